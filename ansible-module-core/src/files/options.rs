@@ -1,0 +1,72 @@
+use crate::{ModuleArgs, Value};
+
+/// The options that Python's `add_file_common_args` adds. Flatten them into a module, or fill them in by hand.
+///
+/// ```
+/// use ansible_module_core::{files::FileOptions, prelude::*};
+///
+/// #[derive(ModuleArgs)]
+/// struct Banner {
+///     #[arg(flatten)]
+///     file: FileOptions,
+/// }
+/// ```
+#[doc(alias = "add_file_common_args")]
+#[derive(ModuleArgs, Clone, Debug, Default)]
+pub struct FileOptions {
+    /// Permissions, in octal as `'0644'` or symbolic as `u=rw,g=r,o=`.
+    ///
+    /// Without it, an existing file keeps its permissions and a new one gets what the umask allows.
+    pub(super) mode: Option<Value>,
+    /// User who should own the file, by name or number.
+    pub(super) owner: Option<String>,
+    /// Group that should own the file, by name or number.
+    pub(super) group: Option<String>,
+    /// User part of the SELinux label, or `_default` for the policy's.
+    pub(super) seuser: Option<String>,
+    /// Role part of the SELinux label, or `_default` for the policy's.
+    pub(super) serole: Option<String>,
+    /// Level part of the SELinux label, or `_default` for the policy's.
+    pub(super) selevel: Option<String>,
+    /// Type part of the SELinux label, or `_default` for the policy's.
+    pub(super) setype: Option<String>,
+    /// Flags as `chattr` takes them: `+i` adds, `-i` removes, and `i` sets exactly these.
+    #[arg(alias = "attr")]
+    pub(super) attributes: Option<String>,
+    /// Write in place where the file cannot be replaced atomically, as when it is mounted into a container.
+    ///
+    /// A reader may then see half of the content, and an interruption may leave it so.
+    #[arg(default = false, env = "ANSIBLE_UNSAFE_WRITES")]
+    pub(super) unsafe_writes: bool,
+}
+
+impl FileOptions {
+    /// Options that ask for nothing.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the permissions: `"0644"`, `0o644` or `"u=rwX,g-w"`.
+    #[must_use]
+    pub fn mode(self, mode: impl Into<Value>) -> Self {
+        Self { mode: Some(mode.into()), ..self }
+    }
+
+    /// Sets the permissions unless the task did.
+    #[must_use]
+    pub fn default_mode(self, mode: impl Into<Value>) -> Self {
+        if self.mode.is_some() { self } else { self.mode(mode) }
+    }
+
+    /// Sets the owner, by name or number.
+    #[must_use]
+    pub fn owner(self, owner: impl Into<String>) -> Self {
+        Self { owner: Some(owner.into()), ..self }
+    }
+
+    /// Sets the group, by name or number.
+    #[must_use]
+    pub fn group(self, group: impl Into<String>) -> Self {
+        Self { group: Some(group.into()), ..self }
+    }
+}

@@ -1,0 +1,221 @@
+//! Write Ansible modules and plugins in Rust.
+//!
+//! A struct declares the options. [`ModuleArgs`](derive@ModuleArgs) turns it into validation, masking of
+//! secrets and documentation, and [`Module::run`] does the work.
+//!
+//! ```no_run
+//! use ansible_module_core::files::File;
+//! use ansible_module_core::prelude::*;
+//!
+//! /// Set the message of the day.
+//! #[derive(ModuleArgs)]
+//! #[module(name = "motd", check_mode)]
+//! struct Motd {
+//!     /// Text to show at login.
+//!     text: String,
+//!     /// File to write.
+//!     #[arg(default = "/etc/motd")]
+//!     path: std::path::PathBuf,
+//! }
+//!
+//! impl Module for Motd {
+//!     type Output = ();
+//!
+//!     fn run(self, ctx: &mut Context) -> Result<()> {
+//!         File::new(&self.path).content(self.text).ensure(ctx)?;
+//!         Ok(())
+//!     }
+//! }
+//!
+//! ansible_module_core::main!(modules: [Motd]);
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | make changes, with check mode and diffs | [`Context`] |
+//! | keep a value out of every log | [`Secret`] |
+//! | run programs | [`command`] |
+//! | manage files | [`files`] |
+//! | call an API | `http`, under the Cargo feature of that name |
+//! | test without Ansible | [`testing`] |
+//! | write filters, tests, lookups and actions | [`controller`] |
+
+#[cfg(not(unix))]
+compile_error!("ansible-module-core supports POSIX systems only");
+
+// The derives name this crate, and it uses them itself.
+extern crate self as ansible_module_core;
+
+#[macro_use]
+mod const_loop;
+
+pub mod command;
+mod context;
+pub mod controller;
+#[allow(missing_docs)]
+mod docs;
+mod error;
+pub mod files;
+#[cfg(feature = "http")]
+pub mod http;
+#[allow(missing_docs)]
+mod mask;
+mod module;
+#[allow(missing_docs)]
+mod output;
+#[allow(missing_docs)]
+mod runtime;
+#[allow(missing_docs)]
+mod spec;
+mod sys;
+pub mod testing;
+#[allow(missing_docs)]
+mod types;
+#[allow(missing_docs)]
+mod validate;
+#[allow(missing_docs)]
+mod value;
+
+pub use context::{Change, Context, Permit};
+pub use docs::documentation;
+pub use error::{Error, ErrorContext, Result};
+pub use module::Module;
+pub use output::{ModuleOutput, OutputType};
+pub use runtime::registry::Package;
+pub use types::{
+    ArgType, BitSize, ByteSize, Choices, ControllerFile, ControllerTemplate, CustomArg, JsonArg, JsonText,
+    ModuleArgs, Parsed, Secret,
+};
+pub use value::{Dict, Value};
+
+/// Declares the options of a module, an action or a lookup, a block of suboptions, or a group to flatten.
+///
+/// Each field is an option, and its type says the rest: a plain field is required, `Option<T>` is
+/// optional, `Vec<T>` is a list, a [`Choices`](derive@Choices) enum gives choices, another `ModuleArgs`
+/// struct gives suboptions, and [`Secret<T>`] is `no_log`. Doc comments become the documentation.
+///
+/// ```
+/// use ansible_module_core::prelude::*;
+///
+/// /// Manage a listener.
+/// #[derive(ModuleArgs)]
+/// #[module(name = "listener", check_mode, required_if(tls = true, certificate))]
+/// struct Listener {
+///     /// Port to listen on.
+///     #[arg(default = 443, alias = "listen")]
+///     port: u16,
+///     /// Whether to use TLS.
+///     #[arg(default = false)]
+///     tls: bool,
+///     /// Certificate to present.
+///     #[arg(env = "LISTENER_CERTIFICATE")]
+///     certificate: Option<std::path::PathBuf>,
+/// }
+/// ```
+///
+/// `#[module(..)]` takes `name`, `check_mode`, `read_only`, `examples`, `author`, `version_added`,
+/// `validate`, `allow`, and the constraints `mutually_exclusive`, `required_together`, `required_one_of`,
+/// `required_if` and `required_by`.
+///
+/// `#[arg(..)]` takes `rename`, `alias`, `deprecated_alias`, `default`, `env`, `fallback`, `no_log`,
+/// `deprecated`, `version_added`, `context`, `apply_defaults` and `flatten`, and in a lookup `var` and
+/// `ini`. The manual's reference page describes each.
+#[doc(alias = "argument_spec")]
+pub use ansible_module_derive::ModuleArgs;
+
+/// Makes an enum's variants the choices of an option, spelt in snake case.
+///
+/// Variants with numbers (`V2 = 2`) are integer choices. It also implements serde's `Serialize`.
+///
+/// ```
+/// use ansible_module_core::prelude::*;
+///
+/// #[derive(Choices)]
+/// enum State {
+///     /// Install the package.
+///     Present,
+///     /// Install what is needed to build it.
+///     #[choice(rename = "build-dep")]
+///     BuildDep,
+/// }
+///
+/// assert_eq!([State::Present.as_str(), State::BuildDep.as_str()], ["present", "build-dep"]);
+/// ```
+pub use ansible_module_derive::Choices;
+
+/// Declares and documents the fields that a module returns. It also implements serde's `Serialize`.
+///
+/// A field's `#[output(..)]` takes `rename`, `returned`, `sample` and `version_added`. A struct that only
+/// stands inside another may use the names that Ansible reserves, if it is marked `#[output(nested)]`.
+///
+/// ```
+/// use ansible_module_core::prelude::*;
+///
+/// #[derive(ModuleOutput)]
+/// struct Release {
+///     /// Version that is live.
+///     #[output(sample = "1.4.2")]
+///     version: Option<String>,
+/// }
+/// ```
+pub use ansible_module_derive::ModuleOutput;
+
+/// Makes a function a Jinja filter, to list under `filters` in [`main!`].
+///
+/// The first parameter is the input. The others are given by position or by name, and are declared as the
+/// fields of [`ModuleArgs`](derive@ModuleArgs) are. The attribute takes the settings of `#[module(..)]`.
+///
+/// ```
+/// use ansible_module_core::filter;
+///
+/// /// Repeat a string.
+/// #[filter]
+/// fn repeat(
+///     /// String to repeat.
+///     text: &str,
+///     /// How often.
+///     #[arg(default = 2)]
+///     times: usize,
+/// ) -> String {
+///     text.repeat(times)
+/// }
+///
+/// assert_eq!(repeat("ab", 2), "abab");
+/// ```
+pub use ansible_module_derive::filter;
+
+/// Makes a function a Jinja test, to list under `tests` in [`main!`].
+///
+/// It is written like a [`filter`], and returns `bool` or `Result<bool>`.
+pub use ansible_module_derive::jinja_test;
+
+/// What nearly every module needs.
+pub mod prelude {
+    pub use crate::{
+        Choices, Context, Dict, Error, ErrorContext, Module, ModuleArgs, ModuleOutput, Permit, Result,
+        Secret, Value,
+    };
+}
+
+/// For generated code and for `cargo ansible`. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use serde::{Serialize, Serializer};
+
+    pub use crate::controller::function::{Function, Returns, returns, returns_boolean};
+    pub use crate::output::{
+        ModuleOutput, OutputCodec, OutputType, ReturnDecl, ReturnField, output_codec, reserved_type,
+    };
+    pub use crate::runtime::describe::PROTOCOL;
+    pub use crate::runtime::main;
+    pub use crate::runtime::registry::{Entry, Registry, check_names, package, plugins};
+    pub use crate::spec::declaration::{
+        ChoiceDecl, ConstraintDecl, FieldDecl, Literal, RemovalDecl, StructDecl, TypeDecl,
+    };
+    pub use crate::spec::{Kind, OptionSpec, Removal, Spec, checks, credential};
+    pub use crate::types::field::{Codec, Mismatch, choose, codec, given_for, into_dict, validate_with};
+    pub use crate::types::{ArgType, Choices, ModuleArgs};
+    pub use crate::validate::{Mode, Rules, coerce::coerce, redact::redact, validate};
+    pub use crate::value::{python, yaml::to_yaml};
+    pub use crate::{Dict, Result, Value};
+}

@@ -1,0 +1,143 @@
+//! A spec as the JSON form of the arguments of Python's `AnsibleModule(..)`.
+//! A fallback is `{"env": [names]}`.
+
+use super::{Kind, OptionSpec, Removal, RequiredIf, Spec};
+use crate::files::FileOptions;
+use crate::value::python;
+use crate::{Dict, ModuleArgs, Value};
+
+impl Spec {
+    pub fn from_python(arguments: &Value) -> Result<Self, String> {
+        let mut spec = read_level(arguments, "argument_spec")?;
+        if is_true(&arguments["add_file_common_args"]) {
+            for common in Self::from(FileOptions::DECL).options {
+                if spec.options.iter().all(|option| option.name != common.name) {
+                    spec.options.push(common);
+                }
+            }
+        }
+        Ok(spec)
+    }
+
+    pub fn to_python(&self) -> Dict {
+        self.write_level("argument_spec")
+    }
+
+    fn write_level(&self, options_key: &str) -> Dict {
+        let options: Dict = self.options.iter().map(|option| (&option.name, write_option(option))).collect();
+        let condition = |rule: &RequiredIf| {
+            let parts = [rule.key.clone().into(), rule.value.clone(), rule.needs.clone().into()];
+            Value::from_iter(parts.into_iter().chain(rule.any.then_some(Value::Bool(true))))
+        };
+        let mut level = Dict::new().with(options_key, options);
+        level.insert_some("mutually_exclusive", self.mutually_exclusive.clone());
+        level.insert_some("required_together", self.required_together.clone());
+        level.insert_some("required_one_of", self.required_one_of.clone());
+        level.insert_some("required_if", Value::from_iter(self.required_if.iter().map(condition)));
+        level.insert_some("required_by", Dict::from_iter(self.required_by.clone()));
+        level
+    }
+}
+
+fn write_option(option: &OptionSpec) -> Dict {
+    let mut entry = Dict::new().with("type", option.kinds[0].name());
+    // Python has no words for what lies below the values of a mapping or the elements of an inner list.
+    if let [Kind::List, element, ..] = option.kinds[..] {
+        entry.insert("elements", element.name());
+    }
+    entry.insert_some("required", option.required.then_some(true));
+    entry.extend(option.default.clone().map(|default| ("default", default)));
+    entry.insert_some("aliases", option.aliases.clone());
+    entry.insert_some("no_log", option.no_log);
+    let mut fallback = Dict::new();
+    fallback.insert_some("env", option.env.clone());
+    fallback.insert_some("function", option.fallback.map(|_| true));
+    entry.insert_some("fallback", fallback);
+    let aliases = option.deprecated_aliases.iter();
+    let aliases = aliases.map(|(name, removal)| removal.describe(Dict::new().with("name", name)));
+    entry.insert_some("deprecated_aliases", Value::from_iter(aliases));
+    if let Some(removal) = &option.removal {
+        entry.insert_some("removed_in_version", removal.version.as_ref());
+        entry.insert_some("removed_at_date", removal.date.as_ref());
+        entry.insert_some("removed_from_collection", removal.collection.as_ref());
+    }
+    entry.insert_some("context", option.context.clone());
+    if matches!(option.kinds[..], [_] | [Kind::List, _]) {
+        entry.insert_some("choices", Value::from_iter(option.choices.iter().map(|(value, _)| value.clone())));
+        entry.insert_some("apply_defaults", option.apply_defaults.then_some(true));
+        entry.extend(option.suboptions.iter().flat_map(|sub| sub.write_level("options")));
+    }
+    entry
+}
+
+fn is_true(value: &Value) -> bool {
+    python::equal(value, &Value::Bool(true))
+}
+
+fn text(value: &Value) -> Option<String> {
+    (!value.is_null()).then(|| python::to_text(value))
+}
+
+/// A list of names, or one name alone.
+fn names(value: &Value) -> Vec<String> {
+    value.as_list().unwrap_or(std::slice::from_ref(value)).iter().filter_map(text).collect()
+}
+
+fn read_level(level: &Value, options_key: &str) -> Result<Spec, String> {
+    let options = level[options_key].as_dict().ok_or_else(|| format!("`{options_key}` is not a mapping"))?;
+    let option =
+        |(name, entry)| read_option(name, entry).map_err(|error| format!("option `{name}`: {error}"));
+    let groups = |key: &str| level[key].items().iter().map(names).collect();
+    let condition = |rule: &Value| RequiredIf {
+        key: python::to_text(&rule[0]),
+        value: rule[1].clone(),
+        needs: names(&rule[2]),
+        any: is_true(&rule[3]),
+    };
+    Ok(Spec {
+        options: options.iter().map(option).collect::<Result<_, _>>()?,
+        mutually_exclusive: groups("mutually_exclusive"),
+        required_together: groups("required_together"),
+        required_one_of: groups("required_one_of"),
+        required_if: level["required_if"].items().iter().map(condition).collect(),
+        required_by: (level["required_by"].as_dict().into_iter().flat_map(Dict::iter))
+            .map(|(key, needs)| (key.into(), names(needs)))
+            .collect(),
+    })
+}
+
+fn read_option(name: &str, entry: &Value) -> Result<OptionSpec, String> {
+    let kind = |key: &str| {
+        text(&entry[key]).map(|name| Kind::named(&name).ok_or(format!("unknown type `{name}`"))).transpose()
+    };
+    let mut kinds = vec![kind("type")?.unwrap_or(Kind::Str)];
+    if kinds == [Kind::List] {
+        kinds.extend(kind("elements")?);
+    }
+    let has_suboptions = kinds.last() == Some(&Kind::Dict) && !entry["options"].is_null();
+    let removal = |entry: &Value, [version, date, collection]: [&str; 3]| Removal {
+        version: text(&entry[version]).filter(|_| entry[date].is_null()),
+        date: text(&entry[date]),
+        collection: text(&entry[collection]),
+    };
+    let alias = |alias: &Value| {
+        (python::to_text(&alias["name"]), removal(alias, ["version", "date", "collection_name"]))
+    };
+    Ok(OptionSpec {
+        name: name.into(),
+        kinds,
+        choices: entry["choices"].items().iter().map(|choice| (choice.clone(), String::new())).collect(),
+        suboptions: has_suboptions.then(|| read_level(entry, "options")).transpose()?,
+        required: is_true(&entry["required"]),
+        default: Some(entry["default"].clone()).filter(|default| !default.is_null()),
+        apply_defaults: has_suboptions && is_true(&entry["apply_defaults"]),
+        aliases: names(&entry["aliases"]),
+        deprecated_aliases: entry["deprecated_aliases"].items().iter().map(alias).collect(),
+        env: names(&entry["fallback"]["env"]),
+        no_log: (!entry["no_log"].is_null()).then(|| is_true(&entry["no_log"])),
+        removal: Some(removal(entry, ["removed_in_version", "removed_at_date", "removed_from_collection"]))
+            .filter(|removal| removal.version.is_some() || removal.date.is_some()),
+        context: Some(entry["context"].clone()).filter(|context| !context.is_null()),
+        ..OptionSpec::default()
+    })
+}

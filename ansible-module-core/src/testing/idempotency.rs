@@ -1,0 +1,87 @@
+use super::snapshot::{Snapshot, differences};
+use super::{Task, TaskResult};
+use crate::Module;
+
+struct Step {
+    result: TaskResult,
+    /// How the watched state changed.
+    altered: String,
+}
+
+impl<M: Module> Task<'_, M> {
+    /// Runs the task four times, as a dry run, for real, for real again and as a dry run again, and gives
+    /// the result of the first real run. A module without check mode is skipped in the dry runs.
+    ///
+    /// # Panics
+    /// With the reason, if
+    /// - a run fails;
+    /// - a dry run alters what is watched;
+    /// - the first dry run's `changed` or diff is not the real run's;
+    /// - the real run alters what is watched and reports no change;
+    /// - a later run reports or makes a change;
+    /// - a secret is among the return values or facts, or a [forbidden](Self::forbid) one shows anywhere.
+    #[track_caller]
+    pub fn assert_idempotent(&self) -> TaskResult {
+        match self.prove_idempotent() {
+            Ok(result) => result,
+            Err(reason) => panic!("{}: {reason}", M::DECL.name.unwrap_or("the module")),
+        }
+    }
+
+    fn prove_idempotent(&self) -> Result<TaskResult, String> {
+        let dry = self.step("the dry run", true)?;
+        let real = self.step("the real run", false)?;
+        if M::DECL.check_mode {
+            for field in ["changed", "diff"] {
+                let (predicted, actual) = (&dry.result[field], &real.result[field]);
+                if predicted != actual {
+                    return Err(format!(
+                        "the dry run's `{field}` is not the real run's.\n  dry:  {predicted}\n  real: {actual}"
+                    ));
+                }
+            }
+        }
+        if !real.result.changed() && !real.altered.is_empty() {
+            return Err(format!(
+                "the real run reported no change, but made one outside `converge` and `change`:{}",
+                real.altered
+            ));
+        }
+        for (name, check_mode) in [("the second run", false), ("the last dry run", true)] {
+            let Step { result, altered } = self.step(name, check_mode)?;
+            if !altered.is_empty() {
+                return Err(format!(
+                    "{name} altered the state again, so the module does not converge:{altered}"
+                ));
+            }
+            if result.changed() {
+                let hint = "Either it calls `change` without comparing first, or what it reads back is not what it wrote.";
+                return Err(format!("{name} still reported a change. {hint}\n  diff: {}", result["diff"]));
+            }
+        }
+        Ok(real.result)
+    }
+
+    fn step(&self, name: &str, check_mode: bool) -> Result<Step, String> {
+        let watched = || Snapshot::from_iter(self.watchers.iter().flat_map(|watcher| watcher()));
+        let before = watched();
+        let result = self.execute(check_mode);
+        let altered = differences(&before, &watched());
+        if result.failed() {
+            Err(format!("{name} failed: {result}"))
+        } else if check_mode && !altered.is_empty() {
+            Err(format!("{name} was not dry. Make every change inside `converge` or `change`:{altered}"))
+        } else if let Some(field) = &result.shown_secret {
+            Err(format!(
+                "a secret shows in `{field}` of {name}. Declare it as a `Secret`, or pass it to `ctx.secret`."
+            ))
+        } else if let Some(field) = &result.returned_secret {
+            Err(format!(
+                "a secret shows in `{field}` of {name}. It is masked on screen, but from ansible-core 2.22 on `register` \
+                 holds the real value. Leave it out, or call `allow_returned_secrets` if that is the point."
+            ))
+        } else {
+            Ok(Step { result, altered })
+        }
+    }
+}

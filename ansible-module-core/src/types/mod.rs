@@ -1,0 +1,55 @@
+//! The Rust types that an option can have.
+
+mod collections;
+pub mod content;
+mod custom;
+pub mod field;
+mod scalars;
+mod secret;
+mod special;
+
+use crate::Value;
+use crate::spec::declaration::{StructDecl, TypeDecl};
+pub use content::{ControllerFile, ControllerTemplate};
+pub use custom::{CustomArg, Parsed};
+pub use field::Mismatch;
+pub use secret::Secret;
+pub use special::{BitSize, ByteSize, JsonArg, JsonText};
+
+/// A type that an option can have. The type decides what Ansible is told about the option.
+///
+/// Do not implement it: derive [`Choices`] or [`ModuleArgs`], implement [`CustomArg`], or use [`Parsed`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be the type of an option",
+    label = "unsupported type",
+    note = "use `String`, `bool`, a number, `PathBuf`, `Value`, `Dict`, or a `Vec`, map, `Option` or `Secret` of these",
+    note = "derive `Choices` on an enum or `ModuleArgs` on a struct",
+    note = "for a type with `FromStr`, write `Parsed<{Self}>`; for a type of your own, implement `CustomArg`"
+)]
+pub trait ArgType: Sized {
+    #[doc(hidden)]
+    const TYPE: TypeDecl;
+
+    /// Takes a value that has been validated against `TYPE`.
+    #[doc(hidden)]
+    fn from_arg(value: Value) -> Result<Self, Mismatch>;
+
+    #[doc(hidden)]
+    fn to_arg(&self) -> Value;
+}
+
+/// A struct of options: a module's, a block of suboptions, or a group to flatten. Derive it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` declares no options",
+    note = "add `#[derive(ModuleArgs)]` to it"
+)]
+pub trait ModuleArgs: ArgType {
+    #[doc(hidden)]
+    const DECL: &'static StructDecl;
+}
+
+/// An enum whose variants are an option's choices. Derive it.
+pub trait Choices: ArgType {
+    /// The choice as a playbook spells it.
+    fn as_str(&self) -> &'static str;
+}

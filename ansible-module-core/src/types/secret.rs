@@ -1,0 +1,81 @@
+use std::fmt;
+
+use super::{ArgType, Mismatch};
+use crate::Value;
+use crate::spec::declaration::TypeDecl;
+
+/// A value that is masked wherever the module's output would show it: Ansible's `no_log`.
+///
+/// Printing or serialising one does not compile. [`expose`](Self::expose) gives the value to the code
+/// that needs it, and it stays masked from there on.
+///
+/// ```
+/// use ansible_module_core::prelude::*;
+///
+/// #[derive(ModuleArgs)]
+/// struct Login {
+///     /// Token for the API.
+///     token: Secret<String>,
+/// }
+///
+/// fn header(login: &Login) -> String {
+///     format!("Bearer {}", login.token.expose())
+/// }
+/// ```
+#[doc(alias = "no_log")]
+#[derive(Clone, PartialEq, Eq)]
+pub struct Secret<T>(T);
+
+impl<T> Secret<T> {
+    /// Wraps a value, to fill in a struct of options by hand.
+    ///
+    /// This does not start masking it. For a secret learnt at run time, use
+    /// [`Context::secret`](crate::Context::secret).
+    pub fn new(value: T) -> Self {
+        Self(value)
+    }
+
+    /// The real value.
+    pub fn expose(&self) -> &T {
+        &self.0
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: ArgType> ArgType for Secret<T> {
+    const TYPE: TypeDecl = TypeDecl { secret: true, ..T::TYPE };
+
+    fn from_arg(value: Value) -> Result<Self, Mismatch> {
+        T::from_arg(value).map(Self).map_err(Mismatch::without_detail)
+    }
+
+    fn to_arg(&self) -> Value {
+        self.0.to_arg()
+    }
+}
+
+/// Nothing implements this. The impls that ask for it exist to word the compiler's refusal.
+#[diagnostic::on_unimplemented(
+    message = "a `Secret` cannot be printed or serialised",
+    label = "this would show the secret",
+    note = "call `.expose()` where the real value is needed, or leave the secret out"
+)]
+pub trait SafeToShow {}
+
+impl<T: SafeToShow> fmt::Display for Secret<T> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(crate::mask::HIDDEN)
+    }
+}
+
+impl<T: SafeToShow> fmt::Debug for Secret<T> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
+}
+
+impl<T: SafeToShow> serde::Serialize for Secret<T> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
