@@ -1,0 +1,101 @@
+use ansible_module_core::http::{Client, UrlOptions, encode};
+use ansible_module_core::prelude::*;
+
+use crate::State;
+
+/// Deploy a release of an application.
+///
+/// Reads the live version from the release service and deploys only if it differs from `version`.
+#[derive(ModuleArgs)]
+#[module(name = "app_release", check_mode, examples = include_str!("app_release.yml"))]
+#[module(required_if(state = State::Present, version))]
+pub struct AppRelease {
+    /// Application to manage.
+    #[arg(alias = "name")]
+    app: String,
+    /// Version that should be live.
+    version: Option<String>,
+    /// Whether the application should be deployed.
+    #[arg(default = State::Present)]
+    state: State,
+    /// Address of the release service.
+    #[arg(default = "http://127.0.0.1:8750", env = "RELEASE_URL")]
+    url: String,
+    /// Token for the release service.
+    #[arg(env = "RELEASE_TOKEN")]
+    token: Secret<String>,
+    #[arg(flatten)]
+    connection: UrlOptions,
+}
+
+#[derive(ModuleOutput)]
+pub struct Release {
+    /// Version that is live after the task.
+    #[output(sample = "1.4.2")]
+    version: Option<String>,
+}
+
+impl Module for AppRelease {
+    type Output = Release;
+
+    fn run(self, ctx: &mut Context) -> Result<Release> {
+        // A null counts as given, so `required_if` lets it through. Here it would undeploy.
+        let wanted = match self.state {
+            State::Present => {
+                Some(self.version.context("version is null; give one, or set state to absent")?)
+            }
+            State::Absent => None,
+        };
+        let client = Client::new(&self.connection)?.bearer(self.token.expose());
+        let url = format!("{}/apps/{}", self.url.trim_end_matches('/'), encode(&self.app));
+        let live =
+            client.get(&url).allow_statuses([404]).send()?.json()?["version"].as_str().map(String::from);
+        ctx.converge(&live, &wanted, |permit| match &wanted {
+            Some(version) => client.put(&url).json(&Dict::new().with("version", version)).send(permit),
+            None => client.delete(&url).send(permit),
+        })?;
+        Ok(Release { version: wanted })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ansible_module_core::testing::{Task, json};
+    use release_server::Server;
+
+    use super::AppRelease;
+
+    #[test]
+    fn deploys_and_removes_once() {
+        let server = Server::start(0, "s3cr3t-token").unwrap();
+        for args in
+            [json!({"app": "shop/eu", "version": "1.10"}), json!({"name": "shop/eu", "state": "absent"})]
+        {
+            let task = Task::<AppRelease>::new(args)
+                .env("RELEASE_URL", &server.url())
+                .env("RELEASE_TOKEN", "s3cr3t-token");
+            assert!(task.watch(|| server.writes()).assert_idempotent().changed());
+        }
+        assert_eq!(server.writes(), 2);
+    }
+
+    #[test]
+    fn a_refused_token_stays_masked() {
+        let server = Server::start(0, "s3cr3t-token").unwrap();
+        let result = Task::<AppRelease>::new(
+            json!({"app": "shop", "version": "1", "url": server.url(), "token": "wrong-token"}),
+        )
+        .run();
+        assert!(
+            result.msg().ends_with(r#"401 Unauthorized: {"error":"refused: Bearer ********"}"#),
+            "{result}"
+        );
+    }
+
+    #[test]
+    fn a_null_version_does_not_undeploy() {
+        let result =
+            Task::<AppRelease>::new(json!({"app": "shop", "version": null, "token": "s3cr3t-token"})).run();
+        assert!(result.msg().starts_with("version is null"), "{result}");
+    }
+}

@@ -1,0 +1,91 @@
+use std::path::PathBuf;
+
+use ansible_module_core::command::Command;
+use ansible_module_core::prelude::*;
+
+use crate::State;
+
+/// Set a key in a git configuration file.
+///
+/// A key with several values is left with only `value`.
+///
+/// # Requirements
+///
+/// - git
+#[derive(ModuleArgs)]
+#[module(name = "git_setting", check_mode, examples = include_str!("git_setting.yml"))]
+#[module(required_if(state = State::Present, value))]
+pub struct GitSetting {
+    /// Configuration file.
+    #[arg(default = "~/.gitconfig", alias = "file")]
+    path: PathBuf,
+    /// Key, such as `user.name`.
+    #[arg(alias = "name")]
+    key: String,
+    /// Value that the key should have.
+    value: Option<String>,
+    /// Whether the key should be set.
+    #[arg(default = State::Present)]
+    state: State,
+}
+
+#[derive(ModuleOutput)]
+pub struct Setting {
+    /// Values that the key had before the task.
+    previous: Vec<String>,
+}
+
+impl Module for GitSetting {
+    type Output = Setting;
+
+    fn run(self, ctx: &mut Context) -> Result<Setting> {
+        let git = |options: &[&str]| {
+            Command::new("git")
+                .args(["config", "--file"])
+                .arg(&self.path)
+                .args(options)
+                .args(["--", &self.key])
+        };
+        let answer = git(&["--null", "--get-all"]).allow_exit_codes([1]).query()?;
+        // Git answers 1 both for a key that is not set and, with a complaint, for one that is malformed.
+        if answer.rc() == 1 && !answer.stderr().is_empty() {
+            return Err(Error::msg(answer.stderr().trim()));
+        }
+        let previous = Vec::from_iter(answer.stdout().split_terminator('\0').map(String::from));
+        let wanted = match self.state {
+            State::Present => {
+                vec![self.value.clone().context("value is null; give one, or set state to absent")?]
+            }
+            State::Absent => Vec::new(),
+        };
+        ctx.converge(&previous, &wanted, |permit| match wanted.first() {
+            Some(value) => git(&["--replace-all"]).arg(value).run(permit),
+            None => git(&["--unset-all"]).run(permit),
+        })?;
+        Ok(Setting { previous })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ansible_module_core::testing::{Task, json};
+
+    use super::GitSetting;
+
+    #[test]
+    fn sets_and_unsets_text_that_looks_like_an_option() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("config");
+        let run = |args| Task::<GitSetting>::new(args).watch_dir(folder.path()).assert_idempotent();
+        assert!(run(json!({"path": path, "key": "alias.x", "value": "--help $HOME\n; true"})).changed());
+        let removal = run(json!({"path": path, "key": "alias.x", "state": "absent"}));
+        assert_eq!(removal["previous"], json!(["--help $HOME\n; true"]).into());
+    }
+
+    #[test]
+    fn a_malformed_key_fails_in_a_dry_run_too() {
+        let result =
+            Task::<GitSetting>::new(json!({"path": "/dev/null", "key": "nodot", "value": "1"})).check();
+        assert!(result.msg().contains("does not contain a section"), "{result}");
+    }
+}

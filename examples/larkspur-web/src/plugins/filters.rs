@@ -1,0 +1,131 @@
+use ansible_module_core::prelude::*;
+use ansible_module_core::{filter, jinja_test};
+
+#[derive(Choices, Clone, Copy)]
+pub enum Base {
+    /// Units of `kB`, `MB` and so on.
+    Decimal = 1000,
+    /// Units of `KiB`, `MiB` and so on.
+    Binary = 1024,
+}
+
+/// Write a number of bytes for people to read.
+///
+/// # Returns
+///
+/// Text such as `1.5 KiB`.
+#[filter(examples = "size: \"{{ 1536 | larkspur.web.human_bytes }}\"\n")]
+pub fn human_bytes(
+    /// Number of bytes.
+    size: f64,
+    /// Ratio of one unit to the next.
+    #[arg(default = Base::Binary)]
+    base: Base,
+) -> Result<String> {
+    if !(size.is_finite() && size >= 0.0) {
+        return Err(Error::msg(format!("human_bytes expects a non-negative number, got {size}")));
+    }
+    let units = match base {
+        Base::Decimal => ["kB", "MB", "GB", "TB", "PB", "EB"],
+        Base::Binary => ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"],
+    };
+    let step = f64::from(base as u16);
+    if size < step {
+        return Ok(format!("{} B", size.floor()));
+    }
+    let (mut amount, mut unit) = (size / step, 0);
+    // The margin keeps rounding from giving `1024.0 KiB`.
+    while amount >= step - 0.05 && unit + 1 < units.len() {
+        (amount, unit) = (amount / step, unit + 1);
+    }
+    Ok(format!("{amount:.1} {}", units[unit]))
+}
+
+/// Turn lines of `key=value` into a dictionary.
+///
+/// Blank lines and those that start with `#` are skipped. A line is split at its first `=`.
+#[filter(examples = "settings: \"{{ 'a=1' | larkspur.web.kv_to_dict }}\"\n")]
+pub fn kv_to_dict(
+    /// The lines, as one string or as a list.
+    text: Value,
+) -> Result<Dict> {
+    let chunks = text.as_list().unwrap_or(std::slice::from_ref(&text)).iter().map(Value::as_str);
+    let text = chunks
+        .collect::<Option<Vec<_>>>()
+        .context("kv_to_dict expects a string or a list of strings")?
+        .join("\n");
+    let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).zip(1..);
+    let entry = |(line, number): (&str, usize)| {
+        let (key, value) =
+            line.split_once('=').with_context(|| format!("line {number} has no '=': {line}"))?;
+        Ok((key.trim().to_owned(), value.trim().to_owned()))
+    };
+    lines.filter(|(line, _)| !line.is_empty() && !line.starts_with('#')).map(entry).collect()
+}
+
+/// Hide the values of keys that look sensitive.
+///
+/// Gives a copy with `********` under each key that contains password, secret, token or key, at any depth.
+///
+/// # Notes
+///
+/// - This makes output tidier, and is no security control: it goes by the names of keys alone.
+#[filter(examples = "shown: \"{{ settings | larkspur.web.mask_secrets }}\"\n")]
+pub fn mask_secrets(
+    /// Any data.
+    data: Value,
+) -> Value {
+    let is_sensitive = |key: &str| {
+        ["password", "secret", "token", "key"].iter().any(|word| key.to_lowercase().contains(word))
+    };
+    let entry = |(key, value): (String, Value)| {
+        let value = if is_sensitive(&key) { "********".into() } else { mask_secrets(value) };
+        (key, value)
+    };
+    match data {
+        Value::Dict(dict) => Value::Dict(dict.into_iter().map(entry).collect()),
+        Value::List(items) => items.into_iter().map(mask_secrets).collect(),
+        other => other,
+    }
+}
+
+/// Split a list into shorter lists.
+#[filter(examples = "pairs: \"{{ [1, 2, 3] | larkspur.web.chunk(2) }}\"\n")]
+pub fn chunk(
+    /// List to split.
+    items: &[Value],
+    /// Most items in each part.
+    n: i64,
+) -> Result<Vec<Vec<Value>>> {
+    let size = usize::try_from(n).ok().filter(|size| *size > 0);
+    let size = size.with_context(|| format!("chunk expects a size of at least 1, got {n}"))?;
+    Ok(items.chunks(size).map(<[_]>::to_vec).collect())
+}
+
+/// Whether a string is a semantic version.
+///
+/// See [the specification](https://semver.org).
+#[jinja_test(examples = "is_release: \"{{ '1.4.2' is larkspur.web.semver }}\"\n")]
+pub fn semver(
+    /// String to examine.
+    text: &str,
+) -> bool {
+    ::semver::Version::parse(text).is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_round_into_the_next_unit() {
+        let shown =
+            [0.0, 1023.0, 1024.0, 1536.0, 1048575.0].map(|size| human_bytes(size, Base::Binary).unwrap());
+        assert_eq!(shown, ["0 B", "1023 B", "1.0 KiB", "1.5 KiB", "1.0 MiB"]);
+    }
+
+    #[test]
+    fn a_line_without_a_value_is_named() {
+        assert_eq!(kv_to_dict("a=1\r\n\r\noops".into()).unwrap_err().to_string(), "line 3 has no '=': oops");
+    }
+}
