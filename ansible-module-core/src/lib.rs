@@ -203,9 +203,12 @@ pub mod __private {
     pub use serde::{Serialize, Serializer};
 
     pub use crate::controller::function::{Function, Returns, returns, returns_boolean};
+    pub use crate::docs::markup::markup_end;
     pub use crate::output::{
-        ModuleOutput, OutputCodec, OutputType, ReturnDecl, ReturnField, output_codec, reserved_type,
+        ModuleOutput, OutputCodec, OutputType, ReturnDecl, ReturnField, check_result_name, check_result_type,
+        expected_type, output_codec, reserved_key,
     };
+    pub use crate::runtime::arguments::parse as parse_arguments;
     pub use crate::runtime::describe::PROTOCOL;
     pub use crate::runtime::main;
     pub use crate::runtime::registry::{Entry, Registry, check_names, package, plugins};

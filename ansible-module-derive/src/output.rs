@@ -72,18 +72,14 @@ fn field_items(
         setting("sample").and_then(|sample| literal_only(sample.value_tokens("..", errors)?, errors));
     let (returned, version_added, sample) =
         (option(text("returned")), option(text("version_added")), option(sample));
-    check_name(&name, nested, names, errors);
+    check_name(&name, names, errors);
     names.push(name.value());
     let ty = &field.ty;
-    let expected = match name.value().as_str() {
-        "rc" => Some(quote!(__rt::Kind::Int, "i32")),
-        "msg" | "stdout" | "stderr" => Some(quote!(__rt::Kind::Str, "String")),
-        "stdout_lines" | "stderr_lines" => Some(quote!(__rt::Kind::List, "Vec<String>")),
-        _ => None,
-    };
-    let type_check = expected
-        .filter(|_| !nested)
-        .map(|expected| check(ty.span(), quote!(__rt::reserved_type(&#declaration, #expected))));
+    let checks = (!nested).then(|| {
+        let name_check = check(name.span(), quote!(__rt::check_result_name(#name)));
+        let type_check = check(ty.span(), quote!(__rt::check_result_type(&#declaration)));
+        quote!(#name_check #type_check)
+    });
     let new_codec = quote_spanned!(ty.span()=> __rt::output_codec::<#ty>());
     quote! {
         const #codec: __rt::OutputCodec<#ty> = #new_codec;
@@ -95,33 +91,15 @@ fn field_items(
             sample: #sample,
             version_added: #version_added,
         };
-        #type_check
+        #checks
     }
 }
 
-fn check_name(name: &LitStr, nested: bool, earlier: &[String], errors: &Errors) {
+fn check_name(name: &LitStr, earlier: &[String], errors: &Errors) {
     let text = name.value();
     if earlier.contains(&text) {
-        return errors.at(name, format!("two fields are returned as `{text}`; rename one"));
+        errors.at(name, format!("two fields are returned as `{text}`; rename one"));
+    } else if text == "__ansible_type" {
+        errors.at(name, "Ansible reserves `__ansible_type` at every depth; choose another name");
     }
-    let instead = match text.as_str() {
-        "__ansible_type" => {
-            return errors.at(name, "Ansible reserves `__ansible_type` at every depth; choose another name");
-        }
-        _ if nested => return,
-        "changed" => "call `ctx.converge` or `ctx.change`, which set it",
-        "failed" | "exception" => "return an `Err`",
-        "diff" => "call `ctx.converge`, which records it",
-        "warnings" => "call `ctx.warn`",
-        "deprecations" => "call `ctx.deprecate`",
-        "ansible_facts" => "call `ctx.set_fact`",
-        "skipped" | "unreachable" | "invocation" | "results" | "finished" | "add_host" | "add_group"
-        | "ansible_job_id" | "ansible_stats" | "ansible_parsed" | "module_stdout" | "module_stderr" => {
-            "choose another name"
-        }
-        _ if text.starts_with("_ansible_") => "choose another name",
-        _ => return,
-    };
-    let otherwise = "or mark the struct `#[output(nested)]` if it only stands inside another";
-    errors.at(name, format!("Ansible reserves `{text}` in a result; {instead}, {otherwise}"));
 }

@@ -3,8 +3,20 @@
 use crate::spec::{OptionSpec, Spec};
 use crate::value::python;
 
-/// Ansible's own markup, which passes through unchanged.
-const MACROS: [&str; 12] = ["O(", "V(", "C(", "M(", "P(", "L(", "U(", "R(", "I(", "B(", "E(", "RV("];
+/// Where Ansible's own markup ends, if `letters` name some. `rest` follows its opening parenthesis.
+pub fn markup_end(letters: &str, rest: &str) -> Option<usize> {
+    let takes_escapes = match letters {
+        "O" | "V" | "E" | "RV" => true,
+        "C" | "M" | "P" | "L" | "U" | "R" | "I" | "B" => false,
+        _ => return None,
+    };
+    let mut escaped = false;
+    rest.find(|character| {
+        let closes = character == ')' && !escaped;
+        escaped = takes_escapes && character == '\\' && !escaped;
+        closes
+    })
+}
 
 /// The paragraphs under one heading. Those before the first heading have an empty one.
 pub struct Section {
@@ -133,17 +145,11 @@ impl Scope<'_> {
     }
 
     fn ansible_macro<'t>(&self, text: &'t str) -> Option<(String, &'t str)> {
-        let opening = MACROS.into_iter().find(|opening| text.starts_with(opening))?;
-        let takes_escapes = matches!(opening, "O(" | "V(" | "E(" | "RV(");
-        let mut escaped = false;
-        let end = text.find(|character| {
-            let closes = character == ')' && !escaped;
-            escaped = takes_escapes && character == '\\' && !escaped;
-            closes
-        })?;
-        let inner = &text[opening.len()..end];
+        let (letters, rest) = text.split_once('(')?;
+        let inner = &rest[..markup_end(letters, rest)?];
+        let end = letters.len() + 1 + inner.len();
         let (name, value) = inner.split_at(inner.find('=').unwrap_or(inner.len()));
-        let path = self.resolve(name).filter(|_| opening == "O(");
+        let path = self.resolve(name).filter(|_| letters == "O");
         Some((path.map_or_else(|| text[..=end].into(), |path| format!("O({path}{value})")), &text[end + 1..]))
     }
 }

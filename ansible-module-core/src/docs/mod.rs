@@ -1,6 +1,6 @@
 //! `DOCUMENTATION`, `EXAMPLES` and `RETURN`, from doc comments and types.
 
-mod markup;
+pub(crate) mod markup;
 mod options;
 
 use crate::output::{ReturnDecl, ReturnField};

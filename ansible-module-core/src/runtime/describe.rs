@@ -6,14 +6,11 @@ use super::registry::{Entry, Registry};
 use crate::spec::Spec;
 use crate::spec::declaration::StructDecl;
 use crate::types::content;
-use crate::validate::{Mode, Rules, is_template, validate};
+use crate::validate::{Rules, is_template, validate};
 use crate::{Dict, Value, docs};
 
 /// Raised when `cargo ansible` could no longer read a description, or its Python no longer drive the executable.
 pub const PROTOCOL: i64 = 1;
-
-const EXAMPLE: Rules<'_> =
-    Rules { name: "", kind: "module", env: &|_| None, mode: Mode::Example, ignore_unknown: false };
 
 pub fn usage(registry: &Registry, program: &Path) -> String {
     let (name, version, program) = (registry.package.name, registry.package.version, program.display());
@@ -62,8 +59,11 @@ fn refused_defaults(declared: &StructDecl) -> Vec<String> {
         if let Some(inner) = field.ty.innermost().options {
             problems.extend(refused_defaults(inner));
         } else if field.default.is_some() {
-            let alone =
-                validate(&Spec { options: vec![field.into()], ..Spec::default() }, Dict::new(), EXAMPLE);
+            let alone = validate(
+                &Spec { options: vec![field.into()], ..Spec::default() },
+                Dict::new(),
+                Rules::EXAMPLE,
+            );
             let error = alone.error.or_else(|| (field.refuses)(alone.params[field.name].clone()));
             problems
                 .extend(error.map(|error| format!("the default of `{}` is refused: {error}", field.name)));
@@ -85,7 +85,7 @@ pub fn check_examples(registry: &Registry, tasks: &Value) -> Value {
 
 fn check_example(plugin: &Entry, params: Dict) -> Option<String> {
     let spec = Spec::from(plugin.declared);
-    let validated = validate(&spec, params, Rules { name: plugin.name(), ..EXAMPLE });
+    let validated = validate(&spec, params, Rules { name: plugin.name(), ..Rules::EXAMPLE });
     let params = Value::Dict(validated.params);
     let mut complete = !spec.any(|option| option.has_fallback() && option.required);
     params.for_each_scalar(&mut |scalar| complete &= !is_template(scalar));

@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::mask::{HIDDEN, HIDDEN_VALUE, Masker};
+use crate::output::{expected_type, reserved_key};
 use crate::spec::Removal;
 use crate::{Context, Dict, Error, Result, Value};
 
@@ -107,7 +108,9 @@ impl Report {
                 ("exception" | "stdout" | "stderr", Value::String(_) | Value::Bytes(_)) => {
                     result.insert(name, self.scrubbed(value));
                 }
-                _ if is_reserved(name) => drop(result.insert(format!("error_{name}"), self.scrubbed(value))),
+                _ if reserved_key(name).is_some() || expected_type(name).is_some() => {
+                    drop(result.insert(format!("error_{name}"), self.scrubbed(value)))
+                }
                 _ => drop(result.insert(name, self.scrubbed(value))),
             }
         }
@@ -145,14 +148,6 @@ impl Report {
         }
         if diffs.len() == 1 { diffs.remove(0).into() } else { diffs.into() }
     }
-}
-
-/// Keys that Ansible acts on, so that an error's field must not set them.
-fn is_reserved(name: &str) -> bool {
-    const RESERVED: &str = "changed failed msg skipped unreachable rc stdout stderr exception warnings deprecations \
-                            diff invocation results finished add_host add_group";
-    RESERVED.split(' ').any(|reserved| reserved == name)
-        || name.trim_start_matches('_').starts_with("ansible_")
 }
 
 fn mark_whole_values(value: &mut Value) {

@@ -46,6 +46,11 @@ pub struct Rules<'a> {
     pub ignore_unknown: bool,
 }
 
+impl Rules<'_> {
+    pub const EXAMPLE: Self =
+        Self { name: "", kind: "module", env: &|_| None, mode: Mode::Example, ignore_unknown: false };
+}
+
 #[derive(Default)]
 pub struct Validated {
     /// With every option present, and with the aliases that were used.

@@ -1,0 +1,72 @@
+//! The test kit catches modules that misbehave.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use crate::scripted;
+
+#[test]
+#[should_panic(expected = "the second run still reported a change")]
+fn always_reporting_a_change() {
+    scripted(|ctx| ctx.change("restart", |_| Ok(()))).assert_idempotent();
+}
+
+#[test]
+#[should_panic(expected = "the dry run was not dry")]
+fn writing_through_std_in_a_dry_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("file");
+    scripted(move |_| Ok(std::fs::write(&path, "text")?)).watch_dir(folder.path()).assert_idempotent();
+}
+
+#[test]
+#[should_panic(expected = "does not converge:\n  watched state 1\n    before: 1\n    after:  2")]
+fn never_converging() {
+    let count = Rc::new(Cell::new(0));
+    let seen = count.clone();
+    scripted(move |ctx| ctx.converge(&count.get(), &-1, |_| Ok(count.replace(count.get() + 1))))
+        .watch(|| seen.get())
+        .assert_idempotent();
+}
+
+#[test]
+#[should_panic(expected = "the dry run's `diff` is not the real run's")]
+fn predicting_something_else() {
+    scripted(|ctx| ctx.converge(&0, &(1 + u8::from(ctx.check_mode())), |_| Ok(()))).assert_idempotent();
+}
+
+#[test]
+#[should_panic(expected = "the real run reported no change, but made one")]
+fn changing_in_silence() {
+    let done = Rc::new(Cell::new(false));
+    let seen = done.clone();
+    scripted(move |ctx| Ok(done.replace(!ctx.check_mode()))).watch(|| seen.get()).assert_idempotent();
+}
+
+#[test]
+#[should_panic(expected = "a secret shows in `warnings` of the dry run")]
+fn showing_an_undeclared_secret() {
+    let warn = |ctx: &mut crate::Context| {
+        ctx.warn("the old password was hunter2");
+        Ok(())
+    };
+    scripted(warn).forbid("hunter2").assert_idempotent();
+}
+
+fn return_secret(ctx: &mut crate::Context) -> crate::Result<()> {
+    let token = ctx.secret("fresh-token".to_owned());
+    ctx.set_fact("token", token.expose());
+    Ok(())
+}
+
+#[test]
+#[should_panic(expected = "a secret shows in `token`")]
+fn returning_a_secret() {
+    scripted(return_secret).assert_idempotent();
+}
+
+#[test]
+fn returning_a_secret_on_purpose() {
+    let result = scripted(return_secret).allow_returned_secrets().assert_idempotent();
+    assert_eq!(result["ansible_facts"]["token"], "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER".into());
+}

@@ -1,0 +1,165 @@
+//! No form of a secret reaches a result.
+
+use ansible_module_core::prelude::*;
+use ansible_module_core::testing::{Task, TaskResult, json};
+use base64::Engine;
+use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
+
+use crate::scripted;
+
+fn masked(secrets: &[&str], text: &str) -> String {
+    let (secrets, text) = (Vec::from_iter(secrets.iter().map(|secret| secret.to_string())), text.to_owned());
+    let fail = move |ctx: &mut Context| {
+        ctx.secret(secrets.clone());
+        Err::<(), _>(Error::msg(&text))
+    };
+    scripted(fail).run().msg().into()
+}
+
+#[test]
+fn every_encoding_of_a_random_secret_is_masked() {
+    let alphabet = Vec::from_iter("abXY019 \"'\\/%+&=\n\t\u{1}é\u{2028}😀".chars());
+    let mut random = fastrand::Rng::with_seed(7);
+    for _ in 0..300 {
+        let middle = String::from_iter((0..random.usize(2..12)).map(|_| *random.choice(&alphabet).unwrap()));
+        let secret = format!("Q{middle}Z");
+        let percent = String::from_iter(secret.bytes().map(|byte| {
+            if byte.is_ascii_alphanumeric() { char::from(byte).into() } else { format!("%{byte:02x}") }
+        }));
+        let unquoted = |text: String| text[1..text.len() - 1].to_owned();
+        let json = unquoted(Value::from(&secret).to_string());
+        let user = "u".repeat(random.usize(..3));
+        for form in [
+            secret.clone(),
+            unquoted(format!("{secret:?}")),
+            unquoted(json!(secret).to_string()),
+            unquoted(format!("{json:?}")),
+            secret.as_bytes().escape_ascii().to_string(),
+            percent.replace("%20", "+"),
+            percent.replace('%', "%25"),
+            percent,
+            json,
+            STANDARD.encode(format!("{user}:{secret}")),
+            URL_SAFE_NO_PAD.encode(format!("{user}{secret}{user}")),
+        ] {
+            assert_eq!(masked(&[&secret], &format!("<{form}>")), "<********>", "{secret:?} as {form}");
+        }
+    }
+}
+
+#[test]
+fn overlaps_lines_and_urls_are_masked() {
+    assert_eq!(masked(&["abcd", "cdef", "abc"], "1 abcdef 2 abc ab"), "1 ******** 2 ******** ab");
+    assert_eq!(masked(&["first line\nsecond line\n"], "[second line]"), "[********]");
+    assert_eq!(
+        masked(&[], "see ftp://me:p@ss@host/a:b@c and http://host:80/"),
+        "see ftp://me:********@host/a:b@c and http://host:80/"
+    );
+}
+
+#[derive(ModuleArgs)]
+struct Account {
+    /// Text.
+    #[arg(alias = "pw")]
+    password: Option<Secret<String>>,
+}
+
+/// Text.
+#[derive(ModuleArgs)]
+#[module(name = "leaky", check_mode)]
+struct Leaky {
+    /// Text.
+    #[arg(alias = "first", alias = "second")]
+    token: Option<Secret<String>>,
+    /// Text.
+    list: Option<Secret<Vec<String>>>,
+    /// Text.
+    dict: Option<Secret<Dict>>,
+    /// Text.
+    #[arg(no_log)]
+    number: Option<i64>,
+    /// Text.
+    path: Option<Secret<std::path::PathBuf>>,
+    /// Text.
+    accounts: Option<Vec<Account>>,
+    /// Returned as it is.
+    shown: Option<Value>,
+}
+
+#[derive(ModuleOutput)]
+struct Shown {
+    /// Text.
+    shown: Option<Value>,
+    /// Text.
+    rc: i32,
+}
+
+impl Module for Leaky {
+    type Output = Shown;
+
+    fn run(self, ctx: &mut Context) -> Result<Shown> {
+        ctx.converge(&0, &1, |_| Ok(()))?;
+        Ok(Shown { shown: self.shown, rc: 1 })
+    }
+}
+
+fn leaky(args: serde_json::Value) -> TaskResult {
+    Task::<Leaky>::new(args).env("HOME", "/home/xyz").run()
+}
+
+#[test]
+fn pythons_leaks_are_closed() {
+    for args in [
+        json!({"list": "xyz1,xyz2", "dict": "k=xyz3", "shown": ["xyz2", "xyz3"]}),
+        json!({"path": "~/f", "shown": "/home/xyz/f"}),
+        json!({"number": "x'y\\z xyz"}),
+        json!({"accounts": ["password=xyz oops"], "token": "xyz"}),
+        json!({"accounts": [["xyz"]]}),
+        json!({"accounts": ["pw=xyz"], "shown": "xyz"}),
+        json!({"first": "xyz1", "second": "xyz2", "token": "xyz3", "shown": "xyz1 xyz2 xyz3"}),
+        json!({"tokne": "xyz"}),
+        json!({"token": "xyz", "shown": {"xyz": 1}}),
+        json!({"shown": ["https://me:x%79z@host", "xyz"]}),
+    ] {
+        let result = leaky(args.clone()).to_string();
+        assert!(!result.contains("xyz"), "{args} gave {result}");
+    }
+    let hidden = "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER";
+    assert_eq!(leaky(json!({"number": "0123", "shown": [123, 5]}))["shown"], json!([hidden, 5]).into());
+}
+
+#[test]
+fn masking_keeps_the_structure() {
+    for secret in ["hang", "a", "o", "1", "true"] {
+        let result = leaky(json!({"token": secret, "shown": [true, null]}));
+        assert_eq!(
+            [&result["changed"], &result["failed"], &result["rc"]],
+            [&true.into(), &false.into(), &1.into()]
+        );
+        assert_eq!(result["shown"], json!([true, null]).into());
+        assert!(result["diff"]["after"].as_str().is_some());
+    }
+    let colliding = leaky(json!({"list": ["k1", "k2"], "shown": {"k1": true, "k2": false}}));
+    assert_eq!(colliding["shown"].as_dict().unwrap().len(), 2);
+}
+
+#[test]
+fn a_diff_shows_that_a_secret_changes() {
+    let result = scripted(|ctx| {
+        let state = |password| Dict::new().with("kept", "same-secret").with("password", password);
+        ctx.converge(&state("old-secret"), &state("new-secret"), |_| Ok(()))?;
+        Ok(ctx.secret(["same-secret", "old-secret", "new-secret"].map(String::from).to_vec()))
+    })
+    .run();
+    assert_eq!(result["diff"]["before"], json!({"kept": "<secret 1>", "password": "<secret 2>"}).into());
+    assert_eq!(result["diff"]["after"], json!({"kept": "<secret 1>", "password": "<secret 3>"}).into());
+}
+
+#[test]
+fn an_errors_fields_cannot_steer_ansible() {
+    let result =
+        scripted(|_| Err::<(), _>(Error::msg("no").with_field("failed", false).with_field("rc", "high")))
+            .run();
+    assert!(result.failed() && result["rc"].is_null());
+    assert_eq!(result["error_rc"], "high".into());
+}

@@ -1,0 +1,1 @@
+"""Connects Ansible to this collection's executables."""

@@ -1,0 +1,54 @@
+"""What differs between releases of ansible-core."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+import ansible.template
+
+# From 2.19 on a string is a template only if it is marked as one. Before, it is one unless marked otherwise.
+MARKS_TEMPLATES = hasattr(ansible.template, "trust_as_template")
+
+
+def untrusted(value: Any) -> Any:
+    """Keeps a value from Rust from ever being templated."""
+    if MARKS_TEMPLATES:
+        return value
+    from ansible.utils.unsafe_proxy import wrap_var
+
+    return wrap_var(value)
+
+
+def encode_arguments(arguments: dict[str, Any]) -> bytes:
+    if MARKS_TEMPLATES:
+        from ansible.module_utils.common.json import Direction, get_module_encoder
+
+        return json.dumps(arguments, cls=get_module_encoder("legacy", Direction.CONTROLLER_TO_MODULE)).encode()
+    from ansible.parsing.ajson import AnsibleJSONEncoder
+
+    return json.dumps(arguments, cls=AnsibleJSONEncoder, vault_to_text=True).encode()
+
+
+def task_result(action: Any, output: dict[str, Any]) -> dict[str, Any]:
+    """Has Ansible read a module's output. On 2.22 this also registers its secrets."""
+    parsed = action._parse_returned_data(output, *(["legacy"] if MARKS_TEMPLATES else []))
+    if not isinstance(parsed, dict):
+        parsed.remove_internal_keys()
+        return dict(parsed.as_result_dict(for_round_trip=True))
+    from ansible.vars.clean import remove_internal_keys
+
+    remove_internal_keys(parsed)
+    for stream in ("stdout", "stderr"):
+        if stream in parsed:
+            parsed.setdefault(f"{stream}_lines", (parsed[stream] or "").splitlines())
+    return dict(untrusted(parsed))
+
+
+def register_secrets(secrets: list[str]) -> None:
+    try:
+        from ansible.module_utils.secrets import register_secret
+    except ImportError:  # Before 2.22 the controller cannot mask.
+        return
+    for secret in secrets:
+        register_secret(secret)

@@ -1,0 +1,43 @@
+"""Filters and tests."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from ansible.errors import AnsibleFilterError
+from jinja2 import pass_context
+
+from . import compat, coprocess, values
+from .build import BUILD
+
+
+class Filters:
+    def filters(self) -> dict[str, Callable[..., Any]]:
+        return {name: _function("filter", name) for name in BUILD["filters"]}
+
+
+class Tests:
+    def tests(self) -> dict[str, Callable[..., Any]]:
+        return {name: _function("test", name) for name in BUILD["tests"]}
+
+
+def _function(kind: str, name: str) -> Callable[..., Any]:
+    def call(*args: Any, **kwargs: Any) -> Any:
+        try:
+            request = {"kind": kind, "name": name, "args": values.positional(args)}
+            if kwargs:
+                request["kwargs"] = values.plain(kwargs)
+            return coprocess.call(request)
+        except (coprocess.PluginError, values.UnsendableError) as error:
+            message = str(error)
+        # Later releases name the plugin themselves.
+        raise AnsibleFilterError(message if compat.MARKS_TEMPLATES or name in message else f"{name}: {message}")
+
+    @pass_context
+    def call_untrusted(context: Any, /, *args: Any, **kwargs: Any) -> Any:
+        # A mark on the result alone would be lost in the next filter.
+        context.unsafe = True
+        return compat.untrusted(call(*args, **kwargs))
+
+    return call if compat.MARKS_TEMPLATES or kind == "test" else call_untrusted

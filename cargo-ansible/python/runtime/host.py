@@ -1,0 +1,91 @@
+"""Runs launch.sh on the managed host, and reads its answer."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import shlex
+from collections.abc import Iterator
+from typing import Any
+
+from .build import BUILD, FOLDER
+
+
+def _one_line(script: str) -> str:
+    """Some login shells cannot take a line break inside quotes."""
+    lines = [line.strip() for line in script.splitlines()]
+    lines = [line for line in lines if line and not line.startswith("#")]
+    return " ".join(line if line.endswith(("{", ";;", " in", "then", "else", "do")) else line + ";" for line in lines)
+
+
+def _quoted(text: str) -> str:
+    """In double quotes, since each shell on the way multiplies single ones."""
+    return '"' + re.sub(r'(["\\$`])', r"\\\1", text) + '"'
+
+
+with open(os.path.join(FOLDER, "launch.sh"), encoding="utf-8") as _file:
+    SCRIPT = _one_line(_file.read()).rstrip(";")
+
+
+class Answer:
+    """The script's statuses with their details, and the output that is not the script's own."""
+
+    def __init__(self, output: dict[str, Any], mark: str) -> None:
+        line = re.compile(rf"\r?\n?{mark} (\w+) ?([^\r\n]*)\r?\n")
+        self.statuses: dict[str, str] = dict(line.findall(output["stdout"]))
+        rc = int(self.statuses.get("exit", output["rc"]))
+        self.output = {"rc": rc, "stdout": line.sub("\n", output["stdout"]), "stderr": output["stderr"]}
+
+
+def command(mode: str, mark: str, **variables: str) -> str:
+    cases = " ".join(
+        f"{'|'.join(map(_quoted, record['platforms']))}) r_file={record['file']} r_sum={_quoted(record['cksum'])} ;;"
+        for record in BUILD["executables"]
+    )
+    values = {"mode": mode, "mark": mark, "cache": "", "module": "", "environment": "", "once": "", **variables}
+    settings = " ".join(f"r_{name}={_quoted(value)}" for name, value in values.items())
+    return f"{settings}; r_select() {{ case $r_platform in {cases} *) false ;; esac; }}; {SCRIPT}"
+
+
+def new_mark() -> str:
+    return "rust-" + os.urandom(8).hex()
+
+
+def run(action: Any, mode: str, stdin: bytes | None, **variables: str) -> Answer:
+    mark = new_mark()
+    connection = action._connection
+    # Without this, the local connection would keep stdin for a password.
+    with overridden(connection, "pipelining", True) if stdin else contextlib.nullcontext():
+        return Answer(action._low_level_execute_command(command(mode, mark, **variables), in_data=stdin), mark)
+
+
+def option(connection: Any, name: str) -> Any:
+    try:
+        return connection.get_option(name)
+    except (KeyError, AttributeError):
+        return None
+
+
+@contextlib.contextmanager
+def overridden(connection: Any, name: str, value: Any) -> Iterator[None]:
+    original = option(connection, name)
+    if original is None or original == value:
+        yield
+        return
+    connection.set_option(name, value)
+    try:
+        yield
+    finally:
+        connection.set_option(name, original)
+
+
+def has_stdin(connection: Any) -> bool:
+    """Whether input reaches a command whole, and is not echoed by a terminal."""
+    become = connection.become
+    if any(kind.__module__.startswith("ansible_mitogen.") for kind in type(connection).__mro__):
+        return True
+    if not connection.has_pipelining or (become and not getattr(become, "pipelining", become.name != "su")):
+        return False
+    options = " ".join(option(connection, name) or "" for name in ("ssh_args", "ssh_common_args", "ssh_extra_args"))
+    return not any(re.fullmatch(r"-t+|(-o)?requesttty[= ]+(yes|force)", word, re.I) for word in shlex.split(options))

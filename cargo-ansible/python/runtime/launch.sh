@@ -1,0 +1,84 @@
+# shellcheck shell=sh disable=SC2154,SC2012
+# Runs on the managed host as the module's user. The launcher sets the r_ variables in front of it, and
+# sends it as one line, so each command stays on a line of its own and no comment follows one.
+#
+# r_mode is one of:
+#   run          start the cached executable, with the arguments on stdin
+#   probe        say whether `run` would
+#   store        put stdin into the cache
+#   transferred  start the executable that Ansible has put into r_cache, with the arguments beside it
+#
+# Every outcome is a line that starts with r_mark, and the exit code is always 0, so that ssh's own
+# failures stand apart. "started" comes before the module starts: without it, the module has not run.
+
+say() {
+  printf "\n%s %s\n" "$r_mark" "$*"
+}
+# Unread input would break the controller's pipe.
+finish() {
+  say "$@"
+  [ "$r_mode" = transferred ] || [ -t 0 ] || cat >/dev/null
+  exit 0
+}
+is_whole() {
+  [ "$(cksum 2>/dev/null <"$1")" = "$r_sum" ]
+}
+
+r_platform=$(uname -sm)
+say platform "$r_platform"
+r_select || finish unbuilt
+r_start=$PWD
+
+if [ "$r_mode" = transferred ]; then
+  cd -P "$r_cache" 2>/dev/null && is_whole "$r_file" || finish damaged
+else
+  [ -t 0 ] && finish unusable
+  case $r_cache in
+    /*) r_cache=$r_cache/$(id -u) ;;
+    *) [ -O "$HOME" ] || finish unusable; r_cache=$HOME/${r_cache#"~/"} ;;
+  esac
+  [ -d "$r_cache" ] || (umask 077; mkdir -p "$r_cache") 2>/dev/null
+  # From here on all names are relative, so nobody can swap the directory after it has been checked.
+  cd -P "$r_cache" 2>/dev/null || finish unusable
+  r_listing=$(LC_ALL=C ls -ldn . "$r_file" 2>/dev/null)
+  case $r_listing in
+    drwx--[-S]---*) [ -O . ] || finish exposed "$r_cache" ;;
+    *) finish exposed "$r_cache" ;;
+  esac
+
+  if [ "$r_mode" = store ]; then
+    r_part=part.$r_mark
+    trap "rm -f $r_part" EXIT HUP TERM
+    (umask 077; cat >"$r_part") 2>/dev/null && is_whole "$r_part" || finish unusable
+    chmod 700 "$r_part" && mv -f "$r_part" "$r_file" || finish unusable
+    ls -t "${r_file%-*}"-* | tail -n +4 | while read -r r_old; do
+      [ "$r_old" = "$r_file" ] || rm -f "$r_old"
+    done
+    find . -name "part.rust-*" -mtime +0 -exec rm -f {} + 2>/dev/null
+    finish stored
+  fi
+
+  case $r_listing in
+    *-rwx------*) [ -O "$r_file" ] && is_whole "$r_file" || finish missing ;;
+    *) finish missing ;;
+  esac
+fi
+
+[ -x "$r_file" ] || finish noexec "$r_cache"
+[ "$r_mode" = probe ] && finish ready
+
+# ssh may send this command again after a lost connection. The first one leaves a trace.
+if [ -n "$r_once" ]; then
+  find . -name "once.rust-*" -mtime +0 -exec rm -f {} + 2>/dev/null
+  if ! (set -C; true >"once.$r_mark") 2>/dev/null; then
+    [ -e "once.$r_mark" ] && finish repeated
+    finish unusable
+  fi
+fi
+
+[ "$r_mode" = transferred ] && [ -e arguments ] && exec <arguments
+say started
+PWD=$r_start
+eval "$r_environment ./\$r_file --module \$r_module --chdir \"\$r_start\" -"
+say exit $?
+exit 0

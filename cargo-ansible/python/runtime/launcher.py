@@ -1,0 +1,138 @@
+"""The action plugin behind every module of the collection."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from ansible import constants
+from ansible.errors import AnsibleActionFail, AnsibleConnectionFailure
+from ansible.plugins.action import ActionBase
+from ansible.utils.display import Display
+
+from . import compat, host
+from .build import BUILD, executable_for
+
+CACHE_VARIABLE = "ansible_rust_cache"
+DEFAULT_CACHE = "~/.ansible/rust"
+
+
+class Launcher(ActionBase):
+    _supports_async = True
+
+    def run(self, tmp: Any = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
+        super().run(tmp, task_vars)
+        self.task_vars = task_vars or {}
+        name = self._task.action.rpartition(".")[2]
+        if name not in BUILD["modules"] and name not in BUILD["actions"]:  # Reached through a redirect.
+            name = self._task.resolved_action.rpartition(".")[2]
+        try:
+            if name in BUILD["actions"]:
+                from .action import run_action
+
+                return run_action(self, name)
+            return self.run_module(name, self._task.args)
+        finally:
+            # A job that has started has taken the directory over, and it is no longer listed here.
+            if self._connection._shell.tmpdir:
+                self._remove_tmp_path(self._connection._shell.tmpdir)
+
+    def run_module(self, name: str, task_args: dict[str, Any]) -> dict[str, Any]:
+        if getattr(self._connection._shell, "_IS_WINDOWS", False):
+            raise AnsibleActionFail(f"{BUILD['collection']} runs on POSIX hosts only.")
+        arguments = dict(task_args)
+        if BUILD["modules"][name]:
+            from .controller_files import collect
+
+            arguments["_ansible_controller_files"] = collect(self, BUILD["modules"][name], arguments)
+        cache = self._cache()
+        if self._task.async_val:
+            return self._start_job(name, arguments, cache)
+        spelt = self._task.action if task_args is self._task.args else name
+        self._update_module_args(spelt, arguments, self.task_vars)
+        encoded = compat.encode_arguments(arguments)
+        variables = {"module": name, "environment": self._compute_environment_string()}
+        once = "yes" if host.option(self._connection, "reconnection_retries") else ""
+        answer = self._from_cache("run", encoded, cache=cache, once=once, **variables) if cache else None
+        if not answer:
+            folder = self._transfer(encoded)
+            with host.overridden(self._connection, "reconnection_retries", 0):
+                answer = host.run(self, "transferred", None, cache=folder, **variables)
+            self._raise_refusal(answer, "remote_tmp (the variable ansible_remote_tmp)")
+        return compat.task_result(self, answer.output)
+
+    def _cache(self) -> str:
+        """The cache directory, or the empty string if there is to be none."""
+        variables = self.task_vars
+        if self._task.delegate_to:
+            variables = variables.get("ansible_delegated_vars", {}).get(self._task.delegate_to, variables)
+        setting = os.environ.get(CACHE_VARIABLE.upper(), True)
+        if CACHE_VARIABLE in variables:
+            setting = self._templar.template(variables[CACHE_VARIABLE])
+        setting = str(setting)
+        if setting.lower() in ("false", "no", "off", "0"):
+            return ""
+        if setting.lower() in ("true", "yes", "on", "1"):
+            setting = DEFAULT_CACHE
+        if not setting.startswith(("/", "~/")):
+            raise AnsibleActionFail(f"{CACHE_VARIABLE} must be false, or start with / or ~/, but it is {setting!r}.")
+        return setting if host.has_stdin(self._connection) and not constants.DEFAULT_KEEP_REMOTE_FILES else ""
+
+    def _from_cache(self, mode: str, stdin: bytes, **variables: str) -> host.Answer | None:
+        """Fills the cache if need be. Gives None only if the module has certainly not run."""
+        answer = host.run(self, mode, stdin, **variables)
+        if "missing" in answer.statuses:
+            with open(executable_for(answer.statuses["platform"])[0], "rb") as executable:
+                answer = host.run(self, "store", executable.read(), cache=variables["cache"])
+            if "stored" in answer.statuses:
+                answer = host.run(self, mode, stdin, **variables)
+        self._raise_refusal(answer, f"the variable {CACHE_VARIABLE}")
+        if "exposed" in answer.statuses:
+            Display().warning(f"Not using the cache {answer.statuses['exposed']}: it is not private to its user.")
+        declined = not answer.statuses.keys().isdisjoint(("missing", "unusable", "exposed"))
+        # With no word from the script, `become` has refused to start it, as under requiretty.
+        never_began = not answer.statuses and self._connection.become and 0 < answer.output["rc"] < 128
+        return None if declined or never_began else answer
+
+    def _raise_refusal(self, answer: host.Answer, setting: str) -> None:
+        statuses = answer.statuses
+        if "unbuilt" in statuses:
+            executable_for(statuses["platform"])
+        if "noexec" in statuses:
+            raise AnsibleActionFail(
+                f"Programs cannot run from {statuses['noexec']}, which seems to be mounted noexec. "
+                f"Set {setting} to a directory where they can."
+            )
+        if "damaged" in statuses:
+            raise AnsibleActionFail("The executable did not reach the host whole, and was not run. Is its disk full?")
+        if "repeated" in statuses:
+            raise AnsibleConnectionFailure("The connection broke after the module had started. It was not run again.")
+
+    def _transfer(self, arguments: bytes | None) -> str:
+        """Ansible's ordinary way: files in a temporary directory."""
+        shell = self._connection._shell
+        folder: str = shell.tmpdir or self._make_tmp_path()
+        platform = self._low_level_execute_command("uname -sm", sudoable=False)["stdout"].strip().splitlines()
+        path, record = executable_for(platform[-1] if platform else "a host without uname")
+        files = [self._transfer_file(path, shell.join_path(folder, record["file"]))]
+        if arguments is not None:
+            files.append(self._transfer_data(shell.join_path(folder, "arguments"), arguments))
+        self._fixup_perms2([folder, *files], self._get_remote_user())
+        return folder
+
+    def _start_job(self, name: str, arguments: dict[str, Any], cache: str) -> dict[str, Any]:
+        """Ansible's job wrapper starts the module's Python file, which starts the executable."""
+        answer = self._from_cache("probe", b"\n", cache=cache) if cache else None
+        if answer and "ready" not in answer.statuses:
+            return compat.task_result(self, answer.output)
+        mark = host.new_mark()
+        if answer:
+            command = host.command("run", mark, cache=cache, module=name)
+        else:
+            command = host.command("transferred", mark, cache=self._transfer(None), module=name)
+        arguments["_ansible_rust_launch"] = {"command": command, "mark": mark}
+        with host.overridden(self._connection, "reconnection_retries", 0):
+            result: dict[str, Any] = self._execute_module(module_args=arguments, task_vars=self.task_vars, wrap_async=True)
+        if not result.get("failed"):
+            self._connection._shell.tmpdir = None
+        return result

@@ -1,0 +1,45 @@
+"""What Rust can ask of the controller while a lookup or an action runs."""
+
+from __future__ import annotations
+
+import base64
+from collections.abc import Mapping
+from typing import Any
+
+from ansible.errors import AnsibleError
+
+from . import coprocess, values
+from .controller_files import ControllerFiles
+
+
+class Services:
+    def __init__(self, loader: Any, templar: Any, variables: Mapping[str, Any]) -> None:
+        self._files = ControllerFiles(loader, templar, variables)
+        self._templar, self._variables = templar, variables
+        self.last_error: Exception | None = None
+
+    def call(self, kind: str, name: str, args: Any, kwargs: Any) -> Any:
+        request = {"kind": kind, "name": name, "args": values.positional(args), "kwargs": values.plain(kwargs)}
+        return coprocess.call(request, self._answer)
+
+    def _answer(self, service: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        self.last_error = None
+        try:
+            return {"ok": values.plain(getattr(self, f"serve_{service}")(**arguments))}
+        except (AnsibleError, OSError, values.UnsendableError) as error:
+            self.last_error = error
+            return {"error": str(error)}
+
+    def serve_find_file(self, name: str) -> str:
+        return self._files.find(name)
+
+    def serve_read_file(self, name: str) -> bytes:
+        return base64.b64encode(self._files.read(name))
+
+    def serve_render_template(self, name: str) -> str:
+        return self._files.render(name)
+
+    def serve_variable(self, name: str) -> list[Any]:
+        # From 2.19 on, only the engine leaves an undefined value for a later `default` to catch.
+        templar = getattr(self._templar, "_engine", self._templar)
+        return [templar.template(self._variables[name])] if name in self._variables else []

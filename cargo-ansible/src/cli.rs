@@ -1,0 +1,156 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use clap_complete::Shell;
+
+pub const EXIT_TASK_FAILED: u8 = 1;
+pub const EXIT_ERROR: u8 = 3;
+
+#[derive(Parser)]
+#[command(name = "cargo", bin_name = "cargo")]
+pub enum Cargo {
+    /// Create, build, run and port Ansible collections that are written in Rust
+    #[command(subcommand, version, display_name = "cargo-ansible", after_help = EXIT_CODES)]
+    Ansible(Command),
+}
+
+const EXIT_CODES: &str = "Exit codes: 0 for success, 1 if the module of `run` failed, 2 for a wrong command line, \
+                          3 for any other error.";
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Create a crate with a working module, test and playbook
+    New(New),
+    /// Build the executables and their documentation, ready for Ansible
+    Build(Build),
+    /// Run a module once on this machine, without Ansible
+    Run(Run),
+    /// Print a plugin's documentation, or its argument_spec
+    Doc(Doc),
+    /// Add Rust declarations of Python modules to the crate
+    ///
+    /// A module that is named or given as a file is IMPORTED with your Python and Ansible, and run up to
+    /// its AnsibleModule(..) call. Port only modules that you trust.
+    Port(Port),
+    /// Print completions for a shell
+    Completions {
+        /// The shell that will read them
+        shell: Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct Manifest {
+    /// The crate's Cargo.toml [default: that of the current directory]
+    #[arg(long, value_name = "PATH")]
+    pub manifest_path: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// Folder for the crate, which must be missing or empty
+    pub dir: PathBuf,
+    /// The collection's name
+    #[arg(long, value_name = "NAMESPACE.NAME")]
+    pub collection: String,
+    /// Where ansible-module-core comes from: a folder, a git URL, or a version on crates.io
+    /// [default: where this tool was installed from]
+    #[arg(long, value_name = "SOURCE")]
+    pub core: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Build {
+    #[command(flatten)]
+    pub manifest: Manifest,
+    /// Folder to write under [default: target/ansible]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Rust target to build for; repeat it for several [default: `targets` in the manifest, or this machine]
+    #[arg(long, value_name = "TRIPLE")]
+    pub target: Vec<String>,
+    /// What to write
+    #[arg(long, value_enum, default_value_t = Layout::Collection)]
+    pub layout: Layout,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Layout {
+    /// ansible_collections/NAMESPACE/NAME and its Galaxy tarball
+    Collection,
+    /// library/, action_plugins/ and so on, to stand beside a playbook
+    Playbook,
+    /// library/NAME and library/NAME.yml: bare binary modules, with no Python
+    Plain,
+}
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    pub manifest: Manifest,
+    /// The module's name
+    pub module: String,
+    /// Options as key=value, or JSON or YAML files of them; a later one wins
+    #[arg(value_name = "KEY=VALUE|FILE")]
+    pub arguments: Vec<String>,
+    /// Change nothing, and say what would change
+    #[arg(long, short = 'C')]
+    pub check: bool,
+    /// Show the differences
+    #[arg(long, short = 'D')]
+    pub diff: bool,
+    /// Print the result as JSON, for scripts
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Doc {
+    #[command(flatten)]
+    pub manifest: Manifest,
+    /// The plugin's name
+    pub name: String,
+    /// What to print
+    #[arg(long, value_enum, default_value_t = DocFormat::Yaml)]
+    pub format: DocFormat,
+    /// The kind of plugin, if several have this name
+    #[arg(long = "type", short = 't', value_parser = ["module", "action", "filter", "test", "lookup"])]
+    pub kind: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum DocFormat {
+    /// DOCUMENTATION, EXAMPLES and RETURN
+    Yaml,
+    /// The arguments of Python's AnsibleModule(..), as JSON
+    Spec,
+}
+
+#[derive(Args)]
+pub struct Port {
+    #[command(flatten)]
+    pub manifest: Manifest,
+    /// Fully qualified names of installed modules, or their .py files
+    #[arg(value_name = "FQCN|FILE.py", required_unless_present = "specs")]
+    pub modules: Vec<String>,
+    /// JSON lines of {"module": NAME, "spec": the arguments of AnsibleModule}; nothing is imported
+    #[arg(long, value_name = "FILE.jsonl", conflicts_with = "modules")]
+    pub specs: Option<PathBuf>,
+    /// The Python that has Ansible [default: that of ansible-doc, or python3]
+    #[arg(long, value_name = "PROGRAM")]
+    pub python: Option<PathBuf>,
+    /// Seconds to wait for each module to import
+    #[arg(long, value_name = "SECONDS", default_value_t = 30)]
+    pub timeout: u64,
+}
+
+pub fn completions(shell: Shell) -> String {
+    // Cargo's own completions hand over to those of `cargo-ansible`, and must not be replaced.
+    let mut command =
+        Cargo::command().find_subcommand("ansible").cloned().unwrap_or_default().name("cargo-ansible");
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command, "cargo-ansible", &mut script);
+    String::from_utf8_lossy(&script).into_owned()
+}

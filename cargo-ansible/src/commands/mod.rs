@@ -1,0 +1,7 @@
+//! One module for each subcommand.
+
+pub mod build;
+pub mod doc;
+pub mod new;
+pub mod port;
+pub mod run;

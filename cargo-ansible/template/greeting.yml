@@ -1,0 +1,4 @@
+- name: Greet the operators
+  my_namespace.my_collection.greeting:
+    path: /etc/motd
+    name: operators

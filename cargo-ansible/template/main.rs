@@ -1,0 +1,3 @@
+mod greeting;
+
+ansible_module_core::main!(modules: [greeting::Greeting]);
