@@ -133,17 +133,19 @@ fn emit(ident: &Ident, choices: &[Choice<'_>], has_errors: bool) -> TokenStream 
     let variants = Vec::from_iter(choices.iter().map(|choice| choice.ident));
     let docs = choices.iter().map(|choice| &choice.docs);
     let spellings = choices.iter().map(|choice| &choice.spelling);
-    let otherwise = has_errors.then(|| quote!(_ => ::core::unreachable!()));
+    let other_spelling = has_errors.then(|| quote!(_ => ""));
+    let other_value = has_errors.then(|| quote!(_ => __rt::Literal::Null));
     let serialize = serialize_as_output(ident);
     scoped(quote! {
         #[automatically_derived]
         impl __rt::Choices for #ident {
             fn as_str(&self) -> &'static ::core::primitive::str {
-                match *self { #(Self::#variants => #spellings,)* #otherwise }
+                match *self { #(Self::#variants => #spellings,)* #other_spelling }
             }
         }
 
         #[automatically_derived]
+        #[diagnostic::do_not_recommend]
         impl __rt::ArgType for #ident {
             const TYPE: __rt::TypeDecl = __rt::TypeDecl {
                 choices: &[#(__rt::ChoiceDecl { value: #values, doc: #docs }),*],
@@ -155,7 +157,7 @@ fn emit(ident: &Ident, choices: &[Choice<'_>], has_errors: bool) -> TokenStream 
             }
 
             fn to_arg(&self) -> __rt::Value {
-                __rt::Literal::to_value(match *self { #(Self::#variants => #values,)* #otherwise })
+                __rt::Literal::to_value(match *self { #(Self::#variants => #values,)* #other_value })
             }
         }
 

@@ -51,7 +51,9 @@ def documentation(path: Path) -> dict[str, Any]:
     from ansible.utils.plugin_docs import get_docstring
 
     try:
-        doc, examples, returns, _ = get_docstring(filename=str(path), fragment_loader=fragment_loader, plugin_type="module")
+        doc, examples, returns, _ = get_docstring(
+            filename=str(path), fragment_loader=fragment_loader, plugin_type="module"
+        )
     except Exception as error:
         return {"doc_error": str(error)}
     return {"doc": doc, "examples": examples, "returns": returns}

@@ -12,7 +12,7 @@ use crate::{ModuleArgs, Value};
 /// }
 /// ```
 #[doc(alias = "add_file_common_args")]
-#[derive(ModuleArgs, Clone, Debug, Default)]
+#[derive(ModuleArgs, Clone, Debug, Default, PartialEq)]
 pub struct FileOptions {
     /// Permissions, in octal as `'0644'` or symbolic as `u=rw,g=r,o=`.
     ///
@@ -46,10 +46,10 @@ impl FileOptions {
         Self::default()
     }
 
-    /// Sets the permissions: `"0644"`, `0o644` or `"u=rwX,g-w"`.
+    /// Sets the permissions: `"0644"`, `0o644` or `"u=rwX,g-w"`. Null asks for none.
     #[must_use]
     pub fn mode(self, mode: impl Into<Value>) -> Self {
-        Self { mode: Some(mode.into()), ..self }
+        Self { mode: Some(mode.into()).filter(|mode| !mode.is_null()), ..self }
     }
 
     /// Sets the permissions unless the task did.

@@ -262,7 +262,7 @@ pub const fn nested_mentions(module: &StructDecl, field: &FieldDecl) -> Verdict 
     let Some(inner) = field.ty.innermost().options else { return Verdict::FINE };
     each!(path in inner.mentions => {
         if mention(inner, path).is_mistake() && mention(module, path).is_mistake() {
-            return mention(inner, path);
+            return mention(module, path);
         }
     });
     each!(field in inner.fields => {

@@ -24,7 +24,7 @@ pub use special::{BitSize, ByteSize, JsonArg, JsonText};
     label = "unsupported type",
     note = "use `String`, `bool`, a number, `PathBuf`, `Value`, `Dict`, or a `Vec`, map, `Option` or `Secret` of these",
     note = "derive `Choices` on an enum or `ModuleArgs` on a struct",
-    note = "for a type with `FromStr`, write `Parsed<{Self}>`; for a type of your own, implement `CustomArg`"
+    note = "for a type with `FromStr`, wrap it in `Parsed<..>`; for a type of your own, implement `CustomArg`"
 )]
 pub trait ArgType: Sized {
     #[doc(hidden)]

@@ -94,6 +94,7 @@ fn traits(header: TokenStream, ty: TokenStream, from_arg: TokenStream, to_arg: T
         }
 
         #[automatically_derived]
+        #[diagnostic::do_not_recommend]
         #header __rt::ArgType for #ty {
             const TYPE: __rt::TypeDecl = __rt::TypeDecl { options: #options, ..__rt::TypeDecl::of(__rt::Kind::Dict) };
 

@@ -50,7 +50,9 @@ def _start() -> subprocess.Popen[bytes]:
     system = os.uname()
     path, _ = executable_for(f"{system.sysname} {system.machine}")
     try:
-        return subprocess.Popen([path, "--serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        return subprocess.Popen(
+            [path, "--serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        )
     except OSError as error:
         raise AnsibleError(f"Cannot start {path} on the controller: {error.strerror}") from None
 

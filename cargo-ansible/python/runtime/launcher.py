@@ -132,7 +132,9 @@ class Launcher(ActionBase):
             command = host.command("transferred", mark, cache=self._transfer(None), module=name)
         arguments["_ansible_rust_launch"] = {"command": command, "mark": mark}
         with host.overridden(self._connection, "reconnection_retries", 0):
-            result: dict[str, Any] = self._execute_module(module_args=arguments, task_vars=self.task_vars, wrap_async=True)
+            result: dict[str, Any] = self._execute_module(
+                module_args=arguments, task_vars=self.task_vars, wrap_async=True
+            )
         if not result.get("failed"):
             self._connection._shell.tmpdir = None
         return result

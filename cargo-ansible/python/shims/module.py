@@ -11,7 +11,9 @@ def launch() -> None:
     plan = arguments.pop("_ansible_rust_launch", None)
     problem = "This module is written in Rust, and must be started by its action plugin."
     if plan:
-        output = subprocess.run(["/bin/sh", "-c", plan["command"]], input=json.dumps(arguments).encode(), stdout=subprocess.PIPE)
+        output = subprocess.run(
+            ["/bin/sh", "-c", plan["command"]], input=json.dumps(arguments).encode(), stdout=subprocess.PIPE
+        )
         lines = output.stdout.decode(errors="replace").splitlines()
         for line in lines:
             if line.startswith("{"):
@@ -23,4 +25,4 @@ def launch() -> None:
 
 if __name__ == "__main__":
     launch()
-    sys.exit()  # Ansible adds a failure of its own to a module that returns.
+    sys.exit(0)  # Ansible adds a failure of its own to a module that returns.

@@ -49,7 +49,7 @@ pub fn port(project: &Project, captured: &Value) -> Result<Ported> {
     let short = original.rsplit('.').next().unwrap_or(original);
     let name = names::module_name(short);
     let mut raw = captured["spec"].clone();
-    let dropped = repair::remove_inexpressible(&mut raw);
+    let dropped = repair::remove_inexpressible(&mut raw, &captured["doc"]["options"]);
     let spec = Spec::from_python(&raw)?;
     let mut writer = Writer {
         root: &spec,

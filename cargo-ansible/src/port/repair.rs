@@ -14,9 +14,9 @@ const OPTION_KEYS: &str = "type elements required default choices aliases no_log
 pub const NOTES: &str = "port notes";
 
 /// Notes what reading the spec would refuse or ignore. Gives the sentences about the module as a whole.
-pub fn remove_inexpressible(spec: &mut Value) -> Vec<String> {
+pub fn remove_inexpressible(spec: &mut Value, docs: &Value) -> Vec<String> {
     let Value::Dict(spec) = spec else { return Vec::new() };
-    annotate_options(spec.get_mut("argument_spec"));
+    annotate_options(spec, "argument_spec", docs);
     let is_known = |key: &str| {
         CONSTRAINTS.contains(&key)
             || matches!(key, "argument_spec" | "supports_check_mode" | "add_file_common_args")
@@ -27,14 +27,58 @@ pub fn remove_inexpressible(spec: &mut Value) -> Vec<String> {
         .collect()
 }
 
-fn annotate_options(options: Option<&mut Value>) {
-    let Some(Value::Dict(options)) = options else { return };
-    for (_, option) in options.iter_mut() {
-        if let Value::Dict(option) = option {
-            let notes = inexpressible(option);
+fn annotate_options(level: &mut Dict, key: &str, docs: &Value) {
+    let Some(Value::Dict(options)) = level.get_mut(key) else { return };
+    let mut renames = Vec::new();
+    for (mut name, mut option) in options.clone() {
+        options.remove(&name);
+        if let Value::Dict(option) = &mut option {
+            let mut notes = inexpressible(option);
+            if let Some(documented) =
+                documented_alias(option, &name, docs).filter(|alias| !options.contains_key(alias))
+            {
+                notes.push(format!("the spec calls it `{name}` and the documentation `{documented}`; `{name}` is the alias now"));
+                option.get_mut("aliases").into_iter().for_each(|aliases| rename(aliases, &documented, &name));
+                renames.push((std::mem::replace(&mut name, documented.clone()), documented));
+            }
             option.insert(NOTES, notes);
-            annotate_options(option.get_mut("options"));
+            annotate_options(option, "options", &docs[name.as_str()]["suboptions"]);
         }
+        options.insert(name, option);
+    }
+    for (kind, rules) in level.iter_mut().filter(|(kind, _)| CONSTRAINTS.contains(kind)) {
+        for (old, new) in &renames {
+            match rules {
+                // The second part is a value, not a name.
+                Value::List(rules) if kind == "required_if" => {
+                    let parts = rules
+                        .iter_mut()
+                        .filter_map(|rule| if let Value::List(parts) = rule { Some(parts) } else { None });
+                    parts
+                        .flat_map(|parts| parts.iter_mut().step_by(2))
+                        .for_each(|part| rename(part, old, new));
+                }
+                rules => rename(rules, old, new),
+            }
+        }
+    }
+}
+
+/// The alias under which an option is documented, if its own name is not. Users know it by that one.
+fn documented_alias(option: &Dict, name: &str, docs: &Value) -> Option<String> {
+    let mut aliases = option["aliases"].as_list()?.iter().filter_map(Value::as_str);
+    aliases.find(|alias| docs[name].is_null() && !docs[*alias].is_null()).map(Into::into)
+}
+
+fn rename(names: &mut Value, old: &str, new: &str) {
+    match names {
+        Value::String(name) if name == old => *name = new.into(),
+        Value::List(items) => items.iter_mut().for_each(|item| rename(item, old, new)),
+        Value::Dict(dict) => {
+            dict.iter_mut().for_each(|(_, item)| rename(item, old, new));
+            dict.remove(old).into_iter().for_each(|item| drop(dict.insert(new, item)));
+        }
+        _ => {}
     }
 }
 

@@ -14,6 +14,7 @@ use crate::State;
 /// # Notes
 ///
 /// - `regexp` has [Rust's syntax](https://docs.rs/regex), which lacks look-around and back-references.
+/// - A symbolic link is followed, but `mode` is not applied through it.
 #[derive(ModuleArgs)]
 #[module(name = "config_line", check_mode, examples = include_str!("config_line.yml"))]
 #[module(required_if(state = State::Present, line), required_one_of(line, regexp))]
@@ -71,7 +72,12 @@ impl Module for ConfigLine {
             }
             State::Absent => without_line(lines, line, pattern.as_ref()),
         };
-        let file = File::new(&self.path).content(new).options(&self.file).backup(self.backup);
+        let options =
+            if self.path.is_symlink() { self.file.clone().mode(Value::Null) } else { self.file.clone() };
+        if options != self.file {
+            ctx.warn("As in lineinfile, mode is not applied through a symbolic link. Name the file itself.");
+        }
+        let file = File::new(&self.path).content(new).options(&options).backup(self.backup);
         let outcome = file.validate(self.validate.as_deref()).create_parents(self.create).ensure(ctx)?;
         Ok(Edit { backup: outcome.backup().map(Into::into) })
     }

@@ -1,0 +1,20 @@
+import pytest
+from support import VERSIONS
+from support import sshd as sshd_support
+from support.ansible import Ansible
+
+
+@pytest.fixture(params=VERSIONS)
+def version(request):
+    return request.param
+
+
+@pytest.fixture
+def ansible(version, tmp_path):
+    return Ansible(version, tmp_path)
+
+
+@pytest.fixture
+def sshd():
+    with sshd_support.sshd() as server:
+        yield server

@@ -1,0 +1,70 @@
+"""What the tests and the benchmarks share."""
+
+import fcntl
+import functools
+import os
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[3]
+WORK = ROOT / "target" / "tests"
+CONFORMANCE = ROOT.parent / "shared" / "conformance"
+VERSIONS = ["2.16", "2.19", "2.22"]
+
+
+def lacking(reason):
+    """CI must have everything; elsewhere the test is skipped."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def sh(*words, check=True, **options):
+    if "input" not in options:
+        options.setdefault("stdin", subprocess.DEVNULL)
+    done = subprocess.run(list(map(str, words)), capture_output=True, text=True, errors="replace", **options)
+    assert not check or done.returncode == 0, f"{words} exited with {done.returncode}:\n{done.stdout}\n{done.stderr}"
+    return done
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 20
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return condition()
+
+
+def once(name, work):
+    """Does the work once in a test run, however many processes share the run."""
+    WORK.mkdir(parents=True, exist_ok=True)
+    run = os.environ.get("PYTEST_XDIST_TESTRUNUID", str(os.getpid()))
+    with open(WORK / f"{name}.lock", "a+") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        lock.seek(0)
+        if lock.read() != run:
+            work()
+            lock.truncate(0)
+            lock.write(run)
+
+
+@functools.cache
+def venv(name):
+    once(f"venv-{name}", lambda: sh(ROOT / "scripts/venv", name, check=False))
+    done = sh(ROOT / "scripts/venv", name, check=False)
+    if done.returncode == 3:
+        lacking(done.stderr.strip())
+    assert done.returncode == 0, done.stderr
+    return Path(done.stdout.strip())
+
+
+def require_root(*programs):
+    if os.geteuid() != 0:
+        lacking("needs root, for a private mount namespace")
+    require(*programs)
+
+
+def require(*programs):
+    for program in programs:
+        if sh("sh", "-c", 'PATH=$PATH:/usr/sbin:/sbin command -v "$0"', program, check=False).returncode:
+            lacking(f"needs {program}")

@@ -1,0 +1,55 @@
+"""The tool, and the collections that it builds from this checkout."""
+
+import contextlib
+import functools
+import json
+import os
+import subprocess
+
+from . import ROOT, WORK, once, sh
+
+CRATES = {"larkspur": ROOT / "examples/larkspur-web", "probe": ROOT / "tests/probe"}
+DEBUG = ROOT / "target/debug"
+
+
+@functools.cache
+def debug_programs():
+    once("debug", lambda: sh("cargo", "build", "--workspace", "--bins", "--examples", cwd=ROOT))
+    return DEBUG
+
+
+def cargo_ansible(*words, env=None, **options):
+    # Crates outside the checkout share one target folder, so that the dependencies compile once.
+    outside = {"CARGO_TARGET_DIR": str(WORK / "outside")} if "cwd" in options else {}
+    return sh(
+        debug_programs() / "cargo-ansible", "ansible", *words, env={**os.environ, **outside, **(env or {})}, **options
+    )
+
+
+@functools.cache
+def built(layout):
+    """The folder that holds both collections in a layout."""
+
+    def build():
+        for crate in CRATES.values():
+            cargo_ansible("build", "--manifest-path", crate / "Cargo.toml", "--layout", layout, "--out", WORK / layout)
+
+    once(f"layout-{layout}", build)
+    return WORK / layout
+
+
+def run_module(module, prefix=(), env=None, **arguments):
+    """Runs a static executable by hand, and gives its result."""
+    done = sh(*prefix, built("plain") / "library" / module, "-", input=json.dumps(arguments), check=False, env=env)
+    assert done.stderr == ""
+    return json.loads(done.stdout)
+
+
+@contextlib.contextmanager
+def release_server(token):
+    program = debug_programs() / "release-server"
+    with subprocess.Popen([program, "0"], env={"RELEASE_TOKEN": token}, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.stdout.readline().strip()
+        finally:
+            server.terminate()

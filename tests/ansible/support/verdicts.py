@@ -1,0 +1,46 @@
+"""Comparing our validator's verdicts with Python's."""
+
+import json
+import re
+
+from . import sh
+from .builds import debug_programs
+
+
+def read_lines(text):
+    return [json.loads(line) for line in text.split("\n") if line]
+
+
+def our_verdicts(cases):
+    lines = "".join(json.dumps(case) + "\n" for case in cases)
+    return read_lines(sh(debug_programs() / "examples/validate", input=lines).stdout)
+
+
+def same_message(ours, expected):
+    """Allows the differences that docs/from-python.md lists: a hidden secret, and the order of a Python set."""
+    theirs = expected.get("msg_prefix", expected["msg"])
+    if "msg_prefix" in expected:
+        ours = re.split("(?<=include: )", ours)[0]
+    return re.fullmatch(
+        ".*".join(map(re.escape, ours.split("********"))) + (".*" * ("msg_prefix" in expected)), theirs, re.S
+    )
+
+
+def difference(ours, expected):
+    """The first field that differs. As JSON text, 1, 1.0 and true are not the same."""
+    if ours["failed"] != expected["failed"]:
+        return "failed"
+    if "python_crash" in expected.get("notes", []):
+        return None
+    for key in ("params", "warnings", "deprecations"):
+        if json.dumps(ours.get(key), sort_keys=True) != json.dumps(expected.get(key), sort_keys=True):
+            return key
+    if not set(ours.get("no_log_values", [])) >= set(expected.get("no_log_values", [])):
+        return "no_log_values"
+    return "msg" if ours["failed"] and not same_message(ours["msg"], expected) else None
+
+
+def assert_same(cases, verdicts):
+    found = [(difference(ours, case["expected"]), case, ours) for case, ours in zip(cases, verdicts, strict=True)]
+    report = [f"{key} differs for {json.dumps(case)}\nours: {json.dumps(ours)}" for key, case, ours in found if key]
+    assert not report, f"{len(report)} of {len(cases)} differ:\n" + "\n\n".join(sorted(report, key=len)[:6])

@@ -1,0 +1,124 @@
+"""A static executable, started by hand."""
+
+import json
+import resource
+import socket
+
+import pytest
+from support import require_root, sh
+from support.builds import built, run_module
+
+
+def echo():
+    return built("plain") / "library/echo"
+
+
+def failure(*words, **options):
+    done = sh(echo(), *words, check=False, **options)
+    result = json.loads(done.stdout)
+    assert (done.returncode, result["failed"], result["changed"]) == (1, True, False)
+    return result["msg"]
+
+
+def test_with_no_arguments_it_introduces_itself():
+    done = sh(echo(), check=False)
+    assert done.returncode == 2
+    assert "module echo" in done.stdout and "Return the arguments" in done.stdout and "--module" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "they are empty"),
+        (b' \n{"token": "hunter2', "truncated"),
+        (b'{"text": tru', "truncated"),
+        (b'["hunter2"]', "expected a JSON object, found a value of type list"),
+        (b'{"token": hunter2}', "line 1, column 11"),
+        (b'{"ANSIBLE_MODULE_ARGS": 5}', "ANSIBLE_MODULE_ARGS: expected a JSON object"),
+        (b'{"value": ' + b"[" * 1_000_000, "nesting deeper than 128"),
+        ("{}".encode("utf-16"), "UTF-16"),
+        (b'{"_ansible_check_mode": "perhaps"}', "_ansible_check_mode must be true or false"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_explained_and_not_quoted(tmp_path, content, cause):
+    (tmp_path / "args").write_bytes(content)
+    message = failure(tmp_path / "args")
+    assert cause in message and "hunter2" not in message
+
+
+def test_a_missing_or_huge_file_is_refused_in_bounded_memory(tmp_path):
+    def limit(megabytes):
+        return lambda: resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20,) * 2)
+
+    assert "No such file" in failure(tmp_path / "args")
+    with open(tmp_path / "args", "wb") as file:
+        file.truncate((256 << 20) + 1)
+    assert "larger than 256 MiB" in failure(tmp_path / "args", preexec_fn=limit(32))
+    assert "larger than 256 MiB" in failure("/dev/zero", preexec_fn=limit(600))
+
+
+def test_typed_files_may_have_a_byte_order_mark_and_the_wrapper():
+    typed = (
+        '\ufeff{"ANSIBLE_MODULE_ARGS":\r\n {"text": "é", "_ansible_novel": 1, "value": ' + "[" * 126 + "]" * 126 + "}}"
+    )
+    assert json.loads(sh(echo(), input=typed).stdout)["text"] == "é"
+
+
+def test_the_module_is_chosen_by_flag_task_name_or_file_name():
+    assert "user" in json.loads(sh(echo(), "--module", "visit", "-", input="{}").stdout)
+    assert "user" in run_module("echo", _ansible_module_name="tests.probe.visit")
+    assert "seen" in run_module("echo", _ansible_module_name="an_alias")
+    assert "it holds: echo, misbehave" in failure("--module", "nope", "-", input="{}")
+
+
+@pytest.mark.parametrize(
+    ("version", "registers"),
+    [(None, False), ("2.19.15", False), ("2.21.0", False), ("new", False), ("2.22.0rc1", True), ("3.0.0", True)],
+)
+def test_secrets_go_only_to_a_controller_that_masks(version, registers):
+    result = run_module("echo", token="hunter2", text="hunter2", _ansible_version=version)
+    assert result.get("_ansible_new_secrets") == (["hunter2"] if registers else None)
+    assert result["text"] == ("hunter2" if registers else "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER")
+    assert "hunter2" not in json.dumps(result["invocation"])
+
+
+def test_settings_are_obeyed():
+    assert "invocation" not in run_module("echo", _ansible_inject_invocation=False)
+    assert not run_module("echo", novel=1, _ansible_ignore_unknown_opts=True)["failed"]
+    panic = {"way": "panic", "token": "hunter2"}
+    assert "exception" not in run_module("misbehave", **panic, _ansible_tracebacks_for=[], _ansible_verbosity=3)
+    assert "panicked at" in run_module("misbehave", **panic, _ansible_tracebacks_for=["error"])["exception"]
+
+
+def test_the_system_log_gets_the_line_that_python_writes(ansible, tmp_path):
+    require_root("unshare")
+    ansible.write(
+        "library/twin.py",
+        "#!/usr/bin/python\nfrom ansible.module_utils.basic import AnsibleModule\n"
+        "AnsibleModule(dict(value=dict(type='raw'), text={}, token=dict(no_log=True), old=dict(type='int'))).exit_json()",
+    )
+    (tmp_path / "library/echo").symlink_to(echo())
+    ansible.write(
+        "play.yml",
+        """
+        - hosts: localhost
+          gather_facts: false
+          vars: {ansible_syslog_facility: LOG_LOCAL3}
+          tasks:
+            - twin: &args {text: 100%s, token: hunter2, value: [1, true, {k: null}]}
+            - echo: *args
+            - {echo: *args, no_log: true}
+            - echo: {text: "https://me:url-pass@example.com hunter2", token: hunter2}
+        """,
+    )
+    private_log = 'mkdir dev && mount --rbind /dev dev && mount -t tmpfs tmpfs /dev && ln -s "$PWD"/dev/* /dev && '
+    private_log += 'ln -sf "$PWD/log" /dev/log && ansible-playbook play.yml'
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM | socket.SOCK_NONBLOCK) as log:
+        log.bind(str(tmp_path / "log"))
+        sh("unshare", "--mount", "sh", "-c", private_log, env=ansible.env, cwd=tmp_path)
+        python, rust, with_url = (log.recv(4096).decode() for _ in range(3))
+        pytest.raises(BlockingIOError, log.recv, 1)
+    assert python.startswith("<158>") and rust.startswith("<158>")
+    assert rust.partition(" ansible-echo: ")[2] == python.partition(" ansible-twin: ")[2] != ""
+    assert "text=https://me:********@example.com ******** " in with_url

@@ -1,0 +1,50 @@
+"""The tutorial and the demo, run as they are written."""
+
+import os
+import re
+
+from support import ROOT, WORK, sh, venv
+from support.ansible import Ansible
+from support.builds import debug_programs
+
+
+def test_the_tutorial(tmp_path):
+    blocks = re.findall(r"(?:`([^`\n]+)`:\n\n)?```(\w+)\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.S)
+    assert all(path or language == "sh" for path, language, _ in blocks)
+    script = "".join(f"cat >{path} <<'END'\n{text}END\n" if path else text for path, _, text in blocks)
+    env = Ansible("2.22", tmp_path, None).env
+    env.update(
+        PATH=f"{debug_programs()}:{env['PATH']}",
+        CARGO_TARGET_DIR=str(WORK / "outside"),
+        ANSIBLE_RUST_CACHE=str(tmp_path / "cache"),
+    )
+    done = sh("bash", "-ec", script, cwd=tmp_path, env=env)
+    assert (
+        "+10\nwould change: flag" in done.stdout
+        and "2 passed" in done.stdout
+        and "Share of users who get it." in done.stdout
+    )
+    assert "warning: " not in done.stderr
+    assert (tmp_path / "search").read_text() == "10\n"
+
+
+def test_the_demo():
+    venv("latest")
+    steps = sh(ROOT / "examples/demo", env={**os.environ, "ANSIBLE_NOCOLOR": "1"}).stdout.split("\n==== ")[2:]
+    expected = [
+        "+1.10",
+        "changed=1",
+        "changed=0",
+        "must be one of: present, absent",
+        "Deploy a release|Reads the live version",
+    ]
+    assert all(re.search(text.replace("+", r"\+"), step) for text, step in zip(expected, steps, strict=True)), steps
+    assert not any("WARNING" in step or "demo-token" in step for step in steps)
+
+
+def test_every_link_leads_somewhere():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            assert target.exists(), (page, path)
+            assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text().lower(), (page, anchor)

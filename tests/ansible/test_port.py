@@ -1,0 +1,239 @@
+"""`cargo ansible port`. PORT_ALL=1 ports every conformance spec instead of a sample."""
+
+import json
+import os
+import re
+import sys
+
+import pytest
+from support import CONFORMANCE, WORK, sh, venv
+from support.ansible import Ansible
+from support.crate import Crate, contents
+from support.verdicts import read_lines, same_message
+
+CONSTRAINTS = ["mutually_exclusive", "required_together", "required_one_of", "required_if", "required_by"]
+COMMON_FILE_OPTIONS = {
+    "mode": {"type": "raw"},
+    **{name: {} for name in ("owner", "group", "seuser", "serole", "selevel", "setype")},
+    "attributes": {"aliases": ["attr"]},
+    "unsafe_writes": {"type": "bool", "default": False, "fallback": {"env": ["ANSIBLE_UNSAFE_WRITES"]}},
+}
+
+
+def flat(level, key="argument_spec", place=""):
+    """A spec as {place: facts}, without the ways that Python has of saying nothing."""
+    options = dict(level.get(key) or {})
+    for name, option in COMMON_FILE_OPTIONS.items() if level.get("add_file_common_args") else ():
+        options.setdefault(name, option)
+    rules = {kind: level.get(kind) or None for kind in CONSTRAINTS}
+    rules["required_if"] = [[*rule, False][:4] for rule in rules["required_if"] or []]
+    rules["required_by"] = {
+        name: [needs] if isinstance(needs, str) else needs for name, needs in (rules["required_by"] or {}).items()
+    }
+    facts = {(place.rstrip("."), "rules"): rules, (place, "check mode"): bool(level.get("supports_check_mode"))}
+    for name, option in options.items():
+        own = {
+            key: value for key, value in option.items() if key not in [*CONSTRAINTS, "options"] and value is not None
+        }
+        own = {key: value for key, value in own.items() if value or key in ("default", "no_log")}
+        own = {"type": "str", **({"elements": "raw"} if own.get("type") == "list" else {}), **own}
+        facts[place + name, "option"] = json.dumps(own, sort_keys=True)
+        if option.get("options"):
+            facts.update(flat(option, "options", f"{place}{name}."))
+    return facts
+
+
+def check_source(crate):
+    env = {**os.environ, "CARGO_TARGET_DIR": str(WORK / "outside")}
+    sh("cargo", "fmt", "--check", cwd=crate.folder)
+    assert "warning" not in sh("cargo", "build", cwd=crate.folder, env=env).stderr
+
+
+def without_aliases(options, value):
+    if options and isinstance(value, list):
+        return [without_aliases(options, item) for item in value]
+    if options and isinstance(value, dict):
+        return {name: without_aliases(option.get("options"), value[name]) for name, option in options.items()}
+    return value
+
+
+def agrees(ours, expected):
+    """Whether the shown arguments are the expected ones, but for what is masked."""
+    if isinstance(ours, str) and ("********" in ours or ours == "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER"):
+        return True
+    if isinstance(ours, dict) and isinstance(expected, dict):
+        return len(ours) == len(expected) and all("********" in key or agrees(ours[key], expected[key]) for key in ours)
+    if isinstance(ours, list) and isinstance(expected, list):
+        return len(ours) == len(expected) and all(map(agrees, ours, expected))
+    return json.dumps(ours) == json.dumps(expected)
+
+
+@pytest.mark.skipif(not CONFORMANCE.exists(), reason="reads ../shared/conformance, which is absent")
+def test_real_specs_come_back_and_give_the_same_verdicts(tmp_path):
+    entries = read_lines((CONFORMANCE / "specs.jsonl").read_text())[:: 1 if os.environ.get("PORT_ALL") else 6]
+    (tmp_path / "specs.jsonl").write_text("".join(json.dumps(entry) + "\n" for entry in entries))
+    crate = Crate(tmp_path, "acme.specs")
+    report = crate.tool("port", "--specs", tmp_path / "specs.jsonl").stderr
+    check_source(crate)
+
+    ported = {}
+    for entry in entries:
+        name = entry["module"].rpartition(".")[2]
+        ported[entry["module"]] = json.loads(crate.tool("doc", name, "--format", "spec").stdout)
+        theirs, ours = flat(entry["spec"]), flat(ported[entry["module"]])
+        assert ours.keys() == theirs.keys()
+        for place, aspect in (key for key in theirs if ours[key] != theirs[key]):
+            finding = f"{re.escape(place)}: " if place else "(a|the) `required_"
+            assert re.search(f"warning: {name}: {finding}", report), (
+                name,
+                place,
+                ours[place, aspect],
+                theirs[place, aspect],
+            )
+
+    cases = [case for case in read_lines((CONFORMANCE / "cases.jsonl").read_text()) if case["module"] in ported]
+    assert len(cases) > 500
+    differing = []
+    for case in cases:
+        arguments, expected = (
+            json.dumps({**case["params"], "_ansible_module_name": case["module"], "_ansible_no_log": True}),
+            case["expected"],
+        )
+        result = json.loads(
+            sh(WORK / "outside/debug/acme-specs", "-", input=arguments, env=case["env"], check=False).stdout
+        )
+        if not same_message(result["msg"], expected if expected["failed"] else {"msg": "not ported yet"}):
+            # A key that starts with _ansible_ is a setting to an executable, and no option.
+            is_excused = (
+                "notes" in expected
+                and "python_crash" in expected["notes"]
+                or any(key.startswith("_ansible_") for key in case["params"])
+            )
+            differing += [] if is_excused else [(case["id"], result["msg"], expected.get("msg"))]
+        elif not expected["failed"]:
+            shown = without_aliases(ported[case["module"]]["argument_spec"], result["invocation"]["module_args"])
+            differing += [] if agrees(shown, expected["params"]) else [(case["id"], shown, expected["params"])]
+    assert differing == []
+
+
+def test_installed_modules_keep_their_documentation(tmp_path):
+    names = ["apt", "user", "get_url", "iptables"]
+    crate = Crate(tmp_path, "acme.named")
+    path = {"PATH": f"{venv('2.22') / 'bin'}:{os.environ['PATH']}"}
+    report = crate.tool("port", *(f"ansible.builtin.{name}" for name in names), env=path).stderr
+    assert "keeps the original's licence" in report and "can never fail, since" in report
+    check_source(crate)
+    crate.tool("build")
+    assert "not ported yet" in crate.tool("run", "apt", "name=x", check=False).stdout
+
+    def words(description):
+        text = " ".join([description] if isinstance(description, str) else description)
+        return " ".join(re.sub(r"\bU\((http[^)]*)\)", r"\1", text).split())
+
+    def compare(ours, theirs, name):
+        assert ours.keys() >= theirs.keys()
+        for option, original in theirs.items():
+            for key in ("type", "default", "choices", "aliases", "elements"):
+                sides = [side.get(key, "str" if key == "type" else None) for side in (ours[option], original)]
+                sides = [sorted(map(str, side or [])) if key in ("choices", "aliases") else side for side in sides]
+                if sides[0] != sides[1]:
+                    differences.add((name, option, key))
+            assert words(ours[option]["description"]).startswith(words(original["description"])), (name, option)
+            compare(ours[option].get("suboptions", {}), original.get("suboptions", {}), name)
+
+    ansible, differences = Ansible("2.22", crate.folder, None), set()
+    for name in names:
+        ours, theirs = ansible.doc(f"acme.named.{name}"), ansible.doc(f"ansible.builtin.{name}")
+        compare(ours["doc"]["options"], theirs["doc"]["options"], name)
+        assert words(ours["doc"]["description"]) == words(theirs["doc"]["description"])
+        assert f"acme.named.{name}:" in ours["examples"]
+        assert ours["return"].keys() == (theirs["return"] or {}).keys()
+    assert differences == set()
+
+
+AWKWARD = '''
+DOCUMENTATION = r"""
+short_description: Be */ awkward
+description: ["- A `tick`, a *star*, a \\\\\\\\ and O(missing).", "# no heading"]
+options: {type: {description: "Like O(self)."}}
+"""
+EXAMPLES = """
+- old.name.awk_ward: {type: '"#'}
+- old.name.awk_ward: {nope: 1}
+"""
+RETURN = "{changed: {type: bool}, rc: {type: raw}, items: {type: list, returned: on a whim, contains: {failed: {type: bool}}}}"
+from ansible.module_utils.basic import AnsibleModule, env_fallback
+def guess(): return 1
+print("noise")
+try:
+    AnsibleModule(
+        {
+            "type": {"choices": ["", "a-b", "a_b", "A", "1.10", "11.0", "self", '"#'], "required": True, "default": "A"},
+            "self": {"type": lambda value: value, "fallback": (guess,), "aliases": ["type"], "typo": 1},
+            "Result": {"type": "dict", "options": {"é": {"type": "int", "choices": (1, -2)}}, "default": {}},
+            "api_token": {"fallback": (env_fallback, ["A", "B"]), "removed_at_date": "2099-01-31", "removed_from_collection": "a.b"},
+            "sizes": {"type": "list", "elements": "bytes", "default": "1K,2K", "aliases": ["s"], "context": {"a": [None]},
+                      "deprecated_aliases": [{"name": "s", "version": "2.0.0"}]},
+            "flag": {"type": "bool", "choices": [True], "required_one_of": [["x"]]},
+        },
+        mutually_exclusive=[["s", "flag", "gone"]], required_if=[["type", "zz", ["flag"]]], no_log=True,
+    )
+finally:
+    open("did-work", "w")
+'''
+
+
+def test_what_cannot_be_carried_over_is_marked_and_reported(tmp_path):
+    crate = Crate(tmp_path, "acme.awkward")
+    (tmp_path / "awk_ward.py").write_text(AWKWARD)
+    report = crate.tool("port", tmp_path / "awk_ward.py", "--python", venv("2.16") / "bin/python").stderr
+    findings = [
+        "both required and defaulted",
+        "<lambda>",
+        "guess",
+        "alias `type` is taken",
+        "ignores `typo=1`",
+        "a `Secret` now",
+    ]
+    findings += [
+        "of another type",
+        "`validate` hook",
+        "does not apply",
+        "named `gone`",
+        "the alias `s`",
+        "cannot be 'zz'",
+        "`no_log=True`",
+    ]
+    findings += ["refers to `missing`", "example is commented out", "reserves `changed`"]
+    assert [finding for finding in findings if finding not in report] == []
+    assert (crate.folder / "src/awk_ward.rs").read_text().count("// PORT: ") == report.count("warning: ")
+    assert not (crate.folder / "did-work").exists()
+    check_source(crate)
+    crate.tool("build")
+    doc = Ansible("2.22", crate.folder, None).doc("acme.awkward.awk_ward")["doc"]
+    assert doc["description"] == ["- A `tick`, a *star*, a \\\\ and C(missing).", "# no heading"]
+    assert doc["options"]["type"]["choices"] == ["", "a-b", "a_b", "A", "1.10", "11.0", "self", '"#']
+    assert doc["options"]["Result"]["suboptions"]["é"]["choices"] == [1, -2]
+
+
+def test_a_failed_port_leaves_the_crate_as_it_was(tmp_path):
+    crate = Crate(tmp_path, "acme.failing")
+    before = contents(crate.folder)
+    python = ["--python", venv("2.19") / "bin/python"]
+    files = {
+        "notes.py": ("print(1)", "it is no Ansible module"),
+        "idle.py": ("import ansible", "never calls AnsibleModule"),
+        "broken.py": ("import ansible, missing_library", "No module named 'missing_library'"),
+        "hangs.py": ("import ansible, time; time.sleep(600)", "did not finish within 8 seconds"),
+        "greeting.py": ("from ansible.module_utils.basic import *; AnsibleModule({})", "greeting.rs already exists"),
+    }
+    for name, (source, message) in files.items():
+        (tmp_path / name).write_text(source)
+        assert message in crate.error("port", "ansible.builtin.ping", tmp_path / name, *python, "--timeout", "8")
+    assert "knows no Python module" in crate.error("port", "no.such.module", *python)
+    assert "no such file" in crate.error("port", "absent.py", *python)
+    assert "cannot run /missing/python" in crate.error("port", "a.b.c", "--python", "/missing/python")
+    assert "has no Ansible" in crate.error("port", "a.b.c", "--python", sys.executable)
+    (tmp_path / "specs.jsonl").write_text('{"module": "a", "spec": {"argument_spec": {}}}\n{"module": \n')
+    assert "line 2 of" in crate.error("port", "--specs", tmp_path / "specs.jsonl")
+    assert contents(crate.folder) == before

@@ -1,0 +1,42 @@
+import statistics
+import time
+from pathlib import Path
+
+from support import WORK
+from support.builds import cargo_ansible
+
+HERE = Path(__file__).parent
+
+
+def minimal(layout):
+    out = WORK / f"minimal-{layout}"
+    cargo_ansible("build", "--layout", layout, "--out", out, cwd=HERE / "minimal")
+    return out
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def medians(measures, rounds):
+    """Takes the measures in turn, so that drift in the machine's speed falls on all alike."""
+    samples = [{name: measure() for name, measure in measures.items()} for _ in range(rounds)]
+    return {name: statistics.median(sample[name] for sample in samples) for name in measures}
+
+
+def with_peers(ansible):
+    for setting, folder in {
+        "LIBRARY": "library",
+        "ACTION_PLUGINS": "action_plugins",
+        "FILTER_PLUGINS": "filter_plugins",
+    }.items():
+        ansible.env[f"ANSIBLE_{setting}"] = str(HERE / "peers" / folder)
+    return ansible
+
+
+def task_seconds(run):
+    """How long each task took, from the end of the one before it."""
+    ends = [event["time"] for event in run.events]
+    return [end - start for start, end in zip(ends, ends[1:], strict=False)]

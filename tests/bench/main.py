@@ -1,0 +1,25 @@
+import sys
+import tempfile
+from pathlib import Path
+
+import over_ssh
+import playbooks
+import processes
+
+BENCHMARKS = {
+    "process": processes.process,
+    "scaling": processes.scaling,
+    "compile": processes.compile_time,
+    "ssh": over_ssh.tasks,
+    "tree": playbooks.tree,
+    "filters": playbooks.filters,
+}
+
+if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
+    sys.exit(f"no benchmark is called {', '.join(unknown)}; there are: {', '.join(BENCHMARKS)}")
+for name in sys.argv[1:] or BENCHMARKS:
+    with tempfile.TemporaryDirectory() as folder:
+        header, *rows = BENCHMARKS[name](Path(folder))
+    print(f"\n## {name}\n")
+    for row in (header, ["---"] * len(header), *rows):
+        print("| " + " | ".join(row) + " |", flush=True)

@@ -1,0 +1,96 @@
+"""Whole processes, without Ansible."""
+
+import json
+import os
+import random
+import shutil
+from functools import partial
+
+from common import HERE, medians, minimal, seconds
+from support import sh, venv
+from support.builds import built
+
+
+def spawn(command):
+    silence = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+    _, status = os.waitpid(os.posix_spawn(command[0], command, {}, file_actions=silence), 0)
+    assert status == 0
+
+
+def megabytes(command):
+    return int(sh("/usr/bin/time", "-f", "%M", *command).stderr) * 1024 / 1e6
+
+
+def process(folder):
+    (folder / "args").write_text(json.dumps({"ANSIBLE_MODULE_ARGS": {"name": "you"}}))
+    rust = minimal("plain") / "library/greet"
+    commands = {
+        "Rust": [rust, folder / "args"],
+        "Python": [venv("2.22") / "bin/python", HERE / "peers/library/python_greet.py", folder / "args"],
+    }
+    assert {json.loads(sh(*command).stdout)["greeting"] for command in commands.values()} == {"Hello, you"}
+    time = medians({name: partial(seconds, partial(spawn, command)) for name, command in commands.items()}, 51)
+    yield "Module", "Time", "Against Rust", "Peak memory", "Size"
+    for name, command in commands.items():
+        size = f"{rust.stat().st_size / 1e6:.2f} MB" if name == "Rust" else ""
+        yield (
+            name,
+            f"{time[name] * 1e3:.2f} ms",
+            f"{time[name] / time['Rust']:.0f}×",
+            f"{megabytes(command):.1f} MB",
+            size,
+        )
+
+
+def scaling(folder):
+    generator = random.Random(1)
+    secrets = [f"secret-{generator.randbytes(8).hex()}" for _ in range(1000)]
+
+    def text(size):
+        return "".join(
+            f"some text with 100%25 of a \\n and {generator.choice(secrets)} in it".ljust(99) + "\n"
+            for _ in range(size // 100)
+        )
+
+    inputs = {
+        ("10,000 list items", "100,000"): [
+            {"items": [{"name": f"n{n}", "port": "80"} for n in range(size)]} for size in (10**4, 10**5)
+        ],
+        ("1 MB masked with 1,000 secrets", "10 MB"): [
+            {"text": text(size), "secrets": secrets} for size in (10**6, 10**7)
+        ],
+    }
+    yield "Input", "Time", "Peak memory", "Ten times the input", "Time", "Peak memory"
+    for (small, large), pair in inputs.items():
+        commands = [[built("plain") / "library/bulk", folder / str(index)] for index in (0, 1)]
+        for command, arguments in zip(commands, pair, strict=True):
+            command[1].write_text(json.dumps(arguments))
+        assert "secret-" not in sh(*commands[0]).stdout
+        time = medians({index: partial(seconds, partial(spawn, command)) for index, command in enumerate(commands)}, 7)
+        memory = [megabytes(command) for command in commands]
+        yield (
+            small,
+            f"{time[0] * 1e3:.0f} ms",
+            f"{memory[0]:.0f} MB",
+            large,
+            f"{time[1] / time[0]:.1f}×",
+            f"{memory[1] / memory[0]:.1f}×",
+        )
+
+
+def compile_time(folder):
+    def clean_build(crate):
+        sh("cargo", "fetch", cwd=HERE / crate)
+        shutil.rmtree(folder / "target", ignore_errors=True)
+        return seconds(lambda: sh("cargo", "build", "--offline", "--target-dir", folder / "target", cwd=HERE / crate))
+
+    time = medians(
+        {
+            "A minimal module": partial(clean_build, "minimal"),
+            "A minimal clap program": partial(clean_build, "clap-peer"),
+        },
+        3,
+    )
+    yield "Clean debug build", "Time", "Against clap"
+    for name, taken in time.items():
+        yield name, f"{taken:.1f} s", f"{taken / time['A minimal clap program']:.2f}×"

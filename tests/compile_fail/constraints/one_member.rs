@@ -1,0 +1,12 @@
+use ansible_module_core::prelude::*;
+
+#[derive(ModuleArgs)]
+#[module(mutually_exclusive(source))]
+struct Args {
+    /// Text.
+    source: Option<String>,
+    /// Text.
+    content: Option<String>,
+}
+
+fn main() {}

@@ -1,0 +1,16 @@
+use ansible_module_core::prelude::*;
+
+#[derive(ModuleArgs)]
+struct Shared {
+    /// Text.
+    url: Option<String>,
+}
+
+#[derive(ModuleArgs)]
+struct Args {
+    /// Text.
+    #[arg(apply_defaults)]
+    servers: Vec<Shared>,
+}
+
+fn main() {}

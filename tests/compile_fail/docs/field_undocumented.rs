@@ -1,0 +1,8 @@
+use ansible_module_core::prelude::*;
+
+#[derive(ModuleArgs)]
+struct Args {
+    name: String,
+}
+
+fn main() {}

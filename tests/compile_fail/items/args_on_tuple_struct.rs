@@ -1,0 +1,6 @@
+use ansible_module_core::prelude::*;
+
+#[derive(ModuleArgs)]
+struct Args(String);
+
+fn main() {}

@@ -1,0 +1,17 @@
+use ansible_module_core::prelude::*;
+
+#[derive(ModuleArgs)]
+struct Shared {
+    /// Text.
+    url: Option<String>,
+}
+
+#[derive(ModuleArgs)]
+struct Args {
+    #[arg(flatten)]
+    first: Shared,
+    #[arg(flatten)]
+    second: Shared,
+}
+
+fn main() {}

@@ -1,0 +1,7 @@
+use ansible_module_core::prelude::*;
+
+pub fn forge() -> Permit {
+    Permit
+}
+
+fn main() {}

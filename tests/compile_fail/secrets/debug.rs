@@ -1,0 +1,7 @@
+use ansible_module_core::prelude::*;
+
+pub fn leak(token: Secret<String>) {
+    println!("{token:?}");
+}
+
+fn main() {}

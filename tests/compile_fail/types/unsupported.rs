@@ -1,0 +1,9 @@
+use ansible_module_core::prelude::*;
+
+#[derive(ModuleArgs)]
+struct Args {
+    /// Text.
+    wait: std::time::Duration,
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+#![no_main]
+
+#[path = "../../ansible-module-core/tests/runtime/parsers/target.rs"]
+mod target;
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| target::exercise(input));

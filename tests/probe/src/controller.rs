@@ -1,0 +1,109 @@
+//! Plugins that exercise the co-process.
+
+use std::time::Duration;
+
+use ansible_module_core::controller::{Action, Controller, Host, Lookup};
+use ansible_module_core::filter;
+use ansible_module_core::prelude::*;
+
+use crate::protocol::{Echo, overflow};
+
+/// Give the input back, noisily.
+#[filter]
+pub fn identity(
+    /// Anything.
+    value: Value,
+    /// Text to give instead, with braces for each angle bracket.
+    template: Option<String>,
+) -> Value {
+    println!("{{\"ok\": \"stray\"}}");
+    template.map_or(value, |text| text.replace('<', "{").replace('>', "}").into())
+}
+
+/// Panic, or overflow the stack.
+#[filter]
+pub fn crash(
+    /// Whether to overflow.
+    hard: bool,
+) -> u64 {
+    assert!(hard, "a soft crash");
+    overflow(0)
+}
+
+/// Have the name of a built-in filter.
+#[filter]
+pub fn unique(
+    /// Anything.
+    value: Value,
+) -> Value {
+    value
+}
+
+/// Read variables.
+#[derive(ModuleArgs)]
+#[module(name = "variable")]
+pub struct Variable {
+    /// How many copies of each to give.
+    #[arg(default = 1, var = "probe_copies", alias = "times")]
+    copies: usize,
+}
+
+impl Lookup for Variable {
+    type Term = String;
+    type Item = Option<Value>;
+
+    fn run(self, names: Vec<String>, _: &mut Context, controller: &Controller) -> Result<Vec<Option<Value>>> {
+        names.iter().flat_map(|name| vec![name; self.copies]).map(|name| controller.variable(name)).collect()
+    }
+}
+
+/// Do what an action can.
+#[derive(ModuleArgs)]
+#[module(name = "relay", check_mode)]
+pub struct Relay {
+    /// Template to render.
+    render: Option<String>,
+    /// Text for the module `echo`.
+    echo: Option<String>,
+    /// Module to call by name.
+    module: Option<String>,
+    /// Its arguments.
+    #[arg(default)]
+    module_args: Dict,
+    /// Seconds to hang.
+    #[arg(default = 0)]
+    hang: u64,
+    /// A secret, which it warns about.
+    token: Option<Secret<String>>,
+}
+
+#[derive(ModuleOutput)]
+pub struct Relayed {
+    /// The template's text.
+    rendered: Option<String>,
+    /// The module's result.
+    called: Option<Dict>,
+    /// Where the template is.
+    found: Option<std::path::PathBuf>,
+}
+
+impl Action for Relay {
+    type Output = Relayed;
+
+    fn run(self, ctx: &mut Context, controller: &Controller, host: &Host) -> Result<Relayed> {
+        std::thread::sleep(Duration::from_secs(self.hang));
+        self.token.iter().for_each(|token| ctx.warn(format!("relaying {}", token.expose())));
+        let called = match (self.echo, self.module) {
+            (text @ Some(_), _) => Some(host.call(ctx, &Echo { value: None, text, token: None, old: None })?),
+            (_, Some(name)) => Some(host.call_by_name(ctx, &name, self.module_args)?),
+            _ => None,
+        };
+        let found =
+            self.render.as_ref().map(|name| controller.find_file(format!("templates/{name}"))).transpose()?;
+        Ok(Relayed {
+            rendered: self.render.map(|name| controller.render_template(name)).transpose()?,
+            called,
+            found,
+        })
+    }
+}

@@ -1,0 +1,19 @@
+//! The Rust in the README and in the manual, as doctests. The tutorial's is built by `test_manual.py`.
+#![cfg(doctest)]
+
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {$(
+        #[doc = include_str!(concat!("../../", $path))]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    readme: "README.md",
+    check_mode: "docs/check-mode.md",
+    controller_plugins: "docs/controller-plugins.md",
+    reference: "docs/reference.md",
+    secrets: "docs/secrets.md",
+    testing: "docs/testing.md",
+    toolkit: "docs/toolkit.md",
+}
