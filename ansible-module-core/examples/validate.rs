@@ -32,7 +32,7 @@ fn verdict(case: &Value) -> Result<Dict> {
         Rules { name, kind: "module", env: &env, mode: Mode::Task, ignore_unknown: false },
     );
 
-    let mut warnings = Vec::from_iter(validated.warnings);
+    let mut warnings = Vec::from_iter(validated.warnings.iter().map(String::from));
     let mut verdict = Dict::new().with("failed", validated.error.is_some());
     if let Some(message) = validated.error {
         verdict.insert("msg", message);
@@ -45,7 +45,9 @@ fn verdict(case: &Value) -> Result<Dict> {
     let deprecations =
         validated.deprecations.iter().map(|(text, removal)| removal.describe(Dict::new().with("msg", text)));
     verdict.extend([("warnings", warnings.into()), ("deprecations", Value::from_iter(deprecations))]);
-    verdict.extend((!validated.advice.is_empty()).then(|| ("advice", Value::from_iter(validated.advice))));
+    verdict.extend(
+        (!validated.advice.is_empty()).then(|| ("advice", Value::from_iter(validated.advice.iter()))),
+    );
     Ok(verdict)
 }
 

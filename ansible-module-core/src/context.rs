@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use indexmap::IndexSet;
+use crate::value::TextSet;
 use serde::Serialize;
 
 use crate::mask::Secrets;
@@ -47,13 +47,13 @@ pub struct Context {
     pub(crate) settings: Settings,
     pub(crate) changed: bool,
     pub(crate) diffs: Vec<Dict>,
-    pub(crate) warnings: IndexSet<String>,
+    pub(crate) warnings: TextSet,
     pub(crate) deprecations: Vec<(String, Removal)>,
     pub(crate) facts: Dict,
     pub(crate) invocation: Option<Dict>,
     pub(crate) secrets: Secrets,
     /// Result keys that come from the source code, which masking leaves alone.
-    pub(crate) public_keys: IndexSet<String>,
+    pub(crate) public_keys: TextSet,
     scratch: Option<Scratch>,
 }
 
@@ -63,12 +63,12 @@ impl Context {
             settings,
             changed: false,
             diffs: Vec::new(),
-            warnings: IndexSet::new(),
+            warnings: TextSet::default(),
             deprecations: Vec::new(),
             facts: Dict::new(),
             invocation: None,
             secrets: Secrets::default(),
-            public_keys: IndexSet::new(),
+            public_keys: TextSet::default(),
             scratch: None,
         }
     }
@@ -76,7 +76,8 @@ impl Context {
     /// Takes over what validation found, and gives the arguments if they are valid.
     pub(crate) fn absorb(&mut self, validated: Validated) -> Result<Dict> {
         self.secrets.merge(validated.secrets);
-        self.warnings.extend(validated.warnings.into_iter().chain(validated.advice));
+        self.warnings.merge(validated.warnings);
+        self.warnings.merge(validated.advice);
         self.deprecations.extend(validated.deprecations);
         validated.error.map_or(Ok(validated.params), |message| Err(message.into()))
     }
@@ -176,7 +177,7 @@ impl Context {
     /// Sets a fact about the host.
     #[doc(alias = "ansible_facts")]
     pub fn set_fact<T: OutputType>(&mut self, name: &'static str, value: T) {
-        self.public_keys.extend(T::RETURN.field_names().into_iter().chain([name]).map(Into::into));
+        self.public_keys.extend(T::RETURN.field_names().into_iter().chain([name]).map(String::from));
         self.facts.insert(name, value.to_output());
     }
 

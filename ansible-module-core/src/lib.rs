@@ -37,7 +37,7 @@
 //! | run programs | [`command`] |
 //! | manage files | [`files`] |
 //! | call an API | `http`, under the Cargo feature of that name |
-//! | test without Ansible | [`testing`] |
+//! | test without Ansible | `testing`, under the Cargo feature of that name |
 //! | write filters, tests, lookups and actions | [`controller`] |
 
 #[cfg(not(unix))]
@@ -68,6 +68,7 @@ mod runtime;
 #[allow(missing_docs)]
 mod spec;
 mod sys;
+#[cfg(feature = "testing")]
 pub mod testing;
 #[allow(missing_docs)]
 mod types;

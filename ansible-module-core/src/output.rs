@@ -151,7 +151,9 @@ output!([] f32, [] f64 => ReturnDecl::of(Kind::Float), |number| (*number).into()
 output!([] str, [] String, [] std::net::IpAddr, [] std::net::Ipv4Addr, [] std::net::Ipv6Addr, [] std::net::SocketAddr
     => ReturnDecl::of(Kind::Str), |text| text.to_string().into());
 output!([] Path, [] PathBuf, [] std::ffi::OsString => ReturnDecl::of(Kind::Str), |path| Path::new(path).into());
-output!([] Value, [] serde_json::Value => ReturnDecl::of(Kind::Raw), |value| value.clone().into());
+output!([] Value => ReturnDecl::of(Kind::Raw), |value| value.clone());
+#[cfg(feature = "serde_json")]
+output!([] serde_json::Value => ReturnDecl::of(Kind::Raw), |value| value.clone().into());
 output!([] Dict => ReturnDecl::of(Kind::Dict), |dict| dict.clone().into());
 output!([T: OutputType + ?Sized] &T => T::RETURN, |value| T::to_output(value));
 output!([T: OutputType] Option<T>

@@ -145,7 +145,6 @@ fn emit(ident: &Ident, choices: &[Choice<'_>], has_errors: bool) -> TokenStream 
         }
 
         #[automatically_derived]
-        #[diagnostic::do_not_recommend]
         impl __rt::ArgType for #ident {
             const TYPE: __rt::TypeDecl = __rt::TypeDecl {
                 choices: &[#(__rt::ChoiceDecl { value: #values, doc: #docs }),*],

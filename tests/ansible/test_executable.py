@@ -120,5 +120,5 @@ def test_the_system_log_gets_the_line_that_python_writes(ansible, tmp_path):
         python, rust, with_url = (log.recv(4096).decode() for _ in range(3))
         pytest.raises(BlockingIOError, log.recv, 1)
     assert python.startswith("<158>") and rust.startswith("<158>")
-    assert rust.partition(" ansible-echo: ")[2] == python.partition(" ansible-twin: ")[2] != ""
+    assert rust.partition("ansible-echo: ")[2] == python.partition(" ansible-twin: ")[2] != ""
     assert "text=https://me:********@example.com ******** " in with_url

@@ -79,10 +79,13 @@ def scaling(folder):
 
 
 def compile_time(folder):
+    # Cargo builds a dependency incrementally, which is slower, only if it comes from a path as ours does.
+    env = {**os.environ, "CARGO_INCREMENTAL": "0"}
+
     def clean_build(crate):
         sh("cargo", "fetch", cwd=HERE / crate)
         shutil.rmtree(folder / "target", ignore_errors=True)
-        return seconds(lambda: sh("cargo", "build", "--offline", "--target-dir", folder / "target", cwd=HERE / crate))
+        return seconds(lambda: sh("cargo", "build", "--offline", "--target-dir", folder / "target", cwd=HERE / crate, env=env))
 
     time = medians(
         {

@@ -62,8 +62,8 @@ impl Attributes {
         }
         if let Some(request) = options.attributes.as_deref().filter(|request| !request.is_empty()) {
             let current = existing.map(|_| flags::current(path)).transpose()?;
-            let flags = flags::wanted(request, &current.clone().unwrap_or_default())?;
-            wanted.compare("attributes", current, flags.clone(), String::from_iter);
+            let flags = flags::wanted(request, current.unwrap_or_default())?;
+            wanted.compare("attributes", current, flags, flags::letters);
             wanted.flags = Some(flags);
         }
         Ok(wanted)
@@ -193,13 +193,11 @@ impl Attributes {
 
     /// Removes unwanted flags ahead of other changes, which the immutable flag would block.
     pub fn unlock(&self, permit: &Permit, path: &Path) -> Result<()> {
-        self.flags
-            .as_ref()
-            .map_or(Ok(()), |wanted| flags::set(permit, path, &(wanted & &flags::current(path)?)))
+        self.flags.map_or(Ok(()), |wanted| flags::set(permit, path, wanted & flags::current(path)?))
     }
 
     pub fn set_flags(&self, permit: &Permit, path: &Path) -> Result<()> {
-        self.flags.as_ref().map_or(Ok(()), |wanted| flags::set(permit, path, wanted))
+        self.flags.map_or(Ok(()), |wanted| flags::set(permit, path, wanted))
     }
 }
 

@@ -115,9 +115,7 @@ pub fn base64_forms(secret: &[u8]) -> Vec<Vec<u8>> {
             }
         }
     }
-    forms.sort_unstable();
-    forms.dedup();
-    forms
+    super::patterns::distinct(forms)
 }
 
 /// Widens each match, in order, to its whole word: the characters at its edges hold bits of the secret.

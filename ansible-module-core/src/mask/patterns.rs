@@ -11,10 +11,8 @@ pub struct Patterns {
 }
 
 impl Patterns {
-    /// No pattern may be empty.
-    pub fn new(mut sorted: Vec<Vec<u8>>) -> Self {
-        sorted.sort_unstable();
-        sorted.dedup();
+    pub fn new(patterns: Vec<Vec<u8>>) -> Self {
+        let sorted = distinct(patterns);
         let start = |byte: usize| sorted.partition_point(|pattern| usize::from(pattern[0]) < byte);
         let buckets = (0..256).map(|byte| start(byte)..start(byte + 1)).collect();
         Self { longest: sorted.iter().map(Vec::len).max().unwrap_or(0), sorted, buckets }
@@ -52,4 +50,12 @@ impl Patterns {
         }
         longest
     }
+}
+
+/// In order, with neither repeats nor empty ones.
+pub fn distinct(mut texts: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
+    texts.retain(|text| !text.is_empty());
+    texts.sort_unstable();
+    texts.dedup();
+    texts
 }

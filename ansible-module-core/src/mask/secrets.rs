@@ -1,5 +1,4 @@
-use std::collections::BTreeSet;
-
+use super::patterns::distinct;
 use super::{decode, url};
 use crate::Value;
 use crate::value::python;
@@ -7,9 +6,9 @@ use crate::value::python;
 /// A shorter line of a secret, such as a lone brace, would match too much.
 const MIN_LINE_LENGTH: usize = 8;
 
-/// The values that must not be shown.
+/// The values that must not be shown, perhaps with repeats.
 #[derive(Clone, Default)]
-pub struct Secrets(BTreeSet<Vec<u8>>);
+pub struct Secrets(Vec<Vec<u8>>);
 
 impl Secrets {
     /// Adds every string and number inside the value, unless it is empty or a lone zero.
@@ -37,7 +36,7 @@ impl Secrets {
 
     fn add_text(&mut self, text: &[u8]) {
         if !text.is_empty() {
-            self.0.insert(text.to_vec());
+            self.0.push(text.to_vec());
         }
     }
 
@@ -50,18 +49,18 @@ impl Secrets {
     }
 
     pub fn texts(&self) -> impl Iterator<Item = String> {
-        self.0.iter().map(|secret| String::from_utf8_lossy(secret).into_owned())
+        distinct(self.0.clone()).into_iter().map(|secret| String::from_utf8_lossy(&secret).into_owned())
     }
 
     /// Each secret as it is, trimmed, made valid UTF-8, and line by line as `stdout_lines` would have it.
     pub(crate) fn spellings(&self) -> Vec<Vec<u8>> {
-        let mut spellings = BTreeSet::new();
-        for secret in &self.0 {
+        let mut spellings = Vec::new();
+        for secret in &distinct(self.0.clone()) {
             let lines = secret.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii);
             spellings.extend(lines.filter(|line| line.len() >= MIN_LINE_LENGTH).map(<[u8]>::to_vec));
             let lossy = String::from_utf8_lossy(secret).into_owned().into_bytes();
             spellings.extend([secret.clone(), secret.trim_ascii().to_vec(), lossy]);
         }
-        spellings.into_iter().filter(|spelling| !spelling.is_empty()).collect()
+        distinct(spellings)
     }
 }

@@ -7,6 +7,7 @@ pub mod registry;
 pub mod report;
 pub mod scratch;
 pub mod settings;
+mod syslog;
 pub mod task;
 
 use std::ffi::OsString;

@@ -1,6 +1,6 @@
 //! The one way out: everything that a task reports is shaped and masked here.
 
-use indexmap::IndexSet;
+use crate::value::TextSet;
 
 use crate::mask::{HIDDEN, HIDDEN_VALUE, Masker};
 use crate::output::{expected_type, reserved_key};
@@ -18,12 +18,12 @@ pub struct Report {
     ctx: Context,
     masker: Masker,
     /// Encoded forms of secrets in the return values, which the controller would not recognise.
-    disguises: IndexSet<String>,
+    disguises: TextSet,
 }
 
 impl Report {
     pub fn new(ctx: Context) -> Self {
-        Self { masker: Masker::new(&ctx.secrets), ctx, disguises: IndexSet::new() }
+        Self { masker: Masker::new(&ctx.secrets), ctx, disguises: TextSet::default() }
     }
 
     /// How much stray output [`Self::finish`] needs to see.
@@ -76,9 +76,12 @@ impl Report {
 
     /// What a controller that masks should be told to mask.
     pub fn secrets(&self) -> Value {
-        let spellings = self.ctx.secrets.spellings();
-        let known = spellings.iter().map(|secret| String::from_utf8_lossy(secret).into_owned());
-        known.chain(self.disguises.iter().cloned()).collect::<IndexSet<_>>().into_iter().collect()
+        let mut all = TextSet::default();
+        all.extend(
+            self.ctx.secrets.spellings().iter().map(|secret| String::from_utf8_lossy(secret).into_owned()),
+        );
+        all.extend(self.disguises.iter().map(String::from));
+        all.iter().collect()
     }
 
     pub fn message(&self, error: &Error) -> String {
@@ -136,8 +139,14 @@ impl Report {
 
     /// Each secret gets a number, so that a changed one differs between the sides.
     fn diff(&mut self) -> Value {
-        let mut seen = IndexSet::new();
-        let mut marker = |secret: &[u8]| format!("<secret {}>", seen.insert_full(secret.to_vec()).0 + 1);
+        let mut numbers = Dict::new();
+        let mut marker = |secret: &[u8]| {
+            let secret = secret.escape_ascii().to_string();
+            if !numbers.contains_key(&secret) {
+                numbers.insert(&secret, numbers.len() + 1);
+            }
+            format!("<secret {}>", numbers[&secret])
+        };
         let mut diffs = std::mem::take(&mut self.ctx.diffs);
         for (_, side) in diffs.iter_mut().flat_map(Dict::iter_mut) {
             *side = self.masker.value(

@@ -41,7 +41,7 @@ pub fn run_task<A: ModuleArgs, O: OutputType>(
     fetch: Fetch<'_>,
     run: impl FnOnce(A, &mut Context) -> Result<O>,
 ) -> Result<Value> {
-    ctx.public_keys.extend(O::RETURN.field_names().into_iter().map(Into::into));
+    ctx.public_keys.extend(O::RETURN.field_names().into_iter().map(String::from));
     panic::catch(|| {
         let (args, logged) = accept::<A>(ctx, params, "module", surroundings.env, fetch)?;
         let name = task_name(ctx, A::DECL);
@@ -117,5 +117,5 @@ fn log_invocation(ctx: &Context, name: &str, params: &Dict) {
         line += &format!(" {key}={}", python::to_text(&masked));
     }
     let facility = ctx.settings.syslog_facility.as_deref().unwrap_or("LOG_USER");
-    crate::sys::syslog::log(&format!("ansible-{name}"), facility, &line);
+    super::syslog::log(&format!("ansible-{name}"), facility, &line);
 }

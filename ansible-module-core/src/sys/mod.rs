@@ -6,7 +6,6 @@ pub mod attributes;
 pub mod process;
 pub mod stdio;
 pub mod sudden_exit;
-pub mod syslog;
 
 use std::hash::{BuildHasher, RandomState};
 use std::io;

@@ -1,4 +1,4 @@
-//! Testing modules with plain `cargo test`.
+//! Testing modules with plain `cargo test`. It needs the Cargo feature `testing`, under `[dev-dependencies]`.
 //!
 //! A [`Task`] runs a module through the real validation and masking, in the test's own thread and with
 //! an environment of its own, so tests may run in parallel.

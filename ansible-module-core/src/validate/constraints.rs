@@ -1,5 +1,6 @@
 //! The rules between options at one level. Each gives the message of its first breach.
 
+use super::unknown::sorted_list;
 use crate::Dict;
 use crate::spec::Spec;
 use crate::value::python;
@@ -40,9 +41,8 @@ impl Level<'_> {
 
     pub fn required(&self) -> Option<String> {
         let required = self.spec.options.iter().filter(|option| option.required);
-        let mut missing = self.missing(required.map(|option| &option.name));
-        missing.sort_unstable();
-        (!missing.is_empty()).then(|| format!("missing required arguments: {}", missing.join(", ")))
+        let missing = self.missing(required.map(|option| &option.name));
+        (!missing.is_empty()).then(|| format!("missing required arguments: {}", sorted_list(missing)))
     }
 
     pub fn conditional_requirements(&self) -> Option<String> {

@@ -10,7 +10,7 @@ pub mod redact;
 pub mod survey;
 mod unknown;
 
-use indexmap::IndexSet;
+use crate::value::TextSet;
 
 use crate::mask::Secrets;
 use crate::spec::{Kind, OptionSpec, Removal, Spec};
@@ -57,9 +57,9 @@ pub struct Validated {
     pub params: Dict,
     /// The first error. Validation goes on after it, to find every secret.
     pub error: Option<String>,
-    pub warnings: IndexSet<String>,
+    pub warnings: TextSet,
     /// Warnings that Python does not give.
-    pub advice: IndexSet<String>,
+    pub advice: TextSet,
     pub deprecations: Vec<(String, Removal)>,
     pub secrets: Secrets,
 }

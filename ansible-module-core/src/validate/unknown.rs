@@ -1,13 +1,12 @@
 //! Options that no spec declares. Only their names are kept, since a misspelt option may hold a secret.
 
-use std::collections::BTreeSet;
-
 use crate::Dict;
 use crate::spec::Spec;
+use crate::value::TextSet;
 
 #[derive(Default)]
 pub struct UnknownOptions<'a> {
-    names: BTreeSet<String>,
+    names: TextSet,
     first_level: Option<&'a Spec>,
 }
 
@@ -21,18 +20,21 @@ impl<'a> UnknownOptions<'a> {
 
     pub fn message(&self, name: &str, kind: &str) -> Option<String> {
         let options = &self.first_level?.options;
-        let sorted =
-            |names: BTreeSet<&String>| Vec::from_iter(names.into_iter().map(String::as_str)).join(", ");
-        let aliases = BTreeSet::from_iter(options.iter().flat_map(|option| &option.aliases));
-        let mut supported = sorted(
-            options.iter().map(|option| &option.name).filter(|name| !aliases.contains(name)).collect(),
-        );
+        let aliases = Vec::from_iter(options.iter().flat_map(|option| &option.aliases).map(String::as_str));
+        let names = options.iter().map(|option| option.name.as_str()).filter(|name| !aliases.contains(name));
+        let mut supported = sorted_list(names.collect());
         if !aliases.is_empty() {
-            supported += &format!(" ({})", sorted(aliases));
+            supported += &format!(" ({})", sorted_list(aliases));
         }
-        let unknown = sorted(self.names.iter().collect());
+        let unknown = sorted_list(self.names.iter().collect());
         Some(format!(
             "Unsupported parameters for ({name}) {kind}: {unknown}. Supported parameters include: {supported}."
         ))
     }
+}
+
+pub fn sorted_list(mut names: Vec<&str>) -> String {
+    names.sort_unstable();
+    names.dedup();
+    names.join(", ")
 }

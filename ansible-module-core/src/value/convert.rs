@@ -1,6 +1,5 @@
 //! Conversions between [`Value`], Rust's types and serde.
 
-use serde::de::DeserializeOwned;
 use serde::{Serialize, Serializer};
 
 use super::{Dict, Value, json_reader};
@@ -9,12 +8,12 @@ use crate::{Error, Result};
 impl Value {
     /// Converts anything that serde can serialise.
     pub fn from_serialize<T: Serialize + ?Sized>(value: &T) -> Result<Self> {
-        // By way of text, because serde_json's own tree would sort the keys.
-        Ok(json_reader::parse(&serde_json::to_vec(value)?)?)
+        Ok(value.serialize(super::serializer::Serializer)?)
     }
 
-    /// Converts to any type that serde can deserialise.
-    pub fn deserialize<T: DeserializeOwned>(&self) -> Result<T> {
+    /// Converts to any type that serde can deserialise. It needs the Cargo feature `serde_json`.
+    #[cfg(feature = "serde_json")]
+    pub fn deserialize<T: serde::de::DeserializeOwned>(&self) -> Result<T> {
         Ok(serde_json::from_slice(&serde_json::to_vec(self)?)?)
     }
 }
@@ -53,6 +52,7 @@ impl Serialize for Dict {
     }
 }
 
+#[cfg(feature = "serde_json")]
 impl From<serde_json::Value> for Value {
     fn from(value: serde_json::Value) -> Self {
         use serde_json::Value as Json;
@@ -79,14 +79,16 @@ macro_rules! from {
 }
 
 from!(bool => |flag| Self::Bool(flag));
-from!(i8, i16, i32, i64, u8, u16, u32 => |number| Self::Int(number.into()));
+from!(i64 => |number| Self::Int(number));
+from!(i8, i16, i32, u8, u16, u32 => |number| Self::Int(number.into()));
 from!(u64, usize, isize, i128 => |number| {
     i64::try_from(number).map_or_else(|_| Self::BigInt(number.to_string()), Self::Int)
 });
 from!(f64 => |number| Self::Float(number));
 // By way of its shortest digits, so that 0.1 stays 0.1.
 from!(f32 => |number| Self::Float(number.to_string().parse().unwrap_or(number.into())));
-from!(String, &String, &str => |text| Self::String(text.into()));
+from!(String => |text| Self::String(text));
+from!(&String, &str => |text| Self::String(text.into()));
 from!(&std::path::Path, std::path::PathBuf => |path| {
     Self::from_text_bytes(path.as_os_str().as_encoded_bytes().to_vec())
 });

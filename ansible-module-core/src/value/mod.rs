@@ -6,11 +6,14 @@ pub mod json_reader;
 mod json_writer;
 pub mod python;
 pub mod python_literal;
+mod serializer;
+mod text_set;
 pub mod yaml;
 
 use std::borrow::Cow;
 
 pub use dict::Dict;
+pub use text_set::TextSet;
 
 /// The deepest nesting that any parser accepts.
 pub const MAX_DEPTH: usize = 128;

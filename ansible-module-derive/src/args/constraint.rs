@@ -60,11 +60,11 @@ impl Constraint {
             ("required_if", Some((key @ [_, ..], [_, value @ ..])))
                 if parts.len() > 1 && !value.is_empty() =>
             {
-                let (key, value) = (path(key), Given::parse(stream(value), errors));
+                let (key, value) = (path(key), Given::parse(stream(value)));
                 let alternatives = any_of(&parts[1..]);
                 let any = alternatives.is_some();
                 parts = alternatives.unwrap_or_else(|| parts.split_off(1));
-                key.zip(value).map(|(key, value)| Rule::RequiredIf { key, value, any })
+                key.map(|key| Rule::RequiredIf { key, value, any })
             }
             _ => {
                 malformed();

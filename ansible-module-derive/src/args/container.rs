@@ -1,7 +1,7 @@
 //! The struct and its `#[module(..)]`.
 
-use proc_macro2::Ident;
-use syn::{DeriveInput, Expr, LitStr};
+use proc_macro2::{Ident, TokenStream};
+use syn::{DeriveInput, LitStr};
 
 use super::constraint::Constraint;
 use super::field::Field;
@@ -33,10 +33,10 @@ pub struct Container<'a> {
     pub name: Option<LitStr>,
     pub check_mode: bool,
     pub read_only: bool,
-    pub examples: Option<Expr>,
+    pub examples: Option<TokenStream>,
     pub authors: Vec<LitStr>,
     pub version_added: Option<LitStr>,
-    pub validate: Option<Expr>,
+    pub validate: Option<TokenStream>,
     pub constraints: Vec<Constraint>,
     pub allow_always_satisfied: bool,
 }
@@ -71,10 +71,10 @@ impl<'a> Container<'a> {
             "name" => self.name = setting.value("\"..\"", errors),
             "check_mode" => self.check_mode = setting.flag(errors).is_some(),
             "read_only" => self.read_only = setting.flag(errors).is_some(),
-            "examples" => self.examples = setting.value("include_str!(\"examples.yml\")", errors),
+            "examples" => self.examples = setting.value_tokens("include_str!(\"examples.yml\")", errors),
             "author" => self.authors.extend(setting.text(errors)),
             "version_added" => self.version_added = setting.text(errors),
-            "validate" => self.validate = setting.value("Self::method_name", errors),
+            "validate" => self.validate = setting.value_tokens("Self::method_name", errors),
             "allow" => {
                 let waivers =
                     WAIVERS.settings(setting.parts("always_satisfied", errors).unwrap_or_default(), errors);

@@ -26,7 +26,9 @@ pub fn impls(container: &Container<'_>, has_errors: bool) -> TokenStream {
     let constraint_checks =
         container.constraints.iter().map(|constraint| constraint_checks(constraint, container));
     let (mentions, mention_checks) = mentions(container);
-    let name = option(container.name.clone().or_else(|| has_errors.then(|| name_of(ident))));
+    let name = option(
+        container.name.as_ref().map(syn::LitStr::value).or_else(|| has_errors.then(|| ident.to_string())),
+    );
     let check_mode = container.check_mode || *read_only;
     let examples = container.examples.as_ref().map_or_else(|| quote!(""), ToTokens::to_token_stream);
     let version_added = option(container.version_added.as_ref());
@@ -94,7 +96,6 @@ fn traits(header: TokenStream, ty: TokenStream, from_arg: TokenStream, to_arg: T
         }
 
         #[automatically_derived]
-        #[diagnostic::do_not_recommend]
         #header __rt::ArgType for #ty {
             const TYPE: __rt::TypeDecl = __rt::TypeDecl { options: #options, ..__rt::TypeDecl::of(__rt::Kind::Dict) };
 

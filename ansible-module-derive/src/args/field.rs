@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote_spanned;
-use syn::{Expr, LitBool, LitStr, Type};
+use syn::{LitBool, LitStr, Type};
 
 use crate::errors::Errors;
 use crate::syntax::docs::Docs;
@@ -51,7 +51,7 @@ pub struct Field<'a> {
     pub env: Vec<LitStr>,
     pub vars: Vec<LitStr>,
     pub ini: Vec<(LitStr, LitStr)>,
-    pub fallback: Option<Expr>,
+    pub fallback: Option<TokenStream>,
     pub no_log: Option<LitBool>,
     pub removal: Option<TokenStream>,
     pub version_added: Option<LitStr>,
@@ -100,7 +100,7 @@ impl<'a> Field<'a> {
     fn apply(&mut self, setting: &Setting, errors: &Errors) {
         let (key, ty) = (&setting.key, self.ty);
         match key.to_string().as_str() {
-            "rename" => self.name = setting.text(errors).unwrap_or_else(|| self.name.clone()),
+            "rename" => self.name = setting.text(errors).unwrap_or_else(|| name_of(self.ident)),
             "alias" => self.aliases.extend(setting.text(errors).map(|alias| (alias, None))),
             "deprecated_alias" => self.aliases.extend(deprecated_alias(setting, errors)),
             "default" if setting.is_bare() => {
@@ -108,16 +108,13 @@ impl<'a> Field<'a> {
                     quote_spanned!(key.span()=> <#ty as ::core::default::Default>::default()),
                 ));
             }
-            "default" => {
-                self.default =
-                    setting.value_tokens("..", errors).and_then(|value| Given::parse(value, errors))
-            }
+            "default" => self.default = setting.value_tokens("..", errors).map(Given::parse),
             "apply_defaults" => self.apply_defaults = setting.flag(errors),
             "flatten" => self.flatten = setting.flag(errors),
             "env" => self.env.extend(setting.text(errors)),
             "var" => self.vars.extend(setting.text(errors)),
             "ini" => self.ini.extend(ini(setting, errors)),
-            "fallback" => self.fallback = setting.value("function_name", errors),
+            "fallback" => self.fallback = setting.value_tokens("function_name", errors),
             "no_log" if setting.is_bare() => self.no_log = Some(LitBool::new(true, key.span())),
             "no_log" => self.no_log = setting.value("false", errors),
             "deprecated" => {

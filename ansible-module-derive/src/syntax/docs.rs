@@ -1,17 +1,17 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
-use syn::{Attribute, Expr, ExprLit, Lit, Meta};
+use syn::{Attribute, LitStr, Meta};
 
 use crate::errors::Errors;
 
 /// An item's doc comment. It becomes one string with a line for each attribute.
-pub struct Docs(Vec<Expr>);
+pub struct Docs(Vec<TokenStream>);
 
 impl Docs {
     pub fn read(attributes: &[Attribute]) -> Self {
         let line = |attribute: &Attribute| match &attribute.meta {
-            Meta::NameValue(doc) if doc.path.is_ident("doc") => Some(doc.value.clone()),
+            Meta::NameValue(doc) if doc.path.is_ident("doc") => Some(doc.value.to_token_stream()),
             _ => None,
         };
         Self(attributes.iter().filter_map(line).collect())
@@ -53,8 +53,8 @@ fn mentioned(markup: &str) -> Option<String> {
     (!name.contains(':')).then(|| Vec::from_iter(parts).join("."))
 }
 
-fn text(line: &Expr) -> Option<String> {
-    if let Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) = line { Some(text.value()) } else { None }
+fn text(line: &TokenStream) -> Option<String> {
+    syn::parse2::<LitStr>(line.clone()).ok().map(|text| text.value())
 }
 
 impl ToTokens for Docs {

@@ -3,7 +3,7 @@
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::spanned::Spanned;
-use syn::{Expr, Lit, LitStr};
+use syn::{Lit, LitStr};
 
 use super::{is_punct, split_commas, stream};
 use crate::errors::Errors;
@@ -15,16 +15,10 @@ pub enum Given {
 }
 
 impl Given {
-    pub fn parse(tokens: TokenStream, errors: &Errors) -> Option<Self> {
-        if let Some(literal) = literal(&Vec::from_iter(tokens.clone())) {
-            return Some(Self::Literal(literal, tokens.span()));
-        }
-        match syn::parse2::<Expr>(tokens.clone()) {
-            Ok(_) => Some(Self::Expression(tokens)),
-            Err(_) => {
-                errors.at(tokens, "expected a literal or a Rust expression");
-                None
-            }
+    pub fn parse(tokens: TokenStream) -> Self {
+        match literal(&Vec::from_iter(tokens.clone())) {
+            Some(literal) => Self::Literal(literal, tokens.span()),
+            None => Self::Expression(tokens),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Reading attributes and items, in a way that carries on after a mistake.
 
 pub mod docs;
+pub mod function;
 pub mod literal;
 pub mod removal;
 

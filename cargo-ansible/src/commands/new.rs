@@ -37,7 +37,10 @@ pub fn new(options: &New) -> Result<()> {
         let path = folder.join(path);
         let write = || {
             std::fs::create_dir_all(path.parent().unwrap_or(folder))?;
-            std::fs::write(&path, text.replace("CORE_SOURCE", &source.to_string()))
+            std::fs::write(
+                &path,
+                text.replace("CORE_SOURCE", source.to_string().trim_matches(['{', ' ', '}'])),
+            )
         };
         write().with_context(|| format!("cannot write {}", path.display()))?;
     }

@@ -38,7 +38,7 @@ pub fn add(source: &str, module: &Ported) -> Result<String> {
             }
         }
     }
-    let line_starts = code[..call].match_indices('\n').map(|(at, _)| at + 1);
+    let mut line_starts = code[..call].match_indices('\n').map(|(at, _)| at + 1);
     let follows_module = |start: &usize| {
         code[..*start]
             .lines()
@@ -47,7 +47,7 @@ pub fn add(source: &str, module: &Ported) -> Result<String> {
     };
     match line_starts.clone().rfind(follows_module) {
         Some(start) => edited.insert_str(start, &format!("mod {ident};\n")),
-        None => edited.insert_str(line_starts.last().unwrap_or(0), &format!("mod {ident};\n\n")),
+        None => edited.insert_str(line_starts.next_back().unwrap_or(0), &format!("mod {ident};\n\n")),
     }
     Ok(edited)
 }

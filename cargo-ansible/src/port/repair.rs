@@ -58,7 +58,7 @@ fn annotate_options(level: &mut Dict, key: &str, docs: &Value) {
                         .flat_map(|parts| parts.iter_mut().step_by(2))
                         .for_each(|part| rename(part, old, new));
                 }
-                rules => rename(rules, old, new),
+                _ => rename(rules, old, new),
             }
         }
     }
