@@ -30,15 +30,21 @@
 //! ansible_module_core::main!(modules: [Motd]);
 //! ```
 //!
-//! | To | See |
+//! [`Context`] makes changes, with check mode and diffs, and [`Secret`] keeps a value out of every log.
+//! The rest is in modules that each need the Cargo feature of their name:
+//!
+//! | Module | For |
 //! |---|---|
-//! | make changes, with check mode and diffs | [`Context`] |
-//! | keep a value out of every log | [`Secret`] |
-//! | run programs | [`command`] |
-//! | manage files | [`files`] |
-//! | call an API | `http`, under the Cargo feature of that name |
-//! | test without Ansible | `testing`, under the Cargo feature of that name |
-//! | write filters, tests, lookups and actions | [`controller`] |
+//! | `command` | running programs |
+//! | `files` | managing files, directories and links |
+//! | `http` | calling an API |
+//! | `controller` | filters, tests, lookups and actions |
+//! | `testing` | testing without Ansible |
+//!
+//! The feature `serde_json` converts between [`Value`] and that crate's types.
+
+// Some internals serve only one feature.
+#![cfg_attr(not(all(feature = "controller", feature = "files")), allow(dead_code))]
 
 #[cfg(not(unix))]
 compile_error!("ansible-module-core supports POSIX systems only");
@@ -49,12 +55,15 @@ extern crate self as ansible_module_core;
 #[macro_use]
 mod const_loop;
 
+#[cfg(feature = "command")]
 pub mod command;
 mod context;
+#[cfg(feature = "controller")]
 pub mod controller;
 #[allow(missing_docs)]
 mod docs;
 mod error;
+#[cfg(feature = "files")]
 pub mod files;
 #[cfg(feature = "http")]
 pub mod http;
@@ -183,11 +192,13 @@ pub use ansible_module_derive::ModuleOutput;
 ///
 /// assert_eq!(repeat("ab", 2), "abab");
 /// ```
+#[cfg(feature = "controller")]
 pub use ansible_module_derive::filter;
 
 /// Makes a function a Jinja test, to list under `tests` in [`main!`].
 ///
 /// It is written like a [`filter`], and returns `bool` or `Result<bool>`.
+#[cfg(feature = "controller")]
 pub use ansible_module_derive::jinja_test;
 
 /// What nearly every module needs.
@@ -203,6 +214,7 @@ pub mod prelude {
 pub mod __private {
     pub use serde::{Serialize, Serializer};
 
+    #[cfg(feature = "controller")]
     pub use crate::controller::function::{Function, Returns, returns, returns_boolean};
     pub use crate::docs::markup::markup_end;
     pub use crate::output::{

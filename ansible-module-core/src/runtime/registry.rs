@@ -1,6 +1,7 @@
 //! What `main!` knows about an executable.
 
 use super::task::Surroundings;
+#[cfg(feature = "controller")]
 use crate::controller::Handler;
 use crate::output::ReturnDecl;
 use crate::spec::declaration::{StructDecl, same};
@@ -28,6 +29,7 @@ pub type RunModule = fn(&mut Context, Dict, &Surroundings<'_>) -> Result<Value>;
 
 pub enum Run {
     OnHost(RunModule),
+    #[cfg(feature = "controller")]
     OnController(Handler),
 }
 
@@ -56,6 +58,7 @@ impl Entry {
 /// One function for each list of `main!`.
 pub mod plugins {
     use super::{Entry, ReturnDecl, Run};
+    #[cfg(feature = "controller")]
     use crate::controller::{self, Action, Lookup, function::Function};
     use crate::runtime::task::run_module;
     use crate::types::field::codec;
@@ -69,18 +72,22 @@ pub mod plugins {
         entry::<M>("module", M::Output::RETURN, Run::OnHost(run_module::<M>))
     }
 
+    #[cfg(feature = "controller")]
     pub const fn actions<A: Action>() -> Entry {
         entry::<A>("action", A::Output::RETURN, Run::OnController(controller::action::handle::<A>))
     }
 
+    #[cfg(feature = "controller")]
     pub const fn lookups<L: Lookup>() -> Entry {
         entry::<L>("lookup", Vec::<L::Item>::RETURN, Run::OnController(controller::lookup::handle::<L>))
     }
 
+    #[cfg(feature = "controller")]
     pub const fn filters<F: Function<false>>() -> Entry {
         entry::<F>("filter", F::RETURN, Run::OnController(controller::function::handle::<false, F>))
     }
 
+    #[cfg(feature = "controller")]
     pub const fn tests<F: Function<true>>() -> Entry {
         entry::<F>("test", F::RETURN, Run::OnController(controller::function::handle::<true, F>))
     }
@@ -98,13 +105,7 @@ pub struct Registry {
 
 impl Registry {
     pub const fn new(package: Package, groups: Groups) -> Self {
-        let mut serve: Option<Serve> = None;
-        each!(group in groups => {
-            if let [Entry { run: Run::OnController(_), .. }, ..] = group {
-                serve = Some(crate::controller::serve);
-            }
-        });
-        Self { package, groups, serve }
+        Self { package, groups, serve: server_for(groups) }
     }
 
     pub fn plugins(&self) -> impl Iterator<Item = &'static Entry> + use<> {
@@ -112,10 +113,23 @@ impl Registry {
     }
 
     pub fn modules(&self) -> Vec<(&'static str, RunModule)> {
-        let module =
-            |entry: &Entry| if let Run::OnHost(run) = entry.run { Some((entry.name(), run)) } else { None };
+        let module = |entry: &Entry| match entry.run {
+            Run::OnHost(run) => Some((entry.name(), run)),
+            #[cfg(feature = "controller")]
+            Run::OnController(_) => None,
+        };
         self.plugins().filter_map(module).collect()
     }
+}
+
+const fn server_for(groups: Groups) -> Option<Serve> {
+    each!(_group in groups => {
+        #[cfg(feature = "controller")]
+        if let [Entry { run: Run::OnController(_), .. }, ..] = _group {
+            return Some(crate::controller::serve);
+        }
+    });
+    None
 }
 
 /// Every plugin needs a name, and one of its own among those of its kind. `idents` mirrors `groups`.

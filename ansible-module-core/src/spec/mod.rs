@@ -4,7 +4,9 @@ pub mod checks;
 pub mod credential;
 pub mod declaration;
 mod from_declaration;
-mod python_json;
+#[cfg(feature = "files")]
+mod from_python;
+mod to_python;
 pub mod verdict;
 
 use crate::{Dict, Value};

@@ -2,7 +2,9 @@
 #![allow(unsafe_code)]
 
 pub mod accounts;
+#[cfg(feature = "files")]
 pub mod attributes;
+#[cfg(feature = "command")]
 pub mod process;
 pub mod stdio;
 pub mod sudden_exit;

@@ -42,6 +42,17 @@ pub fn port(options: &Port) -> Result<()> {
         );
         module.findings.iter().for_each(|finding| warning(format!("{}: {finding}", module.name)));
     }
+    let has_files = project
+        .package
+        .dependencies
+        .iter()
+        .flat_map(|core| &core.features)
+        .any(|name| name == "files" || name == "http");
+    if !has_files && files.iter().any(|(_, module)| module.source.contains("files::FileOptions")) {
+        warning(
+            "the common file options need the feature \"files\" of ansible-module-core; add it in Cargo.toml",
+        );
+    }
     status("Next", "write each `run`, and review the comments that start with PORT");
     status(
         "Licence",
