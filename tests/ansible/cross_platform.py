@@ -5,7 +5,7 @@ import shlex
 
 from support import ROOT, require_root, sh
 from support.ansible import Ansible
-from support.builds import cargo_ansible
+from support.builds import ASK_UNAME, cargo_ansible
 
 TARGETS = ["--target", "x86_64-unknown-linux-gnu", "--target", "aarch64-unknown-linux-gnu"]
 
@@ -15,7 +15,7 @@ def test_each_host_gets_its_own_architecture(tmp_path):
     cargo_ansible("build", "--manifest-path", ROOT / "tests/probe/Cargo.toml", *TARGETS, "--out", tmp_path / "out")
     # The shell of the "arm" host has a uname of its own, and a kernel that hands aarch64 programs to qemu.
     rule = sh("cat", "/usr/lib/binfmt.d/qemu-aarch64.conf").stdout.strip()
-    register = f'mount -t binfmt_misc none /mnt && printf %s {shlex.quote(rule)} >/mnt/register && exec /bin/sh "$@"'
+    register = f"mount -t binfmt_misc none /mnt && printf %s {shlex.quote(rule)} >/mnt/register && {ASK_UNAME}"
     ansible = Ansible("2.22", tmp_path, None)
     ansible.write("arm/uname", "#!/bin/sh\necho Linux aarch64\n").chmod(0o755)
     shell = ansible.write(

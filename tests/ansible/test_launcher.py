@@ -3,11 +3,12 @@
 import json
 import os
 import shutil
+import time
 from pathlib import Path
 
 import pytest
 from support import eventually
-from support.builds import built
+from support.builds import ASK_UNAME, built
 from support.sshd import PASSWORD
 
 VISIT = "- {name: visit, tests.probe.visit: {}}\n"
@@ -133,10 +134,9 @@ def test_refusals_name_their_cause(ansible, sshd):
 def test_nothing_damaged_or_foreign_is_run(ansible, sshd):
     cached = sshd.path(ansible.play(VISIT)["visit"]["executable"])
     whole, cache = cached.read_bytes(), cached.parent
-    for age in range(1, 5):
-        old = cache / f"{cached.name.rpartition('-')[0]}-{age}"
-        old.touch()
-        os.utime(old, (1000 - age, 1000 - age))
+    for age in (4, 3, 2, 1):
+        (cache / f"{cached.name.rpartition('-')[0]}-{age}").touch()
+        time.sleep(0.05)
     for name in ("part.rust-interrupted", "notes.txt"):
         (cache / name).write_bytes(whole[:100])
         os.utime(cache / name, (0, 0))
@@ -194,7 +194,7 @@ def test_the_host_that_runs_the_task_picks_the_executable(ansible, sshd, tmp_pat
     for user, platform in {"bob": "Linux riscv64", "tty": "SunOS sun4v"}.items():
         tools = sshd.folder / user
         tools.mkdir()
-        for name, script in {"uname": f"echo {platform}", "shell": f'PATH={tools}:$PATH exec /bin/sh "$@"'}.items():
+        for name, script in {"uname": f"echo {platform}", "shell": f"PATH={tools}:$PATH {ASK_UNAME}"}.items():
             (tools / name).write_text(f"#!/bin/sh\n{script}\n")
             (tools / name).chmod(0o755)
         ansible.hosts[user] = sshd.host(user, ansible_shell_executable=f"{tools}/shell")

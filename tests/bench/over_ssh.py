@@ -12,7 +12,7 @@ from common import minimal, task_seconds, with_peers
 from support.ansible import Ansible
 from support.sshd import sshd
 
-TASKS, ROUNDS = 20, 1
+TASKS, ROUNDS = 20, 5
 PEER = "Python, pipelined"
 # The module, then its variables; "mitogen" stands for that strategy.
 SETUPS = {
@@ -22,6 +22,7 @@ SETUPS = {
     "Rust, plain layout": ("greet", {}),
     "Rust, launcher": ("tests.minimal.greet", {}),
     "Rust, launcher, Mitogen": ("tests.minimal.greet", {"mitogen": True}),
+    "`raw`, one bare SSH command": ("raw", {}),
     "An action that does nothing": ("nothing", {}),
 }
 
@@ -70,8 +71,9 @@ def measure(folder, server, port, module, variables):
     if "mitogen" in variables:
         ansible.use_mitogen()
     shutil.rmtree(server.path("/home/alice/.ansible/rust"), ignore_errors=True)
-    run = ansible.play("- raw: 'true'\n" + f"- {module}: {{name: you}}\n" * (1 + TASKS), **variables)
-    assert {event["result"]["greeting"] for event in run.events[1:]} == {"Hello, you"}
+    bare = "- raw: 'true'\n"
+    run = ansible.play(bare + (bare if module == "raw" else f"- {module}: {{name: you}}\n") * (1 + TASKS), **variables)
+    assert module == "raw" or {event["result"]["greeting"] for event in run.events[1:]} == {"Hello, you"}
     first, *later = task_seconds(run)
     return first * 1e3, statistics.mean(later) * 1e3
 

@@ -85,7 +85,9 @@ def compile_time(folder):
     def clean_build(crate):
         sh("cargo", "fetch", cwd=HERE / crate)
         shutil.rmtree(folder / "target", ignore_errors=True)
-        return seconds(lambda: sh("cargo", "build", "--offline", "--target-dir", folder / "target", cwd=HERE / crate, env=env))
+        return seconds(
+            lambda: sh("cargo", "build", "--offline", "--target-dir", folder / "target", cwd=HERE / crate, env=env)
+        )
 
     time = medians(
         {

@@ -39,7 +39,7 @@ use request::Request;
 pub(crate) fn serve(registry: &Registry, mut streams: Diverted) -> Result<()> {
     let channel = Channel::new(streams.input.try_clone()?, streams.output.try_clone()?);
     let plugins = Vec::from_iter(registry.plugins().map(|plugin| (plugin, Spec::from(plugin.declared))));
-    panic::install_hook(false);
+    panic::install_hook();
     while let Some(mut message) = channel.receive()? {
         let (kind, name) = (message["kind"].as_str(), message["name"].as_str());
         let found = plugins.iter().find_map(|(plugin, spec)| match plugin.run {

@@ -81,7 +81,7 @@ fn prose(doc: &str, scope: Scope<'_>) -> Dict {
     let mut description = Vec::new();
     let mut parts = Dict::new().with("description", Value::Null);
     for section in markup::sections(doc) {
-        match section.heading.to_lowercase().as_str() {
+        match section.heading.to_ascii_lowercase().as_str() {
             key @ ("notes" | "requirements" | "terms" | "returns") => {
                 parts.insert_some(
                     key,

@@ -67,7 +67,7 @@ fn follow(client: &Client, mut hop: Hop, allowed: &[u16]) -> Result<Response> {
         let response = with_retries(client, &hop, allowed)?;
         let mut challenges =
             response.0.headers().get_all("www-authenticate").iter().flat_map(|challenge| challenge.to_str());
-        let wants_basic = challenges.any(|challenge| challenge.to_lowercase().contains("basic"));
+        let wants_basic = challenges.any(|challenge| challenge.to_ascii_lowercase().contains("basic"));
         match (response.status(), response.header("location")) {
             (401, _) if wants_basic && hop.at_origin && credentials.is_some() => {
                 hop.headers.extend(credentials.take())

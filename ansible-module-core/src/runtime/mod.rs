@@ -102,7 +102,7 @@ fn run(registry: &Registry, program: &Path, words: &[OsString], mut streams: Div
             return print(&mut streams, &describe::usage(registry, program)).map(|_| ExitCode::from(2));
         }
         Ok(Some((module, settings, params))) => {
-            panic::install_hook(settings.tracebacks);
+            panic::install_hook();
             let mut ctx = Context::new(settings);
             let watch = crate::sys::sudden_exit::Watch::start(&streams.output);
             let outcome =

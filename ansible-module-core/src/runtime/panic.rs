@@ -1,6 +1,5 @@
 //! Turning a panic into an ordinary error.
 
-use std::backtrace::Backtrace;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Mutex;
 
@@ -10,13 +9,11 @@ use crate::{Error, Result};
 static FIRST_PANIC: Mutex<Option<(String, String)>> = Mutex::new(None);
 
 /// Notes panics instead of printing them.
-pub fn install_hook(with_backtrace: bool) {
-    std::panic::set_hook(Box::new(move |panic| {
+pub fn install_hook() {
+    std::panic::set_hook(Box::new(|panic| {
         let place = panic.location().map(ToString::to_string).unwrap_or_default();
-        let backtrace =
-            if with_backtrace { format!("\n{}", Backtrace::force_capture()) } else { String::new() };
         if let Ok(mut first) = FIRST_PANIC.lock() {
-            first.get_or_insert((message(panic.payload()), format!("panicked at {place}{backtrace}")));
+            first.get_or_insert((message(panic.payload()), format!("panicked at {place}")));
         }
     }));
 }
@@ -26,10 +23,7 @@ pub fn catch<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     let first = FIRST_PANIC.lock().ok().and_then(|mut first| first.take());
     outcome.unwrap_or_else(|payload| {
         let error = match first {
-            Some((message, trace)) => {
-                let place = trace.lines().next().unwrap_or_default();
-                Error::msg(message).context(place).with_field("exception", trace.as_str())
-            }
+            Some((message, place)) => Error::msg(message).context(&place).with_field("exception", place),
             None => Error::msg(message(&*payload)).context("panicked"),
         };
         Err(error)

@@ -1,7 +1,9 @@
 //! Users and groups. A static executable cannot load the name service's libraries, so the host's own
 //! `getent` answers for what is not in `/etc/passwd` and `/etc/group`.
 
-use std::process::{Command, Stdio};
+use std::ffi::CString;
+use std::io::Read;
+use std::os::fd::AsRawFd;
 
 #[derive(Clone, Copy)]
 pub enum Database {
@@ -36,13 +38,33 @@ impl Database {
     }
 }
 
+/// Started by hand, because every module links this, and `std::process` would add 50 kB to each.
 pub fn getent(database: &str, key: &str) -> Option<Vec<u8>> {
     if key.is_empty() || key.starts_with('-') {
         return None;
     }
-    let ask = |program| Command::new(program).args([database, key]).stdin(Stdio::null()).output();
-    let output = ask("getent").or_else(|_| ask("/usr/bin/getent")).ok()?;
-    output.status.success().then_some(output.stdout)
+    let (database, key) = (CString::new(database).ok()?, CString::new(key).ok()?);
+    let words = [c"getent".as_ptr(), database.as_ptr(), key.as_ptr(), std::ptr::null()];
+    let (mut reader, writer) = std::io::pipe().ok()?;
+    // SAFETY: the child makes only calls that are safe after a fork, on strings that end in NUL.
+    let child = super::check(unsafe {
+        let child = libc::fork();
+        if child == 0 {
+            libc::dup2(writer.as_raw_fd(), 1);
+            for program in [c"/usr/bin/getent", c"/bin/getent", c"/run/current-system/sw/bin/getent"] {
+                libc::execv(program.as_ptr(), words.as_ptr());
+            }
+            libc::_exit(127);
+        }
+        child
+    })
+    .ok()?;
+    drop(writer);
+    let (mut answer, mut status) = (Vec::new(), -1);
+    let read = reader.read_to_end(&mut answer);
+    // SAFETY: `status` is valid for the call.
+    unsafe { libc::waitpid(child, &mut status, 0) };
+    (read.is_ok() && status == 0).then_some(answer)
 }
 
 pub fn own_uid() -> u32 {

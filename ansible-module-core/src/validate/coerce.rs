@@ -70,7 +70,7 @@ pub fn coerce(value: &mut Value, kind: Kind, secret: bool, env: Environment<'_>)
 
 pub fn boolean(value: &Value) -> Option<bool> {
     if let Value::String(text) = value {
-        let word = text.trim_matches(python::is_space).to_lowercase();
+        let word = text.trim_matches(python::is_space).to_ascii_lowercase();
         return TRUE_WORDS
             .contains(&&*word)
             .then_some(true)

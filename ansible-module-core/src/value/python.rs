@@ -39,7 +39,7 @@ pub fn repr(value: &Value) -> String {
 pub fn float_repr(number: f64) -> String {
     let scientific = format!("{number:e}");
     let Some((mantissa, exponent)) = scientific.split_once('e') else {
-        return scientific.to_lowercase();
+        return scientific.to_ascii_lowercase();
     };
     match exponent.parse().unwrap_or(0) {
         -4..16 if number.fract() == 0.0 => format!("{number}.0"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 from typing import Any
 
@@ -43,6 +44,19 @@ def task_result(action: Any, output: dict[str, Any]) -> dict[str, Any]:
         if stream in parsed:
             parsed.setdefault(f"{stream}_lines", (parsed[stream] or "").splitlines())
     return dict(untrusted(parsed))
+
+
+def warm_up() -> None:
+    """Fills Ansible's caches once in its main process, which every worker would otherwise do again."""
+    encode_arguments({})
+    with contextlib.suppress(Exception):  # Only time is lost if a release has moved these.
+        from ansible.module_utils.common.json import Direction, get_module_decoder
+
+        get_module_decoder("legacy", Direction.MODULE_TO_CONTROLLER)
+        from ansible._internal._task import UnifiedTaskResult
+
+        for source_is_module in (True, False):
+            UnifiedTaskResult.get_result_key_to_resolved_field_mapping(source_is_module=source_is_module)
 
 
 def register_secrets(secrets: list[str]) -> None:

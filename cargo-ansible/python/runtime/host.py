@@ -11,6 +11,10 @@ from typing import Any
 
 from .build import BUILD, FOLDER
 
+STATUS_LINE = re.compile(r"\r?\n?(rust-[0-9a-f]{16}) (\w+) ?([^\r\n]*)\r?\n")
+TERMINAL_OPTION = re.compile(r"-t+|(-o)?requesttty[= ]+(yes|force)", re.I)
+ESCAPES = {ord(special): "\\" + special for special in '"\\$`'}
+
 
 def _one_line(script: str) -> str:
     """Some login shells cannot take a line break inside quotes."""
@@ -21,7 +25,7 @@ def _one_line(script: str) -> str:
 
 def _quoted(text: str) -> str:
     """In double quotes, since each shell on the way multiplies single ones."""
-    return '"' + re.sub(r'(["\\$`])', r"\\\1", text) + '"'
+    return '"' + text.translate(ESCAPES) + '"'
 
 
 with open(os.path.join(FOLDER, "launch.sh"), encoding="utf-8") as _file:
@@ -32,10 +36,11 @@ class Answer:
     """The script's statuses with their details, and the output that is not the script's own."""
 
     def __init__(self, output: dict[str, Any], mark: str) -> None:
-        line = re.compile(rf"\r?\n?{mark} (\w+) ?([^\r\n]*)\r?\n")
-        self.statuses: dict[str, str] = dict(line.findall(output["stdout"]))
+        own = [line for line in STATUS_LINE.finditer(output["stdout"]) if line[1] == mark]
+        self.statuses: dict[str, str] = {line[2]: line[3] for line in own}
+        stdout = STATUS_LINE.sub(lambda line: "\n" if line[1] == mark else line[0], output["stdout"])
         rc = int(self.statuses.get("exit", output["rc"]))
-        self.output = {"rc": rc, "stdout": line.sub("\n", output["stdout"]), "stderr": output["stderr"]}
+        self.output = {"rc": rc, "stdout": stdout, "stderr": output["stderr"]}
 
 
 def command(mode: str, mark: str, **variables: str) -> str:
@@ -88,4 +93,4 @@ def has_stdin(connection: Any) -> bool:
     if not connection.has_pipelining or (become and not getattr(become, "pipelining", become.name != "su")):
         return False
     options = " ".join(option(connection, name) or "" for name in ("ssh_args", "ssh_common_args", "ssh_extra_args"))
-    return not any(re.fullmatch(r"-t+|(-o)?requesttty[= ]+(yes|force)", word, re.I) for word in shlex.split(options))
+    return not any(TERMINAL_OPTION.fullmatch(word) for word in shlex.split(options))

@@ -24,7 +24,12 @@ is_whole() {
   [ "$(cksum 2>/dev/null <"$1")" = "$r_sum" ]
 }
 
-r_platform=$(uname -sm)
+# Every process costs about a millisecond, and recent Linux can tell without one.
+if { read -r r_platform </proc/sys/kernel/arch; } 2>/dev/null; then
+  r_platform="Linux $r_platform"
+else
+  r_platform=$(uname -sm)
+fi
 say platform "$r_platform"
 r_select || finish unbuilt
 r_start=$PWD
@@ -50,16 +55,21 @@ else
     r_part=part.$r_mark
     trap "rm -f $r_part" EXIT HUP TERM
     (umask 077; cat >"$r_part") 2>/dev/null && is_whole "$r_part" || finish unusable
+    # Any later write replaces this date, so that a run can tell from the listing that the file is as verified.
+    touch -t 200006151200 "$r_part"
+    sync "$r_part" 2>/dev/null
     chmod 700 "$r_part" && mv -f "$r_part" "$r_file" || finish unusable
-    ls -t "${r_file%-*}"-* | tail -n +4 | while read -r r_old; do
+    ls -tc "${r_file%-*}"-* | tail -n +4 | while read -r r_old; do
       [ "$r_old" = "$r_file" ] || rm -f "$r_old"
     done
     find . -name "part.rust-*" -mtime +0 -exec rm -f {} + 2>/dev/null
     finish stored
   fi
 
+  [ -O "$r_file" ] || finish missing
   case $r_listing in
-    *-rwx------*) [ -O "$r_file" ] && is_whole "$r_file" || finish missing ;;
+    *-rwx------*" ${r_sum#* } Jun "??"  2000 $r_file") ;;
+    *-rwx------*) is_whole "$r_file" || finish missing ;;
     *) finish missing ;;
   esac
 fi

@@ -16,22 +16,22 @@ from .build import BUILD, executable_for
 CACHE_VARIABLE = "ansible_rust_cache"
 DEFAULT_CACHE = "~/.ansible/rust"
 
+compat.warm_up()
+
 
 class Launcher(ActionBase):
     _supports_async = True
+    rust_name: str
 
     def run(self, tmp: Any = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         super().run(tmp, task_vars)
         self.task_vars = task_vars or {}
-        name = self._task.action.rpartition(".")[2]
-        if name not in BUILD["modules"] and name not in BUILD["actions"]:  # Reached through a redirect.
-            name = self._task.resolved_action.rpartition(".")[2]
         try:
-            if name in BUILD["actions"]:
+            if self.rust_name in BUILD["actions"]:
                 from .action import run_action
 
-                return run_action(self, name)
-            return self.run_module(name, self._task.args)
+                return run_action(self, self.rust_name)
+            return self.run_module(self.rust_name, self._task.args)
         finally:
             # A job that has started has taken the directory over, and it is no longer listed here.
             if self._connection._shell.tmpdir:

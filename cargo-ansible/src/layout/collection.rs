@@ -3,7 +3,7 @@
 use ansible_module_core::{Dict, ErrorContext, Result, Value};
 
 use super::own_files::own_files;
-use super::plugins::{Home, LAUNCHER, plugins};
+use super::plugins::{Home, plugins};
 use super::{Built, yaml_file};
 use crate::output::{Tree, tarball};
 use crate::project::Project;
@@ -48,12 +48,14 @@ fn routing(built: &Built<'_>) -> Value {
     let tasks = Vec::from_iter(
         built.description.plugins.iter().filter(|plugin| plugin.is_task()).map(|plugin| &plugin.name),
     );
-    let route = Dict::new().with("action_plugin", format!("{}.{LAUNCHER}", built.project.collection()));
-    let routes = Dict::from_iter(tasks.iter().map(|name| (*name, route.clone())));
+    // Ansible would find each by its name, but not through a redirect that the author adds.
+    let route =
+        |name: &String| Dict::new().with("action_plugin", format!("{}.{name}", built.project.collection()));
+    let routing = Dict::new().with("modules", Dict::from_iter(tasks.iter().map(|name| (*name, route(name)))));
     Dict::new()
         .with("requires_ansible", ">=2.16.0")
         .with("action_groups", Dict::new().with("all", tasks))
-        .with("plugin_routing", Dict::new().with("modules", routes))
+        .with("plugin_routing", routing)
         .into()
 }
 

@@ -7,9 +7,6 @@ use super::{Built, NOTICE, yaml_file};
 use crate::description::Plugin;
 use crate::output::{File, Tree, cksum, sha256};
 
-/// The collection's one action plugin.
-pub const LAUNCHER: &str = "rust_launcher";
-
 macro_rules! runtime_files {
     ($($name:literal),*) => {
         &[$(($name, include_str!(concat!("../../python/runtime/", $name)))),*]
@@ -30,7 +27,7 @@ const FOR_CONTROLLER: &[(&str, &str)] =
 const PLUGIN_SHIM: &str = include_str!("../../python/shims/plugin.py");
 const MODULE_SHIM: &str = include_str!("../../python/shims/module.py");
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Home {
     Collection,
     BesidePlaybook,
@@ -57,17 +54,16 @@ pub fn plugins(built: &Built<'_>, home: Home) -> Result<Tree> {
             "{NOTICE}{docs}{PLUGIN_SHIM}\n\nclass {class}(_runtime(\"{package}\", \"{part}\").{base}):\n    {body}\n"
         )
     };
-    let launcher = shim("", "ActionModule", "launcher", "Launcher", "pass");
     for plugin in &built.description.plugins {
         let (name, folder) = (&plugin.name, home.folder(&plugin.kind));
+        let body = format!("rust_name = \"{name}\"");
         if plugin.is_task() {
             let module = format!("#!/usr/bin/python\n{NOTICE}\n{}{MODULE_SHIM}", python_docs(plugin));
             tree.add(format!("{}/{name}.py", home.folder("module")), module)?;
-            if home == Home::BesidePlaybook {
-                tree.add(format!("{}/{name}.py", home.folder("action")), launcher.clone())?;
-            }
+            // Under the module's own name, Ansible's main process loads the launcher, so that no worker has to.
+            let launcher = shim("", "ActionModule", "launcher", "Launcher", &body);
+            tree.add(format!("{}/{name}.py", home.folder("action")), launcher)?;
         } else if plugin.kind == "lookup" {
-            let body = format!("rust_name = \"{name}\"");
             tree.add(
                 format!("{folder}/{name}.py"),
                 shim(&python_docs(plugin), "LookupModule", "lookup", "Lookup", &body),
@@ -83,9 +79,6 @@ pub fn plugins(built: &Built<'_>, home: Home) -> Result<Tree> {
                 shim("", class, "functions", base, "pass"),
             )?;
         }
-    }
-    if home == Home::Collection && built.description.plugins.iter().any(Plugin::is_task) {
-        tree.add(format!("{}/{LAUNCHER}.py", home.folder("action")), launcher)?;
     }
     Ok(tree)
 }

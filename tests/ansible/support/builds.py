@@ -9,6 +9,8 @@ import subprocess
 from . import ROOT, WORK, once, sh
 
 CRATES = {"larkspur": ROOT / "examples/larkspur-web", "probe": ROOT / "tests/probe"}
+# The end of a shell wrapper for a host that pretends to be another platform: only uname can be made to lie.
+ASK_UNAME = """exec /bin/sh -c "$(printf %s "$2" | sed s,/proc/sys/kernel/arch,/missing,)" """
 DEBUG = ROOT / "target/debug"
 
 
