@@ -182,10 +182,16 @@ impl Context {
     }
 
     /// Masks a secret that was learnt at run time, such as an old password or a fresh token.
-    /// This covers the whole result, including what was recorded earlier.
+    /// This covers the whole result, including what was recorded earlier. A `Vec<u8>` counts as text.
     pub fn secret<T: ArgType>(&mut self, value: T) -> Secret<T> {
-        self.secrets.add(&value.to_arg());
-        Secret::new(value)
+        match (value.to_arg(), T::TYPE.item) {
+            (Value::List(items), Some(item)) if item.range == u8::TYPE.range => {
+                self.secrets
+                    .add(&Value::Bytes(items.iter().filter_map(|byte| Some(byte.as_i64()? as u8)).collect()));
+            }
+            (other, _) => self.secrets.add(&other),
+        }
+        Secret::unregistered(value)
     }
 
     /// A private directory that is removed when the task ends. It may be used in a dry run.

@@ -1,3 +1,5 @@
+import socket
+
 import pytest
 from support import VERSIONS
 from support import sshd as sshd_support
@@ -18,3 +20,10 @@ def ansible(version, tmp_path):
 def sshd():
     with sshd_support.sshd() as server:
         yield server
+
+
+@pytest.fixture
+def closed_port():
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        yield unused.getsockname()[1]

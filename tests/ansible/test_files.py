@@ -89,6 +89,14 @@ def test_a_replaced_file_keeps_what_it_had(old):
     assert "system.posix_acl_access" not in os.listxattr(plain)
 
 
+def test_a_new_owner_does_not_inherit_the_set_id_bits(old):
+    require_root()
+    os.chown(old, 12345, 12345)
+    old.chmod(0o6755)
+    run_module("put_file", path=str(old), owner="root")
+    assert (old.stat().st_uid, old.stat().st_mode & 0o7777) == (0, 0o755)
+
+
 def test_new_content_is_never_more_readable_than_at_the_end(old):
     require("strace")
     old.chmod(0o644)

@@ -4,7 +4,6 @@ import base64
 import contextlib
 import email.utils
 import os
-import socket
 import ssl
 import threading
 import time
@@ -214,8 +213,6 @@ def test_the_proxy_variables_are_honoured(server):
             assert fetch(server.url, exempt, **options)["body"] == "GET / None" and proxy.seen == []
 
 
-def test_a_bad_address_is_explained():
+def test_a_bad_address_is_explained(closed_port):
     assert "must start with http" in fetch("ftp://localhost/x")["msg"]
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        assert "Connection refused" in fetch(f"http://me:{TOKEN}@127.0.0.1:{closed.getsockname()[1]}/")["msg"]
+    assert "Connection refused" in fetch(f"http://me:{TOKEN}@127.0.0.1:{closed_port}/")["msg"]

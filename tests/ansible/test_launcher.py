@@ -56,8 +56,8 @@ KEYWORDS = """
 - {name: group, tests.probe.visit: {}, module_defaults: {group/tests.probe.all: {note: shared}}}
 - {name: dry, tests.probe.visit: {log: ~/dry}, check_mode: true, diff: true}
 - name: polled
-  tests.probe.visit: {log: ~/polled, token: "{{ lookup('env', 'TOKEN') }}"}
-  environment: {PROBE_NOTE: from a job}
+  tests.probe.visit: {log: /home/alice/polled, token: "{{ lookup('env', 'TOKEN') }}"}
+  environment: {PROBE_NOTE: from a job, HOME: /tmp, PATH: /missing}
   async: 30
   poll: 1
 - {tests.probe.visit: {then: sleep 1}, async: 30, poll: 0, register: job, become: true, become_user: service}
@@ -172,12 +172,21 @@ def test_parallel_forks_share_one_cache(ansible, sshd):
 @pytest.mark.parametrize("cache", [True, False])
 def test_a_lost_connection_never_runs_a_module_twice(ansible, sshd, cache):
     # Ends the session's own sshd, which is the nearest one above the module.
-    hang_up = "p=$$; until grep -q ^sshd /proc/$p/comm; do p=$(cut -d' ' -f4 /proc/$p/stat); done; kill -9 $p"
+    hang_up = "rm -rf ~/.ansible/rust; p=$$; until grep -q ^sshd /proc/$p/comm; do p=$(cut -d' ' -f4 /proc/$p/stat); done; kill -9 $p"
     task = {"name": "visit", "tests.probe.visit": {"log": "~/log", "then": hang_up}}
     run = ansible.play(f"- {json.dumps(task)}", check=False, ansible_ssh_retries=2, ansible_rust_cache=cache)
     assert run["visit"]["unreachable"]
     assert sshd.path("/home/alice/log").read_text() == "visit\n"
     assert ansible.play(VISIT, ansible_ssh_retries=2, ansible_rust_cache=cache)["visit"]["user"] == "alice"
+
+
+def test_retries_still_cover_connecting(ansible, tmp_path, closed_port):
+    refuse_once = (
+        f'mkdir {tmp_path}/refused 2>/dev/null || exec ssh "$@"; exec ssh -p {closed_port} -o ControlPath=none "$@"'
+    )
+    ansible.write("flaky-ssh", f"#!/bin/sh\n{refuse_once}\n").chmod(0o755)
+    run = ansible.play(VISIT, ansible_ssh_retries=1, ansible_ssh_executable=tmp_path / "flaky-ssh")
+    assert is_cached(run["visit"]) and (tmp_path / "refused").exists()
 
 
 def test_the_host_that_runs_the_task_picks_the_executable(ansible, sshd, tmp_path):

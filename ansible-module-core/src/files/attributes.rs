@@ -149,7 +149,11 @@ impl Attributes {
     }
 
     /// Takes the owner and the permissions from `other` where these ask for none.
-    pub fn or(self, other: Self) -> Self {
+    pub fn or(self, mut other: Self) -> Self {
+        // As `chown` does: a program must not start running as its new owner unasked.
+        if self.changes_owner(&other) {
+            other.mode = other.mode.map(|mode| mode & !0o6000);
+        }
         Self {
             mode: self.mode.or(other.mode),
             owner: self.owner.or(other.owner),

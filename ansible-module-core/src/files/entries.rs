@@ -5,7 +5,9 @@ use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use super::attributes::Attributes;
-use super::{FileOptions, Outcome, change, follow_links, temporary_beside, unless_missing};
+use super::{
+    FileOptions, Outcome, change, follow_links, missing_ancestors, temporary_beside, unless_missing,
+};
 use crate::{Context, Dict, ErrorContext, Result};
 
 /// The state that a directory should have. Missing parents are created, with the same options.
@@ -43,7 +45,7 @@ impl Directory {
         let diffs =
             [state_diff(&self.path, "absent", "directory")].into_iter().chain(attributes.diff(&self.path));
         change(ctx, diffs, |permit| {
-            missing_directories(&target).iter().try_for_each(|directory| {
+            missing_ancestors(&target).iter().try_for_each(|directory| {
                 let initial = if attributes.mode.is_some() { 0o700 } else { 0o777 };
                 fs::DirBuilder::new().mode(initial).recursive(true).create(directory)?;
                 attributes.apply(permit, directory)
@@ -117,14 +119,6 @@ fn remove_entry(ctx: &mut Context, path: &Path, with_content: bool) -> Result<Ou
         })
     };
     converge().with_context(|| format!("cannot remove {}", path.display()))
-}
-
-/// The directories on the way to `path`, and `path`, that do not exist, outermost first.
-fn missing_directories(path: &Path) -> Vec<PathBuf> {
-    let mut missing =
-        Vec::from_iter(path.ancestors().take_while(|directory| !directory.exists()).map(Path::to_path_buf));
-    missing.reverse();
-    missing
 }
 
 fn kind(metadata: &Metadata) -> &'static str {

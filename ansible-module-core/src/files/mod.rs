@@ -87,10 +87,22 @@ fn follow_links(path: &Path) -> Result<(PathBuf, Option<Metadata>)> {
     for _ in 0..40 {
         match unless_missing(path.symlink_metadata())? {
             Some(metadata) if metadata.is_symlink() => path = parent(&path).join(path.read_link()?),
+            // Once the missing directory had been created, this could name something that exists.
+            None if missing_ancestors(&path).iter().any(|ancestor| ancestor.ends_with("..")) => {
+                return Err("the path has `..` after a directory that does not exist".into());
+            }
             metadata => return Ok((path, metadata)),
         }
     }
     Err("too many levels of symbolic links".into())
+}
+
+/// The directories on the way to `path`, and `path`, that do not exist, outermost first.
+fn missing_ancestors(path: &Path) -> Vec<PathBuf> {
+    let mut missing =
+        Vec::from_iter(path.ancestors().take_while(|directory| !directory.exists()).map(Path::to_path_buf));
+    missing.reverse();
+    missing
 }
 
 fn parent(path: &Path) -> &Path {

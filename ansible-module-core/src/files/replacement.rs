@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::attributes::Attributes;
 use super::staged::Staged;
-use super::{File, parent};
+use super::{File, missing_ancestors, parent};
 use crate::command::Command;
 use crate::{Error, ErrorContext, Permit, Result};
 
@@ -24,17 +24,27 @@ pub struct Replacement<'a> {
 impl Replacement<'_> {
     /// Gives no staged file if the content must be written in place.
     pub fn stage(&self, permit: &Permit) -> Result<Option<Staged>> {
-        if self.file.create_parents {
-            fs::create_dir_all(parent(self.target))?;
-        }
+        let created =
+            if self.file.create_parents { missing_ancestors(parent(self.target)) } else { Vec::new() };
+        let staged = created
+            .last()
+            .map_or(Ok(()), fs::create_dir_all)
+            .map_err(Error::from)
+            .and_then(|()| self.prepare(permit));
+        staged.inspect_err(|_| created.iter().rev().for_each(|directory| drop(fs::remove_dir(directory))))
+    }
+
+    fn prepare(&self, permit: &Permit) -> Result<Option<Staged>> {
+        // Only a refusal is a reason to write in place. On a full or failing disk that would lose the old content too.
         let prepared = match Staged::beside(permit, self.target, &self.attributes) {
-            // A full disk is no reason to write in place: that would lose the old content too.
-            Err(error) if error.kind() == std::io::ErrorKind::StorageFull => return Err(error.into()),
-            Err(error) => Err(Error::from(error)
+            Err(error) if is_refusal(&error) => Err(Error::from(error)
                 .context(format!("cannot create a file in {}", parent(self.target).display()))),
+            Err(error) => return Err(error.into()),
             Ok(mut staged) => {
                 staged.fill(self.content)?;
-                staged.finish(&self.attributes, self.existing.as_ref().map(|_| self.target)).map(|()| staged)
+                let finished = staged.finish(&self.attributes, self.existing.as_ref().map(|_| self.target));
+                staged.sync()?;
+                finished.map(|()| staged)
             }
         };
         match (prepared, &self.scratch) {
@@ -69,6 +79,7 @@ impl Replacement<'_> {
         }
         match staged.map(|staged| staged.rename(self.target)) {
             Some(Ok(())) => self.attributes.set_flags(permit, self.target)?,
+            Some(Err(error)) if !is_refusal(&error) => return Err(error.into()),
             Some(Err(error)) if self.scratch.is_none() => {
                 return Err(
                     Error::from(error).context("cannot replace it atomically, and unsafe_writes is off")
@@ -97,7 +108,18 @@ impl Replacement<'_> {
         let mut copy = Staged::beside(permit, name.as_ref(), &attributes)?;
         copy.fill(fs::File::open(self.target)?)?;
         copy.finish(&attributes, Some(self.target))?;
+        copy.sync()?;
         copy.rename(name.as_ref())?;
         Ok(name.into())
     }
+}
+
+fn is_refusal(error: &std::io::Error) -> bool {
+    use std::io::ErrorKind::{
+        CrossesDevices, PermissionDenied, ReadOnlyFilesystem, ResourceBusy, Unsupported,
+    };
+    matches!(
+        error.kind(),
+        PermissionDenied | ReadOnlyFilesystem | ResourceBusy | CrossesDevices | Unsupported
+    )
 }

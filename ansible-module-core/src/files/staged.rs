@@ -41,7 +41,7 @@ impl Staged {
         io::copy(&mut content, &mut self.file).map(drop)
     }
 
-    /// Sets the attributes, with the extended ones of the `original`, and syncs.
+    /// Sets the attributes, with the extended ones of the `original`.
     pub fn finish(&self, attributes: &Attributes, original: Option<&Path>) -> Result<()> {
         attributes.set_owner(&self.path)?;
         original
@@ -52,8 +52,11 @@ impl Staged {
             usual.mode = Some(creation_mode(false));
             usual.set_access(&self.path)?;
         }
-        attributes.set_access(&self.path)?;
-        Ok(self.file.sync_all()?)
+        attributes.set_access(&self.path)
+    }
+
+    pub fn sync(&self) -> io::Result<()> {
+        self.file.sync_all()
     }
 
     fn inherit(&self, original: &Path) -> io::Result<()> {

@@ -38,7 +38,8 @@ impl View {
 type Decoder = fn(&[u8], &mut Vec<u8>) -> Option<usize>;
 
 pub fn views(source: &[u8]) -> impl Iterator<Item = View> {
-    let decoders: [(u8, Decoder); 3] = [(b'\\', backslash), (b'%', percent), (b'+', form)];
+    let decoders: [(u8, Decoder); 4] =
+        [(b'\n', wrapped_base64), (b'\\', backslash), (b'%', percent), (b'+', form)];
     (decoders.into_iter())
         .filter(|(sign, _)| source.contains(sign))
         .map(|(_, decoder)| view(source, decoder))
@@ -63,6 +64,21 @@ fn view(source: &[u8], decoder: Decoder) -> View {
         }
     }
     view
+}
+
+/// A full line of base64, as `base64` and PEM wrap it, without its line break.
+fn wrapped_base64(input: &[u8], text: &mut Vec<u8>) -> Option<usize> {
+    let length = input.iter().take(80).take_while(is_base64).count();
+    let ending = [&b"\n"[..], b"\r\n"]
+        .into_iter()
+        .find(|ending| length >= 60 && input[length..].starts_with(ending))?;
+    input.get(length + ending.len()).filter(|next| is_base64(next) || **next == b'=')?;
+    text.extend(&input[..length]);
+    Some(length + ending.len())
+}
+
+fn is_base64(byte: &&u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"+/-_".contains(byte)
 }
 
 fn percent(input: &[u8], text: &mut Vec<u8>) -> Option<usize> {
@@ -120,12 +136,11 @@ pub fn base64_forms(secret: &[u8]) -> Vec<Vec<u8>> {
 
 /// Widens each match, in order, to its whole word: the characters at its edges hold bits of the secret.
 pub fn whole_base64_words(text: &[u8], matches: Vec<Range<usize>>) -> Vec<Range<usize>> {
-    let in_word = |byte: &&u8| byte.is_ascii_alphanumeric() || b"+/-_".contains(byte);
     let mut words: Vec<Range<usize>> = Vec::new();
     for found in matches {
         if words.last().is_none_or(|word| word.end < found.end) {
-            let start = found.start - text[..found.start].iter().rev().take_while(in_word).count();
-            let end = found.end + text[found.end..].iter().take_while(in_word).count();
+            let start = found.start - text[..found.start].iter().rev().take_while(is_base64).count();
+            let end = found.end + text[found.end..].iter().take_while(is_base64).count();
             words.push(start..end + text[end..].iter().take(2).take_while(|byte| **byte == b'=').count());
         }
     }

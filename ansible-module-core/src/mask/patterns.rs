@@ -3,6 +3,9 @@
 
 use std::ops::Range;
 
+/// A longer pattern is sought as overlapping pieces, which bounds the work at each position.
+const MAX_LENGTH: usize = 256;
+
 pub struct Patterns {
     sorted: Vec<Vec<u8>>,
     /// For each first byte, the patterns that start with it.
@@ -12,7 +15,12 @@ pub struct Patterns {
 
 impl Patterns {
     pub fn new(patterns: Vec<Vec<u8>>) -> Self {
-        let sorted = distinct(patterns);
+        let pieces = |pattern: &Vec<u8>| {
+            let last = pattern.len().saturating_sub(MAX_LENGTH);
+            let starts = (0..last).step_by(MAX_LENGTH - 1).chain([last]);
+            Vec::from_iter(starts.map(|start| pattern[start..pattern.len().min(start + MAX_LENGTH)].to_vec()))
+        };
+        let sorted = distinct(patterns.iter().flat_map(pieces).collect());
         let start = |byte: usize| sorted.partition_point(|pattern| usize::from(pattern[0]) < byte);
         let buckets = (0..256).map(|byte| start(byte)..start(byte + 1)).collect();
         Self { longest: sorted.iter().map(Vec::len).max().unwrap_or(0), sorted, buckets }

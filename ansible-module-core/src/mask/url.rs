@@ -1,15 +1,25 @@
 use std::ops::Range;
 
+/// Keeps the search linear in text that is all URLs.
+const MAX_CREDENTIALS_LENGTH: usize = 1024;
+
 /// Where the password stands in each `scheme://user:password@host`.
 pub fn passwords(text: &[u8]) -> Vec<Range<usize>> {
     let starts = text.windows(3).enumerate().filter(|(_, window)| window == b"://").map(|(at, _)| at + 3);
     starts
-        .filter_map(|start| {
-            let in_authority = |byte: &&u8| !byte.is_ascii_whitespace() && !b"/?#\"<>".contains(byte);
-            let authority = &text[start..start + text[start..].iter().take_while(in_authority).count()];
-            let at_sign = authority.iter().rposition(|byte| *byte == b'@')?;
-            let colon = authority[..at_sign].iter().position(|byte| *byte == b':')?;
-            (colon + 1 < at_sign).then_some(start + colon + 1..start + at_sign)
-        })
+        .filter_map(|start| password(&text[start..]).map(|range| start + range.start..start + range.end))
         .collect()
+}
+
+fn password(rest: &[u8]) -> Option<Range<usize>> {
+    let in_url = |byte: &&u8| !byte.is_ascii_whitespace() && !b"\"<>".contains(byte);
+    let url = &rest[..rest.iter().take(MAX_CREDENTIALS_LENGTH).take_while(in_url).count()];
+    let authority = url.split(|byte| b"/?#".contains(byte)).next()?;
+    let start = 1 + authority.iter().position(|byte| *byte == b':')?;
+    let end = authority.iter().rposition(|byte| *byte == b'@').or_else(|| {
+        // What is no port is a password with an unescaped `/`, `?` or `#`.
+        let is_port = authority.starts_with(b"[") || authority[start..].iter().all(u8::is_ascii_digit);
+        url.iter().position(|byte| *byte == b'@').filter(|_| !is_port)
+    })?;
+    (start < end).then_some(start..end)
 }

@@ -95,10 +95,8 @@ fn check(
         publish_names(ctx, spec);
         ctx.invocation = Some(redact(spec, &params, HIDDEN_VALUE, &mut Vec::new()));
     }
-    let mut secret_content = Vec::new();
-    let attached = content::attach(spec, &mut params, fetch, &mut secret_content);
-    ctx.secrets.add(&secret_content.into());
-    attached.map(|()| (params, logged))
+    content::attach(spec, &mut params, fetch, false, &mut ctx.secrets)?;
+    Ok((params, logged))
 }
 
 fn publish_names(ctx: &mut Context, spec: &Spec) {

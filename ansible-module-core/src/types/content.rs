@@ -5,6 +5,7 @@ use base64::engine::general_purpose::STANDARD;
 
 use super::scalars::{scalar, text};
 use super::{ArgType, Mismatch};
+use crate::mask::Secrets;
 use crate::spec::declaration::{Content, TypeDecl};
 use crate::spec::{Kind, Spec};
 use crate::validate::for_each_innermost;
@@ -85,17 +86,25 @@ pub fn sent(files: &Value, content: Content, name: &str) -> Result<Vec<u8>> {
 }
 
 /// Replaces each file name in validated arguments with a pair of the name and the content.
-/// Gives the content of the options that are secret.
-pub fn attach(spec: &Spec, params: &mut Dict, fetch: Fetch<'_>, secret: &mut Vec<Value>) -> Result<()> {
+pub fn attach(
+    spec: &Spec,
+    params: &mut Dict,
+    fetch: Fetch<'_>,
+    in_secret: bool,
+    secrets: &mut Secrets,
+) -> Result<()> {
     let mut outcome = Ok(());
     for option in spec.options.iter().filter(|option| option.content.is_some() || option.suboptions.is_some())
     {
         let Some(value) = params.get_mut(&option.name) else { continue };
+        let is_secret = in_secret || option.is_secret();
         for_each_innermost(value, &option.kinds, "", &mut |value, _| {
             let step = match (&mut *value, option.content, &option.suboptions) {
-                (Value::Dict(block), _, Some(sub)) => attach(sub, block, fetch, secret),
+                (Value::Dict(block), _, Some(sub)) => attach(sub, block, fetch, is_secret, secrets),
                 (Value::String(name), Some(content), _) => fetch(content, name).map(|bytes| {
-                    secret.extend(option.is_secret().then(|| Value::Bytes(bytes.clone())));
+                    if is_secret {
+                        secrets.add(&Value::Bytes(bytes.clone()));
+                    }
                     *value = Value::List(vec![std::mem::take(value), Value::Bytes(bytes)]);
                 }),
                 _ => Ok(()),

@@ -31,7 +31,7 @@ impl<T> Secret<T> {
     ///
     /// This does not start masking it. For a secret learnt at run time, use
     /// [`Context::secret`](crate::Context::secret).
-    pub fn new(value: T) -> Self {
+    pub fn unregistered(value: T) -> Self {
         Self(value)
     }
 

@@ -188,3 +188,20 @@ fn directories_links_and_removal_converge() {
     scripted(move |ctx| files::remove_tree(ctx, &outer)).watch_dir(folder.path()).assert_idempotent();
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
+
+#[test]
+fn missing_parents_neither_hide_a_file_nor_outlive_a_failure() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("kept"), "old").unwrap();
+    for (path, validate, message) in [
+        ("gone/../kept", None, "`..` after a directory"),
+        ("a/b/new", Some("false %s"), "failed to validate"),
+    ] {
+        let file = File::new(folder.path().join(path)).content("new").create_parents(true).validate(validate);
+        assert_fails(&scripted(move |ctx| file.ensure(ctx)).run(), message);
+    }
+    assert_eq!(
+        (folder.path().read_dir().unwrap().count(), fs::read(folder.path().join("kept")).unwrap()),
+        (1, b"old".into())
+    );
+}

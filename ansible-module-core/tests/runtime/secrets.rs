@@ -57,6 +57,64 @@ fn overlaps_lines_and_urls_are_masked() {
     );
 }
 
+#[test]
+fn a_url_password_may_hold_what_should_have_been_escaped() {
+    assert_eq!(
+        masked(&[], "a://u:p/a#s?s@h/x b://h:80/@me c://[::1]/@me"),
+        "a://u:********@h/x b://h:80/@me c://[::1]/@me"
+    );
+}
+
+#[test]
+fn long_secrets_are_masked_whole_and_in_wrapped_base64() {
+    let mut random = fastrand::Rng::with_seed(5);
+    for length in [57, 69, 256, 257, 2000] {
+        let secret = String::from_iter((0..length).map(|_| random.alphanumeric()));
+        let encoded = STANDARD.encode(&secret);
+        let wrapped = Vec::from_iter(encoded.as_bytes().chunks(76).map(String::from_utf8_lossy)).join("\n");
+        assert_eq!(masked(&[&secret], &format!("<{secret}> <{wrapped}>")), "<********> <********>");
+    }
+    assert_eq!(masked(&[&"a".repeat(5000)], &"a".repeat(9000)), "********");
+}
+
+#[test]
+fn bytes_are_a_secret_as_text() {
+    let fail = |ctx: &mut Context| {
+        ctx.secret(b"hunter2".to_vec());
+        Err::<(), _>(Error::msg("hunter2 104"))
+    };
+    assert_eq!(scripted(fail).run().msg(), "******** 104");
+}
+
+#[derive(ModuleArgs)]
+struct Identity {
+    /// Text.
+    key: ansible_module_core::ControllerFile,
+}
+
+/// Text.
+#[derive(ModuleArgs)]
+#[module(name = "tls")]
+struct Tls {
+    /// Text.
+    identity: Secret<Identity>,
+}
+
+impl Module for Tls {
+    type Output = ();
+
+    fn run(self, _: &mut Context) -> Result<()> {
+        Err(Error::msg(String::from_utf8_lossy(self.identity.expose().key.content())))
+    }
+}
+
+#[test]
+fn a_file_inside_a_secret_block_is_secret() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "private").unwrap();
+    assert_eq!(Task::<Tls>::new(json!({"identity": {"key": file.path()}})).run().msg(), "********");
+}
+
 #[derive(ModuleArgs)]
 struct Account {
     /// Text.

@@ -12,6 +12,8 @@ from typing import Any
 from .build import BUILD, FOLDER
 
 STATUS_LINE = re.compile(r"\r?\n?(rust-[0-9a-f]{16}) (\w+) ?([^\r\n]*)\r?\n")
+# What ssh says when it has failed before it could send a command.
+NEVER_CONNECTED = re.compile(r"ssh: (connect to host|Could not resolve)|exchange_identification|during banner exchange")
 TERMINAL_OPTION = re.compile(r"-t+|(-o)?requesttty[= ]+(yes|force)", re.I)
 ESCAPES = {ord(special): "\\" + special for special in '"\\$`'}
 
@@ -48,7 +50,7 @@ def command(mode: str, mark: str, **variables: str) -> str:
         f"{'|'.join(map(_quoted, record['platforms']))}) r_file={record['file']} r_sum={_quoted(record['cksum'])} ;;"
         for record in BUILD["executables"]
     )
-    values = {"mode": mode, "mark": mark, "cache": "", "module": "", "environment": "", "once": "", **variables}
+    values = {"mode": mode, "mark": mark, "cache": "", "module": "", "environment": "", **variables}
     settings = " ".join(f"r_{name}={_quoted(value)}" for name, value in values.items())
     return f"{settings}; r_select() {{ case $r_platform in {cases} *) false ;; esac; }}; {SCRIPT}"
 
@@ -58,8 +60,15 @@ def new_mark() -> str:
 
 
 def run(action: Any, mode: str, stdin: bytes | None, **variables: str) -> Answer:
-    mark = new_mark()
-    connection = action._connection
+    if mode in ("run", "transferred"):
+        # ssh would send the command again after losing the connection in mid-run.
+        with overridden(action._connection, "reconnection_retries", 0):
+            return _run(action, mode, stdin, variables)
+    return _run(action, mode, stdin, variables)
+
+
+def _run(action: Any, mode: str, stdin: bytes | None, variables: dict[str, str]) -> Answer:
+    mark, connection = new_mark(), action._connection
     # Without this, the local connection would keep stdin for a password.
     with overridden(connection, "pipelining", True) if stdin else contextlib.nullcontext():
         return Answer(action._low_level_execute_command(command(mode, mark, **variables), in_data=stdin), mark)

@@ -4,7 +4,7 @@
 #
 # r_mode is one of:
 #   run          start the cached executable, with the arguments on stdin
-#   probe        say whether `run` would
+#   probe        say whether `run` would, and from where; "=" in front of that makes it an exact r_cache
 #   store        put stdin into the cache
 #   transferred  start the executable that Ansible has put into r_cache, with the arguments beside it
 #
@@ -24,6 +24,9 @@ is_whole() {
   [ "$(cksum 2>/dev/null <"$1")" = "$r_sum" ]
 }
 
+# Under `async`, the task's own PATH is already in force.
+r_path=$PATH
+PATH=$PATH:/usr/bin:/bin
 # Every process costs about a millisecond, and recent Linux can tell without one.
 if { read -r r_platform </proc/sys/kernel/arch; } 2>/dev/null; then
   r_platform="Linux $r_platform"
@@ -39,6 +42,7 @@ if [ "$r_mode" = transferred ]; then
 else
   [ -t 0 ] && finish unusable
   case $r_cache in
+    =*) r_cache=${r_cache#=} ;;
     /*) r_cache=$r_cache/$(id -u) ;;
     *) [ -O "$HOME" ] || finish unusable; r_cache=$HOME/${r_cache#"~/"} ;;
   esac
@@ -75,20 +79,11 @@ else
 fi
 
 [ -x "$r_file" ] || finish noexec "$r_cache"
-[ "$r_mode" = probe ] && finish ready
-
-# ssh may send this command again after a lost connection. The first one leaves a trace.
-if [ -n "$r_once" ]; then
-  find . -name "once.rust-*" -mtime +0 -exec rm -f {} + 2>/dev/null
-  if ! (set -C; true >"once.$r_mark") 2>/dev/null; then
-    [ -e "once.$r_mark" ] && finish repeated
-    finish unusable
-  fi
-fi
+[ "$r_mode" = probe ] && finish ready "$PWD"
 
 [ "$r_mode" = transferred ] && [ -e arguments ] && exec <arguments
 say started
-PWD=$r_start
+PWD=$r_start PATH=$r_path
 eval "$r_environment ./\$r_file --module \$r_module --chdir \"\$r_start\" -"
 say exit $?
 exit 0

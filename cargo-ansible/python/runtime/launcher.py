@@ -52,12 +52,9 @@ class Launcher(ActionBase):
         self._update_module_args(spelt, arguments, self.task_vars)
         encoded = compat.encode_arguments(arguments)
         variables = {"module": name, "environment": self._compute_environment_string()}
-        once = "yes" if host.option(self._connection, "reconnection_retries") else ""
-        answer = self._from_cache("run", encoded, cache=cache, once=once, **variables) if cache else None
+        answer = self._from_cache("run", encoded, cache=cache, **variables) if cache else None
         if not answer:
-            folder = self._transfer(encoded)
-            with host.overridden(self._connection, "reconnection_retries", 0):
-                answer = host.run(self, "transferred", None, cache=folder, **variables)
+            answer = host.run(self, "transferred", None, cache=self._transfer(encoded), **variables)
             self._raise_refusal(answer, "remote_tmp (the variable ansible_remote_tmp)")
         return compat.task_result(self, answer.output)
 
@@ -80,7 +77,14 @@ class Launcher(ActionBase):
 
     def _from_cache(self, mode: str, stdin: bytes, **variables: str) -> host.Answer | None:
         """Fills the cache if need be. Gives None only if the module has certainly not run."""
-        answer = host.run(self, mode, stdin, **variables)
+        try:
+            answer = host.run(self, mode, stdin, **variables)
+        except AnsibleConnectionFailure as error:
+            if not (host.option(self._connection, "reconnection_retries") and host.NEVER_CONNECTED.search(str(error))):
+                raise
+            # The user's retries go to a command that is safe to repeat.
+            self._low_level_execute_command("true", sudoable=False)
+            answer = host.run(self, mode, stdin, **variables)
         if "missing" in answer.statuses:
             with open(executable_for(answer.statuses["platform"])[0], "rb") as executable:
                 answer = host.run(self, "store", executable.read(), cache=variables["cache"])
@@ -105,8 +109,6 @@ class Launcher(ActionBase):
             )
         if "damaged" in statuses:
             raise AnsibleActionFail("The executable did not reach the host whole, and was not run. Is its disk full?")
-        if "repeated" in statuses:
-            raise AnsibleConnectionFailure("The connection broke after the module had started. It was not run again.")
 
     def _transfer(self, arguments: bytes | None) -> str:
         """Ansible's ordinary way: files in a temporary directory."""
@@ -127,7 +129,7 @@ class Launcher(ActionBase):
             return compat.task_result(self, answer.output)
         mark = host.new_mark()
         if answer:
-            command = host.command("run", mark, cache=cache, module=name)
+            command = host.command("run", mark, cache="=" + answer.statuses["ready"], module=name)
         else:
             command = host.command("transferred", mark, cache=self._transfer(None), module=name)
         arguments["_ansible_rust_launch"] = {"command": command, "mark": mark}

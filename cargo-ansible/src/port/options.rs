@@ -63,7 +63,10 @@ impl Writer<'_> {
             !level.raw[name.as_str()].is_null()
                 || level.spec.option(name).is_some_and(|option| option.doc.is_empty())
         };
-        let flattens = adds_file_options && !common.options.iter().flat_map(OptionSpec::names).any(declares);
+        let could_flatten =
+            adds_file_options && !common.options.iter().flat_map(OptionSpec::names).any(declares);
+        let flattens =
+            could_flatten && common.options.iter().all(|option| level.docs[option.name.as_str()].is_null());
         let (shared, own): (Vec<_>, Vec<_>) =
             level.spec.options.iter().partition(|option| flattens && common.option(&option.name).is_some());
 
@@ -89,6 +92,10 @@ impl Writer<'_> {
             let rust_type = self.field_type(&mut field, level, &mut types);
             body += &format!("{}{}: {rust_type},\n", arg_attributes(&field, rename), field.path);
             fields.push(field);
+        }
+        if could_flatten && !flattens {
+            let advice = "the common file options keep their own text; `#[arg(flatten)] file: FileOptions` in their place would apply them";
+            body += &self.finding("", advice);
         }
         if flattens {
             let (ident, _) = idents.field("file_options");
