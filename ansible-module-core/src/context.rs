@@ -32,7 +32,7 @@ pub enum Change<T> {
 
 impl<T> Change<T> {
     /// Whether the change was made or, in a dry run, would have been.
-    pub fn is_needed(&self) -> bool {
+    pub fn changed(&self) -> bool {
         !matches!(self, Self::Unneeded)
     }
 

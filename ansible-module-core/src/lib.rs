@@ -170,7 +170,7 @@ pub use ansible_module_derive::Choices;
 /// ```
 pub use ansible_module_derive::ModuleOutput;
 
-/// Makes a function a Jinja filter, to list under `filters` in [`main!`].
+/// Makes a function a Jinja filter, to list under `filters` in [`main!`]. It needs the feature `controller`.
 ///
 /// The first parameter is the input. The others are given by position or by name, and are declared as the
 /// fields of [`ModuleArgs`](derive@ModuleArgs) are. The attribute takes the settings of `#[module(..)]`.
@@ -192,13 +192,11 @@ pub use ansible_module_derive::ModuleOutput;
 ///
 /// assert_eq!(repeat("ab", 2), "abab");
 /// ```
-#[cfg(feature = "controller")]
 pub use ansible_module_derive::filter;
 
 /// Makes a function a Jinja test, to list under `tests` in [`main!`].
 ///
 /// It is written like a [`filter`], and returns `bool` or `Result<bool>`.
-#[cfg(feature = "controller")]
 pub use ansible_module_derive::jinja_test;
 
 /// What nearly every module needs.
@@ -213,6 +211,8 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use serde::{Serialize, Serializer};
+    #[cfg(feature = "testing")]
+    pub use serde_json;
 
     #[cfg(feature = "controller")]
     pub use crate::controller::function::{Function, Returns, returns, returns_boolean};

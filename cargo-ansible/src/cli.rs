@@ -92,7 +92,7 @@ pub struct Run {
     pub manifest: Manifest,
     /// The module's name
     pub module: String,
-    /// Options as key=value, or JSON or YAML files of them; a later one wins
+    /// Options as key=value, or a JSON or YAML mapping of them, in a file or in {braces}; a later one wins
     #[arg(value_name = "KEY=VALUE|FILE")]
     pub arguments: Vec<String>,
     /// Change nothing, and say what would change

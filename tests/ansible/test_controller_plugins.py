@@ -114,7 +114,7 @@ def test_values_go_in_and_come_out_faithfully(ansible):
     vaulted = ansible.command("ansible-vault", "encrypt_string", "--name", "vaulted", SECRET).stdout
     ansible.write(
         "group_vars/all.yml",
-        f"{vaulted}\nday: 2030-01-31\nlazy: {{a: ['{{{{ word }}}}']}}\nbroken: ['{{{{ missing }}}}']\nword: hello\n",
+        f"{vaulted}\nday: 2030-01-31\nlazy: {{a: ['{{{{ word }}}}']}}\nbroken: ['{{{{ missing }}}}']\nword: hello\ninfinite: inf\n",
     )
     ansible.check(
         {
@@ -132,7 +132,7 @@ def test_values_go_in_and_come_out_faithfully(ansible):
                 None,
                 1.5,
             ],
-            "'inf' | float | tests.probe.identity | string": "inf",
+            "infinite | float | tests.probe.identity | string": "inf",
             "{1: 'a', '1': 'b'} | tests.probe.identity": Failure("the key 1 is not a string"),
         }
     )
@@ -149,7 +149,7 @@ def test_nothing_from_rust_is_templated_again(ansible):
             looked_up: "{{ lookup('larkspur.web.lastline', 'braces.txt') }}"
         - {tests.probe.relay: {echo: "{{ direct }}"}, register: relayed}
         - {tests.probe.relay: {module: ansible.builtin.debug, module_args: {msg: "{{ direct }}"}}, register: named}
-        - {name: read, debug: {msg: "{{ [direct, encoded, mapped, looked_up, relayed.called.text, echoed, named.called.msg] }}"}}
+        - {name: read, debug: {msg: "{{ [direct, encoded, mapped, looked_up, relayed.called.text, ansible_facts.echoed, named.called.msg] }}"}}
         """,
         hosts="one",
     )
@@ -317,4 +317,7 @@ def test_every_plugin_is_documented_and_listed(ansible):
     assert "no security control" in doc("mask_secrets", "filter")["notes"][0]
     assert doc("envfile", "lookup")["options"]["file"]["env"] == [{"name": "LARKSPUR_ENVFILE"}]
     assert doc("site_config", "module")["attributes"]["action"]["support"] == "full"
+    assert ansible.doc(ansible.spelt("larkspur.web.chunk"), "-t", "filter")["examples"].startswith(
+        'pairs: "{{ [1, 2, 3]'
+    )
     assert "_input" in doc("semver", "test")["options"]

@@ -64,7 +64,7 @@ def test_awkward_values_make_the_round_trip(ansible):
         r"""
         - {name: numbers, echo: {value: [.nan, -.inf, 123456789012345678901234567890123456789012, 1.0e+30, 0644]}}
         - {name: text, echo: {text: !unsafe "a\u2028b\u0085 \U0001F600 {{ 6 * 7 }}"}, register: text}
-        - {name: later, debug: {msg: "{{ [text.text, echoed] }}"}}
+        - {name: later, debug: {msg: "{{ [text.text, ansible_facts.echoed] }}"}}
         - {name: bytes, echo: {value: "{{ 'Y2Fm6Q==' | b64decode }}"}}
         - {name: bytes as text, echo: {text: "{{ 'Y2Fm6Q==' | b64decode }}"}, ignore_errors: true}
         - {name: pairs, echo: text=yes value=1}

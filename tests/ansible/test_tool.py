@@ -118,7 +118,7 @@ def test_run_and_doc(tmp_path):
     dry = crate.tool("run", "greeting", "path=out.txt", "name=a=b", "--check", "--diff").stdout
     assert "+Hello, a=b!\nwould change: greeting\n" in dry and not (crate.folder / "out.txt").exists()
     (crate.folder / "args.yml").write_bytes("\ufeff---\r\npath: out.txt\r\nmode: 0640\r\nname: overridden\r\n".encode())
-    result = json.loads(crate.tool("run", "acme.ran.greeting", "args.yml", "name=you", "--json").stdout)
+    result = json.loads(crate.tool("run", "acme.ran.greeting", "args.yml", "{name: you}", "--json").stdout)
     assert result == {"changed": True, "failed": False, "greeting": "Hello, you!"}
     assert (crate.folder / "out.txt").stat().st_mode & 0o777 == 0o640
     failed = crate.tool("run", "greeting", check=False, env={"CLICOLOR_FORCE": "1"})

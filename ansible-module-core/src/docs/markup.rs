@@ -55,6 +55,23 @@ pub fn sections(doc: &str) -> Vec<Section> {
     sections
 }
 
+/// The blocks of YAML under the heading "Examples", with their indentation.
+pub fn examples(doc: &str) -> String {
+    let (mut examples, mut under_heading, mut language) = (String::new(), false, None);
+    for line in doc.lines().map(|line| line.strip_prefix(' ').unwrap_or(line)) {
+        match (line.strip_prefix("```"), language) {
+            (Some(named), None) => language = Some(named),
+            (Some(_), Some(_)) => language = None,
+            (None, None) if line.starts_with('#') => {
+                under_heading = line.trim_matches(['#', ' ']).eq_ignore_ascii_case("examples")
+            }
+            (None, Some("yaml" | "yml")) if under_heading => examples += &format!("{line}\n"),
+            _ => {}
+        }
+    }
+    examples
+}
+
 /// What a name in backticks can refer to.
 #[derive(Clone, Copy)]
 pub struct Scope<'a> {

@@ -73,6 +73,7 @@ pub(crate) fn sections(plugin: &Entry, package: &Package) -> Dict {
     };
     doc.insert_some("options", options);
     let examples = declared.examples.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let examples = if examples.is_empty() { markup::examples(declared.doc) } else { examples };
     Dict::new().with("DOCUMENTATION", doc).with("EXAMPLES", examples).with("RETURN", returns)
 }
 
@@ -88,6 +89,7 @@ fn prose(doc: &str, scope: Scope<'_>) -> Dict {
                     Value::from_iter(section.paragraphs.iter().map(|text| scope.inline(text))),
                 );
             }
+            "examples" => {}
             _ => description.extend(scope.section(&section)),
         }
     }

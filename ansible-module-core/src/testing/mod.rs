@@ -36,7 +36,17 @@ use std::fmt::{self, Debug};
 use std::marker::PhantomData;
 use std::path::PathBuf;
 
-pub use serde_json::json;
+/// A [`Value`] from JSON with Rust expressions in it, for a task's arguments and for comparing results.
+#[doc(inline)]
+pub use crate::__json as json;
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __json {
+    ($($json:tt)+) => {
+        $crate::Value::from($crate::__private::serde_json::json!($($json)+))
+    };
+}
 
 use crate::mask::{Masker, Secrets};
 use crate::runtime::report::Report;

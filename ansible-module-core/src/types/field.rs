@@ -36,12 +36,14 @@ impl Mismatch {
 
     pub fn message(self) -> String {
         let mut path = self.path.into_iter();
-        let subject =
-            self.names_option.then(|| path.next().map_or("it ".into(), |name| format!("argument '{name}' ")));
-        let message = [subject, Some(self.problem), self.detail].into_iter().flatten().collect();
-        match Vec::from_iter(path.rev()).join(" -> ") {
-            parents if parents.is_empty() => message,
-            parents => format!("{message} found in {parents}"),
+        let option = if self.names_option { path.next() } else { None };
+        let parents = Vec::from_iter(path.rev()).join(" -> ");
+        let place = if parents.is_empty() { parents } else { format!(" found in {parents}") };
+        let problem = self.problem + &self.detail.unwrap_or_default();
+        match option {
+            Some(name) => format!("argument '{name}'{place} {problem}"),
+            None if self.names_option => format!("it {problem}"),
+            None => problem + &place,
         }
     }
 }

@@ -23,6 +23,7 @@ pub use special::{BitSize, ByteSize, JsonArg, JsonText};
     message = "`{Self}` cannot be the type of an option",
     label = "unsupported type",
     note = "use `String`, `bool`, a number, `PathBuf`, `Value`, `Dict`, or a `Vec`, map, `Option` or `Secret` of these",
+    note = "a reference will not do; use an owned value, with `.clone()` if need be",
     note = "derive `Choices` on an enum or `ModuleArgs` on a struct",
     note = "for a type with `FromStr`, wrap it in `Parsed<..>`; for a type of your own, implement `CustomArg`"
 )]

@@ -68,7 +68,10 @@ pub fn validate(spec: &Spec, mut params: Dict, rules: Rules<'_>) -> Validated {
     let mut validator = Validator { rules, found: Validated::default(), unknown: UnknownOptions::default() };
     validator.level(spec, &mut params, &Place::default());
     let Validator { mut found, unknown, .. } = validator;
-    if found.error.is_none() && !rules.ignore_unknown {
+    if rules.mode == Mode::Example {
+        // A misspelt option is the likelier cause of any other error.
+        found.error = unknown.message(rules.name, rules.kind).or(found.error);
+    } else if found.error.is_none() && !rules.ignore_unknown {
         found.error = unknown.message(rules.name, rules.kind);
     }
     if rules.mode != Mode::Call {

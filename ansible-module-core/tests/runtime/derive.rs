@@ -132,7 +132,7 @@ impl Module for Everything {
     }
 }
 
-fn run(args: serde_json::Value) -> TaskResult {
+fn run(args: Value) -> TaskResult {
     Task::<Everything>::new(args).env("HOME", "/home/u").run()
 }
 
@@ -174,7 +174,7 @@ fn values_are_coerced_at_every_depth() {
     let message = "Alias 'ranges[x][0].top' is deprecated. See the module docs for more information";
     assert_eq!(
         result["deprecations"],
-        json!([{"msg": message, "version": "2.0.0", "collection_name": "a.b"}]).into()
+        json!([{"msg": message, "version": "2.0.0", "collection_name": "a.b"}])
     );
 }
 
@@ -183,7 +183,7 @@ fn refusals_name_the_option() {
     for (args, message) in [
         (
             json!({"range": {"low": 70000}}),
-            "argument 'low' must be an integer from 0 to 65535, got 70000 found in range",
+            "argument 'low' found in range must be an integer from 0 to 65535, got 70000",
         ),
         (json!({"matrix": [[200]]}), "argument 'matrix' must be an integer from -128 to 127, got 200"),
         (json!({"pin": 70000}), "argument 'pin' must be an integer from 0 to 65535"),

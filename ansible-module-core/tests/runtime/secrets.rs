@@ -32,7 +32,7 @@ fn every_encoding_of_a_random_secret_is_masked() {
         for form in [
             secret.clone(),
             unquoted(format!("{secret:?}")),
-            unquoted(json!(secret).to_string()),
+            unquoted(serde_json::json!(secret).to_string()),
             unquoted(format!("{json:?}")),
             secret.as_bytes().escape_ascii().to_string(),
             percent.replace("%20", "+"),
@@ -161,7 +161,7 @@ impl Module for Leaky {
     }
 }
 
-fn leaky(args: serde_json::Value) -> TaskResult {
+fn leaky(args: Value) -> TaskResult {
     Task::<Leaky>::new(args).env("HOME", "/home/xyz").run()
 }
 
@@ -183,7 +183,7 @@ fn pythons_leaks_are_closed() {
         assert!(!result.contains("xyz"), "{args} gave {result}");
     }
     let hidden = "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER";
-    assert_eq!(leaky(json!({"number": "0123", "shown": [123, 5]}))["shown"], json!([hidden, 5]).into());
+    assert_eq!(leaky(json!({"number": "0123", "shown": [123, 5]}))["shown"], json!([hidden, 5]));
 }
 
 #[test]
@@ -194,7 +194,7 @@ fn masking_keeps_the_structure() {
             [&result["changed"], &result["failed"], &result["rc"]],
             [&true.into(), &false.into(), &1.into()]
         );
-        assert_eq!(result["shown"], json!([true, null]).into());
+        assert_eq!(result["shown"], json!([true, null]));
         assert!(result["diff"]["after"].as_str().is_some());
     }
     let colliding = leaky(json!({"list": ["k1", "k2"], "shown": {"k1": true, "k2": false}}));
@@ -209,8 +209,8 @@ fn a_diff_shows_that_a_secret_changes() {
         Ok(ctx.secret(["same-secret", "old-secret", "new-secret"].map(String::from).to_vec()))
     })
     .run();
-    assert_eq!(result["diff"]["before"], json!({"kept": "<secret 1>", "password": "<secret 2>"}).into());
-    assert_eq!(result["diff"]["after"], json!({"kept": "<secret 1>", "password": "<secret 3>"}).into());
+    assert_eq!(result["diff"]["before"], json!({"kept": "<secret 1>", "password": "<secret 2>"}));
+    assert_eq!(result["diff"]["after"], json!({"kept": "<secret 1>", "password": "<secret 3>"}));
 }
 
 #[test]

@@ -55,10 +55,7 @@ impl Grammar {
             if let Some((_, hint)) = self.hints.iter().find(|(hinted, _)| name == *hinted) {
                 errors.at(&key, format!("there is no `{name}` setting; {hint}"));
             } else if !known.contains(&name.as_str()) {
-                errors.at(
-                    &key,
-                    format!("`{}` has no setting `{name}`{}", self.attribute, did_you_mean(&name, &known)),
-                );
+                errors.at(&key, format!("there is no setting `{name}` here{}", did_you_mean(&name, &known)));
             } else if self.once.contains(&name.as_str()) && settings.iter().any(|earlier| earlier.key == key)
             {
                 errors.at(&key, format!("`{name}` is set twice; remove one"));

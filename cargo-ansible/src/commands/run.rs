@@ -16,6 +16,9 @@ pub fn run(options: &Run) -> Result<ExitCode> {
     let mut arguments = Dict::new().with("_ansible_inject_invocation", false);
     for word in &options.arguments {
         match word.split_once('=').filter(|_| !word.starts_with('@')) {
+            _ if word.starts_with('{') => {
+                arguments.extend(read_options(word).context("cannot read the options in braces")?)
+            }
             Some((key, value)) => arguments.extend([(key, value)]),
             None => arguments.extend(read_file(word.strip_prefix('@').unwrap_or(word).as_ref())?),
         }
@@ -44,19 +47,21 @@ fn read_file(path: &Path) -> Result<Dict> {
     if !path.exists() {
         return Err(Error::msg(format!("`{}` is neither key=value nor a file", path.display())));
     }
-    let text = yaml::read_text(path)?;
-    let read = || {
-        let documents = text.parse().map(|json| vec![json]).or_else(|_| yaml::documents(&text))?;
-        let documents = Vec::from_iter(documents.into_iter().filter(|document| !document.is_null()));
-        match &documents[..] {
-            [options] if options.to_string().contains(yaml::VAULTED) => {
-                Err(Error::msg("only Ansible can decrypt a !vault value"))
-            }
-            [Value::Dict(options)] => Ok(options.clone()),
-            _ => Err(Error::msg("expected one mapping of options")),
+    read_options(&yaml::read_text(path)?).with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn read_options(text: &str) -> Result<Dict> {
+    let documents = text.parse().map(|json| vec![json]).or_else(|_| yaml::documents(text))?;
+    let documents = Vec::from_iter(documents.into_iter().filter(|document| !document.is_null()));
+    match &documents[..] {
+        [options] if options.to_string().contains(yaml::VAULTED) => {
+            Err(Error::msg("only Ansible can decrypt a !vault value"))
         }
-    };
-    read().with_context(|| format!("cannot read {}", path.display()))
+        [Value::Dict(options)] => Ok(options.clone()),
+        _ => {
+            Err(Error::msg("expected one mapping of options, such as `name: value`, with no task around it"))
+        }
+    }
 }
 
 fn readable(name: &str, result: &Value, check_mode: bool) -> String {

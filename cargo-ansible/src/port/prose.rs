@@ -38,8 +38,8 @@ impl Writer<'_> {
         if !doc["deprecated"].is_null() {
             notes += &self.finding("", &format!("the original is deprecated: {}", doc["deprecated"]));
         }
-        if !doc["attributes"].is_null() || !doc["version_added"].is_null() {
-            notes += &self.finding("", "`attributes` are derived anew, and `version_added` is left out everywhere, as it counts the original's releases");
+        if !doc["version_added"].is_null() {
+            notes += &self.finding("", "each `version_added` is left out, as it names a release of the original's collection; add your own");
         }
         let summary = texts(&doc["short_description"]).pop().unwrap_or(format!("Port of {original}"));
         let paragraphs =
@@ -88,10 +88,11 @@ impl Writer<'_> {
             });
             let path = inner.split('=').next().unwrap_or_default();
             let is_option = names_option(self.root, path);
-            let is_simple = !inner.contains(['`', '\\', '[', '('])
+            let touches_code = before.is_empty() && out.ends_with('`');
+            let is_simple = !touches_code
+                && !inner.contains(['`', '\\', '[', '('])
                 && inner.trim() == inner
-                && !inner.is_empty()
-                && !out.ends_with('`');
+                && !inner.is_empty();
             let is_variable =
                 self.root.options.iter().any(|option| option.env.iter().any(|name| name == inner));
             let as_code = match name {

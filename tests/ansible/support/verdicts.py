@@ -33,7 +33,9 @@ def difference(ours, expected):
     if "python_crash" in expected.get("notes", []):
         return None
     for key in ("params", "warnings", "deprecations"):
-        if json.dumps(ours.get(key), sort_keys=True) != json.dumps(expected.get(key), sort_keys=True):
+        texts = [json.dumps(side.get(key), sort_keys=True) for side in (ours, expected)]
+        # Python's list positions skip the items that it has refused.
+        if len({re.sub(r"\[\d+\]\.", "[].", text) if ours["failed"] else text for text in texts}) > 1:
             return key
     if not set(ours.get("no_log_values", [])) >= set(expected.get("no_log_values", [])):
         return "no_log_values"

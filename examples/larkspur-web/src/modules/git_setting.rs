@@ -79,7 +79,7 @@ mod tests {
         let run = |args| Task::<GitSetting>::new(args).watch_dir(folder.path()).assert_idempotent();
         assert!(run(json!({"path": path, "key": "alias.x", "value": "--help $HOME\n; true"})).changed());
         let removal = run(json!({"path": path, "key": "alias.x", "state": "absent"}));
-        assert_eq!(removal["previous"], json!(["--help $HOME\n; true"]).into());
+        assert_eq!(removal["previous"], json!(["--help $HOME\n; true"]));
     }
 
     #[test]

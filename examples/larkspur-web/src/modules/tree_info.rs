@@ -111,7 +111,7 @@ mod tests {
             json!({"path": folder.path(), "filters": {"patterns": "*.txt", "min_size": 1, "max_size": "5B"}});
         let result = Task::<TreeInfo>::new(args).watch_dir(folder.path()).assert_idempotent();
         let file = json!({"path": folder.path().join("a.txt"), "size": 3, "checksum": "a9993e364706816aba3e25717850c26c9cd0d89d"});
-        assert_eq!(result["files"], json!([file]).into());
+        assert_eq!(result["files"], json!([file]));
         assert!(!result.changed());
     }
 }

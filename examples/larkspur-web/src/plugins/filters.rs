@@ -14,7 +14,13 @@ pub enum Base {
 /// # Returns
 ///
 /// Text such as `1.5 KiB`.
-#[filter(examples = "size: \"{{ 1536 | larkspur.web.human_bytes }}\"\n")]
+///
+/// # Examples
+///
+/// ```yaml
+/// size: "{{ 1536 | larkspur.web.human_bytes }}"
+/// ```
+#[filter]
 pub fn human_bytes(
     /// Number of bytes.
     size: f64,
@@ -44,7 +50,13 @@ pub fn human_bytes(
 /// Turn lines of `key=value` into a dictionary.
 ///
 /// Blank lines and those that start with `#` are skipped. A line is split at its first `=`.
-#[filter(examples = "settings: \"{{ 'a=1' | larkspur.web.kv_to_dict }}\"\n")]
+///
+/// # Examples
+///
+/// ```yaml
+/// settings: "{{ 'a=1' | larkspur.web.kv_to_dict }}"
+/// ```
+#[filter]
 pub fn kv_to_dict(
     /// The lines, as one string or as a list.
     text: Value,
@@ -70,7 +82,13 @@ pub fn kv_to_dict(
 /// # Notes
 ///
 /// - This makes output tidier, and is no security control: it goes by the names of keys alone.
-#[filter(examples = "shown: \"{{ settings | larkspur.web.mask_secrets }}\"\n")]
+///
+/// # Examples
+///
+/// ```yaml
+/// shown: "{{ settings | larkspur.web.mask_secrets }}"
+/// ```
+#[filter]
 pub fn mask_secrets(
     /// Any data.
     data: Value,
@@ -90,7 +108,13 @@ pub fn mask_secrets(
 }
 
 /// Split a list into shorter lists.
-#[filter(examples = "pairs: \"{{ [1, 2, 3] | larkspur.web.chunk(2) }}\"\n")]
+///
+/// # Examples
+///
+/// ```yaml
+/// pairs: "{{ [1, 2, 3] | larkspur.web.chunk(2) }}"
+/// ```
+#[filter]
 pub fn chunk(
     /// List to split.
     items: &[Value],
@@ -105,7 +129,13 @@ pub fn chunk(
 /// Whether a string is a semantic version.
 ///
 /// See [the specification](https://semver.org).
-#[jinja_test(examples = "is_release: \"{{ '1.4.2' is larkspur.web.semver }}\"\n")]
+///
+/// # Examples
+///
+/// ```yaml
+/// is_release: "{{ '1.4.2' is larkspur.web.semver }}"
+/// ```
+#[jinja_test]
 pub fn semver(
     /// String to examine.
     text: &str,

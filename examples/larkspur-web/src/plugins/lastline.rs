@@ -10,8 +10,14 @@ use ansible_module_core::prelude::*;
 /// # Returns
 ///
 /// The last line of each that is not blank.
+///
+/// # Examples
+///
+/// ```yaml
+/// latest: "{{ lookup('larkspur.web.lastline', 'versions.txt') }}"
+/// ```
 #[derive(ModuleArgs)]
-#[module(name = "lastline", examples = "latest: \"{{ lookup('larkspur.web.lastline', 'versions.txt') }}\"\n")]
+#[module(name = "lastline")]
 pub struct LastLine;
 
 impl Lookup for LastLine {
