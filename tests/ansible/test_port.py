@@ -136,19 +136,23 @@ def test_installed_modules_keep_their_documentation(tmp_path):
             for key in ("type", "default", "choices", "aliases", "elements"):
                 sides = [side.get(key, "str" if key == "type" else None) for side in (ours[option], original)]
                 sides = [sorted(map(str, side or [])) if key in ("choices", "aliases") else side for side in sides]
+                if key == "default" and original.get("type") == "bool":
+                    sides = [{"yes": True, "no": False}.get(side, side) for side in sides]
                 if sides[0] != sides[1]:
-                    differences.add((name, option, key))
+                    differences[name, option, key] = sides
             assert words(ours[option]["description"]).startswith(words(original["description"])), (name, option)
             compare(ours[option].get("suboptions", {}), original.get("suboptions", {}), name)
 
-    ansible, differences = Ansible("2.22", crate.folder, None), set()
+    ansible, differences = Ansible("2.22", crate.folder, None), {}
     for name in names:
         ours, theirs = ansible.doc(f"acme.named.{name}"), ansible.doc(f"ansible.builtin.{name}")
         compare(ours["doc"]["options"], theirs["doc"]["options"], name)
         assert words(ours["doc"]["description"]) == words(theirs["doc"]["description"])
         assert f"acme.named.{name}:" in ours["examples"]
         assert ours["return"].keys() == (theirs["return"] or {}).keys()
-    assert differences == set()
+    # The original's own documentation and code disagree on a few defaults.
+    assert {(name, key) for name, _, key in differences} <= {("user", "default")}, differences
+    assert all(f"user: {option}: the documentation gives the default" in report for _, option, _ in differences)
 
 
 AWKWARD = '''

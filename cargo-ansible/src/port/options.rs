@@ -88,6 +88,8 @@ impl Writer<'_> {
                 .into_iter()
                 .chain(repair::repair(&mut field.option, &mut taken));
             body.extend(notes.map(|note| self.finding(&place, &note)));
+            let documented = repair::documented_default(&field.option, &level.docs[option.name.as_str()]);
+            body.extend(documented.map(|note| self.finding(&place, &note)));
             body += &self.option_doc(&field.option, level, &place);
             let rust_type = self.field_type(&mut field, level, &mut types);
             body += &format!("{}{}: {rust_type},\n", arg_attributes(&field, rename), field.path);

@@ -21,7 +21,9 @@ pub fn wrap(first_prefix: &str, prefix: &str, text: &str) -> String {
     for word in text.split_whitespace() {
         let last = lines.len() - 1;
         if !lines[last].ends_with(' ') {
-            if lines[last].len() + word.len() >= WIDTH && word.starts_with(char::is_alphabetic) {
+            if lines[last].len() + word.len() >= WIDTH
+                && word.starts_with(|first: char| first.is_alphabetic() || matches!(first, '`' | '(' | '"'))
+            {
                 lines.push(prefix.into())
             } else {
                 lines[last].push(' ')

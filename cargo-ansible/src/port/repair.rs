@@ -238,6 +238,19 @@ fn default(option: &mut OptionSpec, notes: &mut Vec<String>) {
     }
 }
 
+/// The spec decides what a module does, so it wins over documentation that says otherwise.
+pub fn documented_default(option: &OptionSpec, docs: &Value) -> Option<String> {
+    docs.as_dict()?;
+    let (actual, documented) = (Value::from(option.default.clone()), &docs["default"]);
+    let agrees = python::equal(&actual, documented)
+        || (!documented.is_null() && converted(documented, &option.kinds).as_ref() == Some(&actual));
+    (!agrees).then(|| {
+        format!(
+            "the documentation gives the default as {documented}, and the code, which is kept, as {actual}"
+        )
+    })
+}
+
 /// Whether the option can hold exactly this value once it is validated.
 pub fn can_take(option: &OptionSpec, value: &Value) -> bool {
     let items =
