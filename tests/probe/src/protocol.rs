@@ -163,7 +163,8 @@ impl Module for Visit {
             user: shell("/usr/bin/id -un")?,
             cwd: std::env::current_dir()?,
             umask: shell("umask")?,
-            executable: std::env::current_exe()?,
+            // qemu loses track of it once the directory has changed.
+            executable: std::env::current_exe().unwrap_or_default(),
             architecture: std::env::consts::ARCH.into(),
             note: self.note,
             visits: self
