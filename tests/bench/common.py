@@ -27,12 +27,10 @@ def medians(measures, rounds):
 
 
 def with_peers(ansible):
-    for setting, folder in {
-        "LIBRARY": "library",
-        "ACTION_PLUGINS": "action_plugins",
-        "FILTER_PLUGINS": "filter_plugins",
-    }.items():
-        ansible.env[f"ANSIBLE_{setting}"] = str(HERE / "peers" / folder)
+    peers = HERE / "peers"
+    collections = f"{ansible.env.get('ANSIBLE_COLLECTIONS_PATH', ansible.folder / 'collection')}:{peers}"
+    ansible.env.update(ANSIBLE_LIBRARY=f"{peers}/library", ANSIBLE_ACTION_PLUGINS=f"{peers}/action_plugins")
+    ansible.env.update(ANSIBLE_COLLECTIONS_PATH=collections, PYTHONDONTWRITEBYTECODE="")
     return ansible
 
 

@@ -65,7 +65,6 @@ def relay(port, round_trip):
 def measure(folder, server, port, module, variables):
     """The first task, on an open connection and with an empty cache, and the mean of those after it."""
     ansible = with_peers(Ansible("2.22", folder, None))
-    ansible.env["ANSIBLE_COLLECTIONS_PATH"] = str(folder / "collection")
     ansible.env["ANSIBLE_LIBRARY"] += f":{folder}/plain/library"
     ansible.hosts = {"host": server.host("alice", port)}
     if "mitogen" in variables:

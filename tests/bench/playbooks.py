@@ -30,13 +30,13 @@ def tree(folder):
 
 
 def filters(folder):
-    uses = {"One call": ("1536 | FILTER", 60), "A map over 50,000": ("range(50000) | map('FILTER') | join | hash", 5)}
+    uses = {"One call": ("1536 | FILTER", 60), "A map over 50,000": ("range(50000) | map('FILTER') | join | hash", 7)}
     yield "Task", "ansible-core", "Python filter", "Rust against Python"
     for name, (expression, rounds) in uses.items():
         for version in VERSIONS:
             pair = [
                 f'debug: {{msg: "{{{{ {expression.replace("FILTER", filter)} }}}}"}}'
-                for filter in ("python_human_bytes", "larkspur.web.human_bytes")
+                for filter in ("tests.peer.human_bytes", "larkspur.web.human_bytes")
             ]
             python, rust, run = alternate(with_peers(Ansible(version, folder)), pair, rounds)
             assert len({event["result"]["msg"] for event in run.events[1:]}) == 1

@@ -6,8 +6,9 @@ import random
 import shutil
 from functools import partial
 
-from common import HERE, medians, minimal, seconds
+from common import HERE, medians, minimal, seconds, with_peers
 from support import sh, venv
+from support.ansible import Ansible
 from support.builds import built
 
 
@@ -21,18 +22,32 @@ def megabytes(command):
     return int(sh("/usr/bin/time", "-f", "%M", *command).stderr) * 1024 / 1e6
 
 
+def packed_twin(folder):
+    """The Python module as Ansible sends it to a host: a script with its libraries zipped inside."""
+    ansible = with_peers(Ansible("2.22", folder, None))
+    ansible.env.update(ANSIBLE_KEEP_REMOTE_FILES="1")
+    ansible.play("- python_greet: {name: you}")
+    (script,) = folder.glob("remote/**/AnsiballZ_python_greet.py")
+    return script
+
+
 def process(folder):
     (folder / "args").write_text(json.dumps({"ANSIBLE_MODULE_ARGS": {"name": "you"}}))
-    rust = minimal("plain") / "library/greet"
+    rust, python = minimal("plain") / "library/greet", venv("2.22") / "bin/python"
     commands = {
         "Rust": [rust, folder / "args"],
-        "Python": [venv("2.22") / "bin/python", HERE / "peers/library/python_greet.py", folder / "args"],
+        "Python, as Ansible runs it": [python, packed_twin(folder)],
+        "Python, with Ansible installed and compiled": [
+            python,
+            HERE / "peers/library/python_greet.py",
+            folder / "args",
+        ],
     }
     assert {json.loads(sh(*command).stdout)["greeting"] for command in commands.values()} == {"Hello, you"}
-    time = medians({name: partial(seconds, partial(spawn, command)) for name, command in commands.items()}, 51)
+    time = medians({name: partial(seconds, partial(spawn, command)) for name, command in commands.items()}, 31)
     yield "Module", "Time", "Against Rust", "Peak memory", "Size"
     for name, command in commands.items():
-        size = f"{rust.stat().st_size / 1e6:.2f} MB" if name == "Rust" else ""
+        size = f"{rust.stat().st_size / 1e6:.3f} MB" if name == "Rust" else ""
         yield (
             name,
             f"{time[name] * 1e3:.2f} ms",

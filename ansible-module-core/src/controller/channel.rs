@@ -42,10 +42,13 @@ impl Channel {
 
 impl Pipe {
     fn send(&mut self, message: &Dict) -> Result<()> {
-        Ok(self.output.write_all(format!("{message}\n").as_bytes())?)
+        let mut line = Vec::with_capacity(256);
+        writeln!(line, "{message}")?;
+        Ok(self.output.write_all(&line)?)
     }
 
     fn receive(&mut self) -> Result<Option<Dict>> {
+        crate::sys::stdio::expect_input(self.input.get_ref());
         let mut line = Vec::new();
         if self.input.read_until(b'\n', &mut line)? == 0 {
             return Ok(None);

@@ -14,6 +14,8 @@ pub use action::Action;
 pub use handles::{Controller, Host};
 pub use lookup::Lookup;
 
+use std::cell::OnceCell;
+
 use crate::runtime::registry::{Registry, Run};
 use crate::runtime::report::Report;
 use crate::runtime::{panic, settings::Settings};
@@ -38,7 +40,7 @@ use request::Request;
 /// Answers one JSON line with another until the input ends.
 pub(crate) fn serve(registry: &Registry, mut streams: Diverted) -> Result<()> {
     let channel = Channel::new(streams.input.try_clone()?, streams.output.try_clone()?);
-    let plugins = Vec::from_iter(registry.plugins().map(|plugin| (plugin, Spec::from(plugin.declared))));
+    let plugins = Vec::from_iter(registry.plugins().map(|plugin| (plugin, OnceCell::new())));
     panic::install_hook();
     while let Some(mut message) = channel.receive()? {
         let (kind, name) = (message["kind"].as_str(), message["name"].as_str());
@@ -50,6 +52,7 @@ pub(crate) fn serve(registry: &Registry, mut streams: Diverted) -> Result<()> {
         });
         let (plugin, spec, handler) =
             found.context("the executable has no such plugin; rebuild the collection")?;
+        let spec = spec.get_or_init(|| Spec::from(plugin.declared));
         let positional =
             if let Some(Value::List(items)) = message.remove("args") { items } else { Vec::new() };
         let keywords =

@@ -95,7 +95,7 @@ impl Scope<'_> {
     pub fn inline(&self, mut rest: &str) -> String {
         let mut out = String::new();
         while let Some(next) = rest.chars().next() {
-            let at_word_start = !out.ends_with(|last: char| last.is_alphanumeric() || last == '_');
+            let at_word_start = !out.ends_with(|last: char| last.is_ascii_alphanumeric() || last == '_');
             let (markup, after) = escape(rest)
                 .or_else(|| self.code(rest))
                 .or_else(|| self.link(rest))
@@ -190,7 +190,8 @@ fn url(text: &str) -> Option<(String, &str)> {
 fn emphasis(text: &str) -> Option<(String, &str)> {
     let (fence, letter) = [("**", 'B'), ("*", 'I')].into_iter().find(|(fence, _)| text.starts_with(fence))?;
     let (inner, after) = text[fence.len()..].split_once(fence)?;
-    let plain =
-        inner.starts_with(char::is_alphanumeric) && !inner.ends_with(' ') && !inner.contains([')', '`']);
+    let plain = inner.starts_with(|first: char| first != ' ' && !first.is_ascii_punctuation())
+        && !inner.ends_with(' ')
+        && !inner.contains([')', '`']);
     plain.then(|| (format!("{letter}({inner})"), after))
 }

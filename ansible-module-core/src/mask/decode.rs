@@ -38,12 +38,15 @@ impl View {
 type Decoder = fn(&[u8], &mut Vec<u8>) -> Option<usize>;
 
 pub fn views(source: &[u8]) -> impl Iterator<Item = View> {
-    let decoders: [(u8, Decoder); 4] =
-        [(b'\n', wrapped_base64), (b'\\', backslash), (b'%', percent), (b'+', form)];
+    let decoders: [(u8, Decoder); 3] = [(b'\\', backslash), (b'%', percent), (b'+', form)];
     (decoders.into_iter())
         .filter(|(sign, _)| source.contains(sign))
         .map(|(_, decoder)| view(source, decoder))
         .filter(|view| !view.escapes.is_empty())
+}
+
+pub fn unwrapped(source: &[u8]) -> Option<View> {
+    source.contains(&b'\n').then(|| view(source, wrapped_base64)).filter(|view| !view.escapes.is_empty())
 }
 
 pub fn percent_decoded(source: &[u8]) -> Vec<u8> {

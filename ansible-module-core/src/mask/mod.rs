@@ -37,6 +37,9 @@ impl Masker {
     pub fn find(&self, text: &[u8]) -> Vec<Range<usize>> {
         let mut found = self.find_through(text, MAX_ESCAPINGS);
         found.extend(url::passwords(text));
+        if let Some(view) = (self.plain.longest() > 0).then(|| decode::unwrapped(text)).flatten() {
+            found.extend(self.find_through(&view.text, 0).into_iter().map(|range| view.source_of(range)));
+        }
         found.sort_unstable_by_key(|range| range.start);
         found.dedup_by(|next, merged| {
             let overlaps = next.start < merged.end;

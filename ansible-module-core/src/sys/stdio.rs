@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::fs::FileExt;
+use std::time::{Duration, Instant};
 
 use super::check;
 
@@ -58,4 +59,15 @@ fn anonymous_file() -> io::Result<File> {
     let file = File::options().read(true).append(true).create_new(true).mode(0o600).open(&path)?;
     std::fs::remove_file(path)?;
     Ok(file)
+}
+
+/// Watches for input without sleeping, for a moment. Under `map` the next call is microseconds away, and
+/// waking a process on another core costs several times as much as the call.
+pub fn expect_input(input: &File) {
+    let deadline = Instant::now() + Duration::from_micros(200);
+    let mut polled = libc::pollfd { fd: input.as_raw_fd(), events: libc::POLLIN, revents: 0 };
+    // SAFETY: the pointer and the count describe `polled`.
+    while unsafe { libc::poll(&mut polled, 1, 0) } == 0 && Instant::now() < deadline {
+        std::thread::yield_now();
+    }
 }

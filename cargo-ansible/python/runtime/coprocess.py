@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import contextlib
 import json
 import os
+import select
 import subprocess
 from collections.abc import Callable
 from typing import Any
@@ -17,26 +17,63 @@ from .build import executable_for
 
 Answerer = Callable[[str, dict[str, Any]], dict[str, Any]]
 
-# By the id of the process that started them: a forked worker must not share its parent's pipes.
-# Calls nest, as when an action renders a template with a filter, so there can be several.
-_idle: dict[int, list[subprocess.Popen[bytes]]] = {}
+_encode = json.JSONEncoder(check_circular=False).encode
+_decode = json.JSONDecoder().raw_decode
 
 
 class PluginError(Exception):
     """The plugin has refused or crashed."""
 
 
+class Coprocess:
+    def __init__(self) -> None:
+        system, pipe = os.uname(), subprocess.PIPE
+        path, _ = executable_for(f"{system.sysname} {system.machine}")
+        try:
+            self._process: Any = subprocess.Popen([path, "--serve"], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+        except OSError as error:
+            raise AnsibleError(f"Cannot start {path} on the controller: {error.strerror}") from None
+        self._replies = select.poll()
+        self._replies.register(self._process.stdout, select.POLLIN)
+
+    def exchange(self, message: dict[str, Any]) -> dict[str, Any]:
+        try:
+            self._process.stdin.write(f"{_encode(message)}\n".encode())
+            self._process.stdin.flush()
+        except BrokenPipeError:
+            pass  # Its exit code, below, says more.
+        # Most replies take microseconds, which is less than going to sleep would.
+        for _ in range(50):
+            if self._replies.poll(0):
+                break
+        received = self._process.stdout.readline()
+        if not received.endswith(b"\n"):
+            code = self._process.wait()
+            raise PluginError(f"the plugin crashed with {f'signal {-code}' if code < 0 else f'exit code {code}'}")
+        reply: dict[str, Any] = _decode(received.decode())[0]
+        if "failed" in reply:
+            raise PluginError(reply["msg"])
+        return reply
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._process.communicate()
+
+
+# By the id of the process that started them: a forked worker must not share its parent's pipes.
+# Calls nest, as when an action renders a template with a filter, so there can be several.
+_idle: dict[int, list[Coprocess]] = {}
+
+
 def call(request: dict[str, Any], answer: Answerer | None = None) -> Any:
-    line = json.dumps(request)
     idle = _idle.setdefault(os.getpid(), [])
-    process = idle.pop() if idle else _start()
+    process = idle.pop() if idle else Coprocess()
     try:
-        reply = _exchange(process, line)
+        reply = process.exchange(request)
         while answer and "ask" in reply:
-            reply = _exchange(process, json.dumps(answer(reply["ask"], reply["kwargs"])))
+            reply = process.exchange(answer(reply["ask"], reply["kwargs"]))
     except BaseException:  # A timeout too: the conversation cannot be resumed.
         process.kill()
-        process.communicate()
         raise
     idle.append(process)
     if len(reply) > 1:
@@ -44,31 +81,6 @@ def call(request: dict[str, Any], answer: Answerer | None = None) -> Any:
     if "error" in reply:
         raise PluginError(reply["error"])
     return reply["ok"]
-
-
-def _start() -> subprocess.Popen[bytes]:
-    system = os.uname()
-    path, _ = executable_for(f"{system.sysname} {system.machine}")
-    try:
-        return subprocess.Popen(
-            [path, "--serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-        )
-    except OSError as error:
-        raise AnsibleError(f"Cannot start {path} on the controller: {error.strerror}") from None
-
-
-def _exchange(process: Any, line: str) -> dict[str, Any]:
-    with contextlib.suppress(BrokenPipeError):
-        process.stdin.write(line.encode() + b"\n")
-        process.stdin.flush()
-    received = process.stdout.readline()
-    if not received.endswith(b"\n"):
-        code = process.wait()
-        raise PluginError(f"the plugin crashed with {f'signal {-code}' if code < 0 else f'exit code {code}'}")
-    reply: dict[str, Any] = json.loads(received.decode())
-    if "failed" in reply:
-        raise PluginError(reply["msg"])
-    return reply
 
 
 def _announce(reply: dict[str, Any]) -> None:

@@ -48,9 +48,12 @@ def _is_omit(value: Any) -> bool:
 
 def positional(values: Iterable[Any]) -> list[Any]:
     """Dropping an omitted one would shift those after it."""
-    sent = []
+    sent: list[Any] = []
     for value in values:
-        if _is_omit(value):
+        if isinstance(value, int):  # Under `map`, the calls below are a measurable part of the cost.
+            sent.append(value)
+        elif _is_omit(value):
             raise UnsendableError("omit can only stand for an argument that is given by name")
-        sent.append(plain(value))
+        else:
+            sent.append(plain(value))
     return sent

@@ -10,4 +10,4 @@ def human_bytes(size):
 
 class FilterModule:
     def filters(self):
-        return {"python_human_bytes": human_bytes}
+        return {"human_bytes": human_bytes}
