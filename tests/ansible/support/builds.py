@@ -4,20 +4,30 @@ import contextlib
 import functools
 import json
 import os
+import shutil
 import subprocess
+from pathlib import Path
 
 from . import ROOT, WORK, once, sh
 
 CRATES = {"larkspur": ROOT / "examples/larkspur-web", "probe": ROOT / "tests/probe"}
 # The end of a shell wrapper for a host that pretends to be another platform: only uname can be made to lie.
 ASK_UNAME = """exec /bin/sh -c "$(printf %s "$2" | sed s,/proc/sys/kernel/arch,/missing,)" """
-DEBUG = ROOT / "target/debug"
 
 
 @functools.cache
 def debug_programs():
-    once("debug", lambda: sh("cargo", "build", "--workspace", "--bins", "--examples", cwd=ROOT))
-    return DEBUG
+    """Copies, since any later Cargo command may replace the originals."""
+
+    def build():
+        sh("cargo", "build", "--workspace", "--bins", "--examples", cwd=ROOT)
+        shutil.rmtree(WORK / "bin", ignore_errors=True)
+        (WORK / "bin").mkdir()
+        for program in ("cargo-ansible", "release-server", "examples/validate"):
+            shutil.copy(Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "debug" / program, WORK / "bin")
+
+    once("debug", build)
+    return WORK / "bin"
 
 
 def cargo_ansible(*words, env=None, **options):

@@ -13,7 +13,7 @@ def read_lines(text):
 
 def our_verdicts(cases):
     lines = "".join(json.dumps(case) + "\n" for case in cases)
-    return read_lines(sh(debug_programs() / "examples/validate", input=lines).stdout)
+    return read_lines(sh(debug_programs() / "validate", input=lines).stdout)
 
 
 def same_message(ours, expected):
