@@ -30,11 +30,11 @@ class Coprocess:
         system, pipe = os.uname(), subprocess.PIPE
         path, _ = executable_for(f"{system.sysname} {system.machine}")
         try:
-            self._process: Any = subprocess.Popen([path, "--serve"], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+            process: Any = subprocess.Popen([path, "--serve"], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
         except OSError as error:
             raise AnsibleError(f"Cannot start {path} on the controller: {error.strerror}") from None
-        self._replies = select.poll()
-        self._replies.register(self._process.stdout, select.POLLIN)
+        self._process, self._replies = process, select.poll()
+        self._replies.register(process.stdout, select.POLLIN)
 
     def exchange(self, message: dict[str, Any]) -> dict[str, Any]:
         try:
