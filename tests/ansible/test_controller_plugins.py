@@ -121,7 +121,9 @@ def test_values_go_in_and_come_out_faithfully(ansible):
             "lazy | tests.probe.identity": {"a": ["hello"]},
             "{'v': [vaulted]} | tests.probe.identity | to_json | length": len(SECRET) + 11,
             "missing | tests.probe.identity": Failure("'missing' is undefined"),
-            "[missing] | tests.probe.identity | default('fallback')": "fallback",
+            "[missing] | tests.probe.identity | default('fallback')": Failure("'missing' is undefined")
+            if ansible.version == "2.16"
+            else "fallback",
             "broken | tests.probe.identity": Failure("'missing' is undefined"),
             "{'a': omit, 'b': [omit, 1]} | tests.probe.identity": {"b": [1]},
             "[day, 10 ** 40, (1, 2), {'k': 1}.keys(), none, 1.5] | tests.probe.identity": [

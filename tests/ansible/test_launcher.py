@@ -58,6 +58,7 @@ KEYWORDS = """
 - name: polled
   tests.probe.visit: {log: /home/alice/polled, token: "{{ lookup('env', 'TOKEN') }}"}
   environment: {PROBE_NOTE: from a job, HOME: /tmp, PATH: /missing}
+  vars: {ansible_async_dir: /home/alice/jobs}
   async: 30
   poll: 1
 - {tests.probe.visit: {then: sleep 1}, async: 30, poll: 0, register: job, become: true, become_user: service}
