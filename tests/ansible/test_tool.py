@@ -187,7 +187,7 @@ def test_an_installed_tool_takes_an_empty_folder_to_a_playbook(tmp_path, source)
         sh(*install, "--locked", "--git", origin.as_uri(), "cargo-ansible", env=env)
         dependency = f'git = "{origin.as_uri()}"'
     else:
-        crates = ["ansible-module-derive", "ansible-module-core", "cargo-ansible"]
+        crates = ["ansible-module-derive", "ansible-module-runtime", "ansible-module-core", "cargo-ansible"]
         sh("cargo", "package", "--no-verify", *(f"--package={name}" for name in crates), cwd=origin, env=env)
         shutil.rmtree(origin)
         unpacked = {}
@@ -199,7 +199,7 @@ def test_an_installed_tool_takes_an_empty_folder_to_a_playbook(tmp_path, source)
             assert (unpacked[name] / "LICENSE-MIT").exists()
         # Stands in for the registry, where the crates will find each other.
         (tmp_path / ".cargo").mkdir()
-        patches = "".join(f'{name} = {{ path = "{unpacked[name]}" }}\n' for name in crates[:2])
+        patches = "".join(f'{name} = {{ path = "{unpacked[name]}" }}\n' for name in crates[:-1])
         (tmp_path / ".cargo/config.toml").write_text(f"[patch.crates-io]\n{patches}")
         sh(*install, "--path", unpacked["cargo-ansible"], env=env)
         dependency = f'path = "{unpacked["ansible-module-core"]}"'

@@ -109,7 +109,7 @@ def compile_time(folder):
             "A minimal module": partial(clean_build, "minimal"),
             "A minimal clap program": partial(clean_build, "clap-peer"),
         },
-        3,
+        9,
     )
     yield "Clean debug build", "Time", "Against clap"
     for name, taken in time.items():

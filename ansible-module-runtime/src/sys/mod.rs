@@ -4,6 +4,7 @@
 pub mod accounts;
 #[cfg(feature = "files")]
 pub mod attributes;
+mod c;
 #[cfg(feature = "command")]
 pub mod process;
 pub mod stdio;

@@ -1,4 +1,6 @@
-use crate::{ModuleArgs, Value};
+use ansible_module_derive::ModuleArgs;
+
+use crate::Value;
 
 /// The options that Python's `add_file_common_args` adds. Flatten them into a module, or fill them in by hand.
 ///

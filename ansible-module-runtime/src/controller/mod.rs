@@ -1,5 +1,5 @@
 //! Plugins that run on the controller: lookups and actions here, and filters and tests under
-//! [`#[filter]`](crate::filter) and [`#[jinja_test]`](crate::jinja_test).
+//! `#[filter]` and `#[jinja_test]`.
 //!
 //! The executable serves them as a co-process of Ansible's worker, behind a generated Python shim.
 

@@ -4,9 +4,8 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::fs::FileExt;
-use std::time::{Duration, Instant};
 
-use super::check;
+use super::{c, check};
 
 /// The original streams. Descriptors 1 and 2 now lead to files, which unlike pipes never fill up.
 pub struct Diverted {
@@ -22,7 +21,7 @@ impl Diverted {
         let captures = [(anonymous_file()?, 0), (anonymous_file()?, 0)];
         for (file, descriptor) in [(&File::open("/dev/null")?, 0), (&captures[0].0, 1), (&captures[1].0, 2)] {
             // SAFETY: `file` is open, and the standard descriptors stay valid.
-            check(unsafe { libc::dup2(file.as_raw_fd(), descriptor) })?;
+            check(unsafe { c::dup2(file.as_raw_fd(), descriptor) })?;
         }
         Ok(Self { input, output, captures })
     }
@@ -42,15 +41,14 @@ impl Diverted {
 /// A file with no name, in memory where the system can, so that no secret reaches the disk.
 fn anonymous_file() -> io::Result<File> {
     #[cfg(target_os = "linux")]
-    {
-        use std::os::fd::FromRawFd;
+    if let Some(memfd_create) = c::linux::SYS_MEMFD_CREATE {
+        use c::linux::{F_SETFL, MFD_CLOEXEC, O_APPEND, fcntl, syscall};
+        use std::os::fd::{FromRawFd, RawFd};
         // SAFETY: the name ends in NUL, and nothing else owns the new descriptor.
         unsafe {
-            if let Ok(descriptor) =
-                check(libc::syscall(libc::SYS_memfd_create, c"output".as_ptr(), libc::MFD_CLOEXEC))
-            {
-                libc::fcntl(descriptor as libc::c_int, libc::F_SETFL, libc::O_APPEND);
-                return Ok(File::from_raw_fd(descriptor as libc::c_int));
+            if let Ok(descriptor) = check(syscall(memfd_create, c"output".as_ptr(), MFD_CLOEXEC) as RawFd) {
+                fcntl(descriptor, F_SETFL, O_APPEND);
+                return Ok(File::from_raw_fd(descriptor));
             }
         }
     }
@@ -63,7 +61,9 @@ fn anonymous_file() -> io::Result<File> {
 
 /// Watches for input without sleeping, for a moment. Under `map` the next call is microseconds away, and
 /// waking a process on another core costs several times as much as the call.
+#[cfg(feature = "controller")]
 pub fn expect_input(input: &File) {
+    use std::time::{Duration, Instant};
     let deadline = Instant::now() + Duration::from_micros(200);
     let mut polled = libc::pollfd { fd: input.as_raw_fd(), events: libc::POLLIN, revents: 0 };
     // SAFETY: the pointer and the count describe `polled`.

@@ -5,6 +5,8 @@ use std::ffi::CString;
 use std::io::Read;
 use std::os::fd::AsRawFd;
 
+use super::{c, check};
+
 #[derive(Clone, Copy)]
 pub enum Database {
     Users,
@@ -47,14 +49,14 @@ pub fn getent(database: &str, key: &str) -> Option<Vec<u8>> {
     let words = [c"getent".as_ptr(), database.as_ptr(), key.as_ptr(), std::ptr::null()];
     let (mut reader, writer) = std::io::pipe().ok()?;
     // SAFETY: the child makes only calls that are safe after a fork, on strings that end in NUL.
-    let child = super::check(unsafe {
-        let child = libc::fork();
+    let child = check(unsafe {
+        let child = c::fork();
         if child == 0 {
-            libc::dup2(writer.as_raw_fd(), 1);
+            c::dup2(writer.as_raw_fd(), 1);
             for program in [c"/usr/bin/getent", c"/bin/getent", c"/run/current-system/sw/bin/getent"] {
-                libc::execv(program.as_ptr(), words.as_ptr());
+                c::execv(program.as_ptr(), words.as_ptr());
             }
-            libc::_exit(127);
+            c::_exit(127);
         }
         child
     })
@@ -63,13 +65,12 @@ pub fn getent(database: &str, key: &str) -> Option<Vec<u8>> {
     let (mut answer, mut status) = (Vec::new(), -1);
     let read = reader.read_to_end(&mut answer);
     // SAFETY: `status` is valid for the call.
-    unsafe { libc::waitpid(child, &mut status, 0) };
+    unsafe { c::waitpid(child, &mut status, 0) };
     (read.is_ok() && status == 0).then_some(answer)
 }
 
 pub fn own_uid() -> u32 {
-    // SAFETY: takes no arguments and cannot fail.
-    unsafe { libc::geteuid() }
+    c::geteuid()
 }
 
 pub fn home_of(user: &str) -> Option<Vec<u8>> {
@@ -87,9 +88,9 @@ pub fn use_built_in_host_lookup() {
     {
         unsafe extern "C" {
             fn __nss_configure_lookup(
-                database: *const libc::c_char,
-                services: *const libc::c_char,
-            ) -> libc::c_int;
+                database: *const std::ffi::c_char,
+                services: *const std::ffi::c_char,
+            ) -> std::ffi::c_int;
         }
         static CONFIGURED: std::sync::Once = std::sync::Once::new();
         // SAFETY: both strings end in NUL, and it runs once, before this crate's first lookup.

@@ -1,6 +1,8 @@
 use std::path::PathBuf;
 
-use crate::{Error, ModuleArgs, Result, Secret};
+use ansible_module_derive::ModuleArgs;
+
+use crate::{Error, Result, Secret};
 
 /// Ansible's usual options for a module that fetches URLs. Flatten them in.
 #[doc(alias = "url_argument_spec")]

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::os::fd::AsRawFd;
 use std::sync::atomic::{AtomicI32, Ordering};
 
+use super::c;
+
 static OUTPUT: AtomicI32 = AtomicI32::new(-1);
 
 /// While it lives, `exit` and `abort` print a fixed failure. Nothing more is safe at that point.
@@ -14,8 +16,8 @@ impl Watch {
         OUTPUT.store(output.as_raw_fd(), Ordering::SeqCst);
         // SAFETY: both handlers call only what is safe in a signal handler.
         unsafe {
-            libc::atexit(on_exit);
-            libc::signal(libc::SIGABRT, on_abort as *const () as libc::sighandler_t);
+            c::atexit(on_exit);
+            c::signal(c::SIGABRT, on_abort as *const () as usize);
         }
         Self
     }
@@ -31,7 +33,7 @@ extern "C" fn on_exit() {
     fail("{\"failed\": true, \"msg\": \"the module called exit; return Ok or Err from run instead\"}\n");
 }
 
-extern "C" fn on_abort(_: libc::c_int) {
+extern "C" fn on_abort(_: std::ffi::c_int) {
     fail(
         "{\"failed\": true, \"msg\": \"the module aborted, as after a stack overflow or running out of memory\"}\n",
     );
@@ -42,8 +44,8 @@ fn fail(result: &str) {
     if output >= 0 {
         // SAFETY: the descriptor is open while the watch lives. Leaving at once also avoids a core dump with secrets.
         unsafe {
-            libc::write(output, result.as_ptr().cast(), result.len());
-            libc::_exit(1);
+            c::write(output, result.as_ptr().cast(), result.len());
+            c::_exit(1);
         }
     }
 }
