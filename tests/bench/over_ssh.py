@@ -12,7 +12,7 @@ from common import minimal, task_seconds, with_peers
 from support.ansible import Ansible
 from support.sshd import sshd
 
-TASKS, ROUNDS = 20, 3
+TASKS, ROUNDS = 20, 7
 PEER = "Python, pipelined"
 # The module, then its variables; "mitogen" stands for that strategy.
 SETUPS = {
