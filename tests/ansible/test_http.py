@@ -4,6 +4,8 @@ import base64
 import contextlib
 import email.utils
 import os
+import select
+import socket
 import ssl
 import threading
 import time
@@ -14,7 +16,7 @@ import pytest
 from support import require, require_root, sh
 from support.builds import run_module
 
-TOKEN = "http-5d8-token"
+TOKEN = "http-5z8-token"
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -53,7 +55,12 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_CONNECT(self):
         self.server.seen.append((self.command, self.path, self.headers, time.monotonic()))
-        self.reply(403)
+        with socket.create_connection(("127.0.0.1", self.path.rpartition(":")[2])) as target:
+            self.reply(200)
+            ends = {self.connection: target, target: self.connection}
+            with contextlib.suppress(OSError):
+                while data := (ready := select.select(ends, [], [])[0][0]).recv(1 << 16):
+                    ends[ready].sendall(data)
 
 
 @contextlib.contextmanager
@@ -79,7 +86,7 @@ def server():
 
 def fetch(url, env=None, prefix=(), **arguments):
     result = run_module("fetch", prefix, env={"PATH": os.environ["PATH"], **(env or {})}, url=url, **arguments)
-    assert "5d8" not in str(result)
+    assert "5z8" not in str(result)
     return result
 
 
@@ -202,8 +209,7 @@ def test_a_dry_run_sends_no_write(server):
 def test_the_proxy_variables_are_honoured(server):
     with serving() as proxy:
         env = {"http_proxy": proxy.url}
-        fetch(server.url, env)
-        assert (len(proxy.seen) > 0, server.seen) == (True, [])
+        assert fetch(server.url, env)["body"] == "GET / None" and len(proxy.seen) == 1
         proxy.seen.clear()
         for exempt, options in [
             ({**env, "no_proxy": "x, localhost"}, {}),
@@ -213,6 +219,55 @@ def test_the_proxy_variables_are_honoured(server):
             assert fetch(server.url, exempt, **options)["body"] == "GET / None" and proxy.seen == []
 
 
+@pytest.mark.parametrize("secure_proxy", [False, True])
+def test_tls_goes_through_a_proxy(certificates, tmp_path, secure_proxy):
+    with serving(certificates) as server, serving(certificates if secure_proxy else None) as proxy:
+        env = {"https_proxy": proxy.url.replace("//", f"//me:{TOKEN}@")}
+        trust = {"ca_path": str(tmp_path / "ca.pem")}
+        assert fetch(server.url, env, **trust)["body"] == "GET / None"
+        assert proxy.seen[0][2]["Proxy-Authorization"] == "Basic " + base64.b64encode(f"me:{TOKEN}".encode()).decode()
+        assert "timed out after 1 seconds" in fetch(f"{server.url}/hang", env, timeout=1, **trust)["msg"]
+        assert "closed before the response" in fetch(f"{server.url}/cut", env, **trust)["msg"]
+
+
 def test_a_bad_address_is_explained(closed_port):
     assert "must start with http" in fetch("ftp://localhost/x")["msg"]
     assert "Connection refused" in fetch(f"http://me:{TOKEN}@127.0.0.1:{closed_port}/")["msg"]
+
+
+def test_a_proxy_that_cannot_be_used_is_not_bypassed(server):
+    for password in (f"{TOKEN}^#x", f"1#{TOKEN}"):
+        env = {"http_proxy": f"http://localhost:{password}@127.0.0.1:1"}
+        assert "http_proxy is no valid" in fetch(server.url, env)["msg"] and server.seen == []
+    assert fetch(server.url, {**env, "no_proxy": f"localhost:{server.server_port}"})["body"] == "GET / None"
+
+
+def test_empty_options_are_unset_and_a_location_may_be_sloppy(server):
+    empty = dict.fromkeys(["ca_path", "client_cert", "client_key", "url_username"], "")
+    assert fetch(f"{server.url}/redirect/302?/a%20b", force_basic_auth=True, **empty)["body"] == "GET /a%20b None"
+
+
+def test_a_self_signed_certificate_can_be_trusted(certificates, tmp_path):
+    request = ["openssl", "req", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=own", "-keyout", "own.key"]
+    extensions = ["-addext", "subjectAltName=DNS:localhost", "-addext", "basicConstraints=CA:TRUE"]
+    sh(*request, *extensions, "-out", "own.csr", cwd=tmp_path)
+    sign = ["openssl", "x509", "-req", "-in", "own.csr", "-key", "own.key"]
+    for name, flags in {"own": [], "expired": ["-days", "-1"]}.items():
+        sh(*sign, "-copy_extensions", "copy", *flags, "-out", f"{name}.pem", cwd=tmp_path)
+
+    def answer(shown, trusted, host="localhost"):
+        context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+        context.load_cert_chain(tmp_path / shown, tmp_path / "own.key")
+        with serving(context) as server:
+            result = fetch(server.url.replace("localhost", host), ca_path=str(tmp_path / trusted))
+        return result.get("body") or result["msg"]
+
+    assert answer("own.pem", "own.pem") == "GET / None"
+    assert answer("own.pem", "ca.pem").endswith("UnknownIssuer")
+    assert "not valid for name" in answer("own.pem", "own.pem", "127.0.0.1")
+    assert "expired" in answer("expired.pem", "expired.pem").lower()
+
+
+def test_a_client_key_of_another_certificate_is_explained(certificates, server, tmp_path):
+    result = fetch(server.url, client_cert=str(tmp_path / "client.pem"), client_key=str(tmp_path / "server.key"))
+    assert "client_cert: the key does not fit" in result["msg"]

@@ -58,7 +58,7 @@ fn parse(url: &str) -> Result<Uri> {
 
 fn follow(client: &Client, mut hop: Hop, allowed: &[u16]) -> Result<Response> {
     let options = &client.options;
-    let mut credentials = options.url_username.as_ref().map(|user| {
+    let mut credentials = options.url_username.as_ref().filter(|user| !user.is_empty()).map(|user| {
         let password = options.url_password.as_ref().map_or("", |password| password.expose());
         ("Authorization".to_owned(), format!("Basic {}", STANDARD.encode(format!("{user}:{password}"))))
     });
@@ -68,12 +68,13 @@ fn follow(client: &Client, mut hop: Hop, allowed: &[u16]) -> Result<Response> {
         let mut challenges =
             response.0.headers().get_all("www-authenticate").iter().flat_map(|challenge| challenge.to_str());
         let wants_basic = challenges.any(|challenge| challenge.to_ascii_lowercase().contains("basic"));
-        match (response.status(), response.header("location")) {
+        match (response.status(), response.0.headers().get("location")) {
             (401, _) if wants_basic && hop.at_origin && credentials.is_some() => {
                 hop.headers.extend(credentials.take())
             }
             (status @ (301..=303 | 307 | 308), Some(location)) if !allowed.contains(&status) => {
-                hop.redirect(status, location).map_err(|error| error.with_field("status", status))?;
+                hop.redirect(status, &escaped(location.as_bytes()))
+                    .map_err(|error| error.with_field("status", status))?;
             }
             _ => return Ok(response),
         }
@@ -101,6 +102,15 @@ impl Hop {
         self.uri = next;
         Ok(())
     }
+}
+
+/// Servers send spaces and UTF-8 in a `Location`, which a URL may not hold.
+fn escaped(location: &[u8]) -> String {
+    let is_allowed = |byte: &u8| byte.is_ascii_graphic() && !b"\"<>`".contains(byte);
+    location
+        .iter()
+        .map(|byte| if is_allowed(byte) { char::from(*byte).into() } else { format!("%{byte:02X}") })
+        .collect()
 }
 
 fn origin(uri: &Uri) -> (Option<&str>, Option<String>, u16) {

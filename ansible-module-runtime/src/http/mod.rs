@@ -16,8 +16,10 @@
 
 mod exchange;
 mod options;
+mod proxy;
 mod request;
 mod response;
+mod tls;
 mod transport;
 
 pub use options::UrlOptions;

@@ -39,6 +39,8 @@ impl<'a, Effect> Request<'a, Effect> {
 
     /// Adds a query parameter, encoded.
     pub fn query(mut self, name: &str, value: &str) -> Self {
+        // A fragment is never sent, and would swallow the parameter.
+        self.exchange.url.truncate(self.exchange.url.find('#').unwrap_or(usize::MAX));
         let separator = if self.exchange.url.contains('?') { '&' } else { '?' };
         self.exchange.url += &format!("{separator}{}={}", encode(name), encode(value));
         self
