@@ -16,6 +16,8 @@ mod plugins {
     mod text_file;
 }
 
+mod python_regex;
+
 use ansible_module_core::Choices;
 use plugins::filters;
 

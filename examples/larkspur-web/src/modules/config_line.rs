@@ -3,9 +3,9 @@ use std::path::PathBuf;
 
 use ansible_module_core::files::{self, File, FileOptions};
 use ansible_module_core::prelude::*;
-use regex::bytes::{Regex, RegexBuilder};
+use regex::bytes::Regex;
 
-use crate::State;
+use crate::{State, python_regex};
 
 /// Keep a line in a file, or out of it.
 ///
@@ -13,7 +13,7 @@ use crate::State;
 ///
 /// # Notes
 ///
-/// - `regexp` has [Rust's syntax](https://docs.rs/regex), which lacks look-around and back-references.
+/// - `regexp` has Python's syntax, but look-around, back-references and possessive repetition are not supported.
 /// - A symbolic link is followed, but `mode` is not applied through it.
 #[derive(ModuleArgs)]
 #[module(name = "config_line", check_mode, examples = include_str!("config_line.yml"))]
@@ -53,8 +53,8 @@ impl Module for ConfigLine {
     type Output = Edit;
 
     fn run(self, ctx: &mut Context) -> Result<Edit> {
-        let pattern = self.regexp.as_deref().map(|regexp| RegexBuilder::new(regexp).unicode(false).build());
-        let pattern = pattern.transpose().context("regexp is not valid")?;
+        let pattern =
+            self.regexp.as_deref().map(python_regex::compile).transpose().context("regexp is not valid")?;
         let line = self.line.as_ref().map(|line| line.as_encoded_bytes());
         let old = match files::read(&self.path)? {
             Some(content) => content,
