@@ -132,6 +132,7 @@ fn emit(ident: &Ident, choices: &[Choice<'_>], has_errors: bool) -> TokenStream 
     let values = Vec::from_iter(choices.iter().map(literal));
     let variants = Vec::from_iter(choices.iter().map(|choice| choice.ident));
     let docs = choices.iter().map(|choice| &choice.docs);
+    let mentions = docs.clone().map(Docs::mentioned_paths);
     let spellings = choices.iter().map(|choice| &choice.spelling);
     let other_spelling = has_errors.then(|| quote!(_ => ""));
     let other_value = has_errors.then(|| quote!(_ => __rt::Literal::Null));
@@ -147,7 +148,7 @@ fn emit(ident: &Ident, choices: &[Choice<'_>], has_errors: bool) -> TokenStream 
         #[automatically_derived]
         impl __rt::ArgType for #ident {
             const TYPE: __rt::TypeDecl = __rt::TypeDecl {
-                choices: &[#(__rt::ChoiceDecl { value: #values, doc: #docs }),*],
+                choices: &[#(__rt::ChoiceDecl { value: #values, doc: #docs, mentions: #mentions }),*],
                 ..__rt::TypeDecl::of(#kind)
             };
 

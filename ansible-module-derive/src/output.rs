@@ -80,12 +80,14 @@ fn field_items(
         let type_check = check(ty.span(), quote!(__rt::check_result_type(&#declaration)));
         quote!(#name_check #type_check)
     });
+    let mentions = docs.mentioned_paths();
     let new_codec = quote_spanned!(ty.span()=> __rt::output_codec::<#ty>());
     quote! {
         const #codec: __rt::OutputCodec<#ty> = #new_codec;
         const #declaration: __rt::ReturnField = __rt::ReturnField {
             name: #name,
             doc: #docs,
+            mentions: #mentions,
             ty: #codec.ty,
             returned: #returned,
             sample: #sample,

@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::value::TextSet;
 use serde::Serialize;
@@ -8,15 +8,7 @@ use crate::runtime::scratch::Scratch;
 use crate::runtime::settings::Settings;
 use crate::spec::Removal;
 use crate::validate::Validated;
-use crate::{ArgType, Dict, OutputType, Result, Secret, Value};
-
-/// Proof that this is no dry run and that the change is on record.
-///
-/// Only the closures of [`Context::converge`] and [`Context::change`] get one, and every call in this
-/// crate that alters the host asks for it. Ask for one in your own functions that do.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Permit;
+use crate::{ArgType, Dict, OutputType, Permit, Result, Secret, Value};
 
 /// What became of a change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +46,8 @@ pub struct Context {
     pub(crate) secrets: Secrets,
     /// Result keys that come from the source code, which masking leaves alone.
     pub(crate) public_keys: TextSet,
+    /// What a dry run would have removed by now, which later steps must not find in their way.
+    pub(crate) predicted_gone: Vec<PathBuf>,
     scratch: Option<Scratch>,
 }
 
@@ -69,6 +63,7 @@ impl Context {
             invocation: None,
             secrets: Secrets::default(),
             public_keys: TextSet::default(),
+            predicted_gone: Vec::new(),
             scratch: None,
         }
     }
@@ -131,7 +126,7 @@ impl Context {
         }
         if self.diff_mode() {
             let (before, after) = (Value::from_serialize(current)?, Value::from_serialize(desired)?);
-            self.diffs.push(Dict::new().with("before", diff_side(before)).with("after", diff_side(after)));
+            self.diffs.push(diff(before, after));
         }
         self.changed = true;
         self.unless_dry_run(apply)
@@ -154,8 +149,15 @@ impl Context {
         }
     }
 
-    pub(crate) fn unless_dry_run<T>(&self, apply: impl FnOnce(&Permit) -> Result<T>) -> Result<Change<T>> {
-        if self.check_mode() { Ok(Change::Predicted) } else { apply(&Permit).map(Change::Applied) }
+    pub(crate) fn unless_dry_run<T>(
+        &mut self,
+        apply: impl FnOnce(&Permit) -> Result<T>,
+    ) -> Result<Change<T>> {
+        if self.check_mode() {
+            Ok(Change::Predicted)
+        } else {
+            Permit::lend(&mut self.secrets, apply).map(Change::Applied)
+        }
     }
 
     /// Shows a warning, once however often it is repeated.
@@ -184,14 +186,7 @@ impl Context {
     /// Masks a secret that was learnt at run time, such as an old password or a fresh token.
     /// This covers the whole result, including what was recorded earlier. A `Vec<u8>` counts as text.
     pub fn secret<T: ArgType>(&mut self, value: T) -> Secret<T> {
-        match (value.to_arg(), T::TYPE.item) {
-            (Value::List(items), Some(item)) if item.range == u8::TYPE.range => {
-                self.secrets
-                    .add(&Value::Bytes(items.iter().filter_map(|byte| Some(byte.as_i64()? as u8)).collect()));
-            }
-            (other, _) => self.secrets.add(&other),
-        }
-        Secret::unregistered(value)
+        Secret::register(value, &mut self.secrets)
     }
 
     /// A private directory that is removed when the task ends. It may be used in a dry run.
@@ -203,6 +198,15 @@ impl Context {
         };
         Ok(self.scratch.insert(scratch).path())
     }
+}
+
+fn diff(before: Value, after: Value) -> Dict {
+    let mut sides = [&before, &after].map(|state| diff_side(state.clone()));
+    // Only JSON tells "1" from 1, or shows a final line break.
+    if sides[0] == sides[1] {
+        sides = [before, after].map(|state| format!("{state}\n").into());
+    }
+    ["before", "after"].into_iter().zip(sides).collect()
 }
 
 /// Ansible can show only text and mappings.

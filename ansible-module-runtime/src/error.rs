@@ -2,6 +2,9 @@ use std::fmt::{self, Display};
 
 use crate::Value;
 
+/// How much foreign text a message keeps.
+pub(crate) const EXCERPT_LIMIT: usize = 500;
+
 /// What a module returns. `Ok` is Ansible's `exit_json`, and `Err` is `fail_json`.
 #[doc(alias = "exit_json")]
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -69,9 +72,16 @@ impl<'a, E: Into<Box<dyn std::error::Error + 'a>>> From<E> for Error {
     }
 }
 
+/// It ends with a command's stderr or a response's body only if that is short. The task's `msg` always has its start.
 impl Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.causes.join(": "))
+        out.write_str(&self.causes.join(": "))?;
+        match self.excerpt.trim_ascii() {
+            excerpt if (1..=EXCERPT_LIMIT).contains(&excerpt.len()) => {
+                write!(out, ": {}", String::from_utf8_lossy(excerpt))
+            }
+            _ => Ok(()),
+        }
     }
 }
 

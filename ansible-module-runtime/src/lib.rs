@@ -31,6 +31,7 @@ mod mask;
 mod module;
 #[allow(missing_docs)]
 mod output;
+mod permit;
 #[allow(missing_docs)]
 mod runtime;
 #[allow(missing_docs)]
@@ -45,11 +46,12 @@ mod validate;
 #[allow(missing_docs)]
 mod value;
 
-pub use context::{Change, Context, Permit};
+pub use context::{Change, Context};
 pub use docs::documentation;
 pub use error::{Error, ErrorContext, Result};
 pub use module::Module;
 pub use output::{ModuleOutput, OutputType};
+pub use permit::Permit;
 pub use runtime::registry::Package;
 pub use types::{
     ArgType, BitSize, ByteSize, Choices, ControllerFile, ControllerTemplate, CustomArg, JsonArg, JsonText,
@@ -74,7 +76,7 @@ pub mod __private {
     pub use crate::runtime::arguments::parse as parse_arguments;
     pub use crate::runtime::describe::PROTOCOL;
     pub use crate::runtime::main;
-    pub use crate::runtime::registry::{Entry, Registry, check_names, package, plugins};
+    pub use crate::runtime::registry::{Entry, Registry, check_plugins, package, plugins};
     pub use crate::spec::declaration::{
         ChoiceDecl, ConstraintDecl, FieldDecl, Literal, RemovalDecl, StructDecl, TypeDecl,
     };

@@ -32,7 +32,7 @@ macro_rules! main {
             const __GROUPS: &[&[__rt::Entry]] = &[$(&[$(__rt::plugins::$kind::<$plugin>()),*]),*];
             const __REGISTRY: __rt::Registry = __rt::Registry::new($crate::package!(), __GROUPS);
             const _: () = {
-                let verdict = __rt::check_names(__GROUPS, &[$(&[$(::core::stringify!($plugin)),*]),*]);
+                let verdict = __rt::check_plugins(__GROUPS, &[$(&[$(::core::stringify!($plugin)),*]),*]);
                 ::core::assert!(!verdict.is_mistake(), "{}", verdict.text());
             };
             #[cfg(panic = "abort")]

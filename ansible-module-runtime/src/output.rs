@@ -44,6 +44,7 @@ pub struct ReturnDecl {
 pub struct ReturnField {
     pub name: &'static str,
     pub doc: &'static str,
+    pub mentions: &'static [&'static str],
     pub ty: ReturnDecl,
     pub returned: Option<&'static str>,
     pub sample: Option<crate::spec::declaration::Literal>,

@@ -7,8 +7,8 @@ import pytest
 from support.ansible import Ansible
 from support.builds import release_server
 
-TOKEN = 'tok-"9f3 kq/é'
-TOKEN_TRACES = ["9f3", "3f9"]
+TOKEN = 'tok-"9z3 kq/é'
+TOKEN_TRACES = ["9z3", "3z9"]
 
 
 @pytest.fixture(params=["plain", "collection"])
@@ -29,8 +29,8 @@ def play(ansible, tasks, *flags, **variables):
 
 
 def test_a_release_is_predicted_made_and_then_left_alone(ansible):
-    with release_server("plain-9f3-token") as url:
-        ansible.env.update(TOKEN="plain-9f3-token", RELEASE_URL=url)
+    with release_server("plain-9z3-token") as url:
+        ansible.env.update(TOKEN="plain-9z3-token", RELEASE_URL=url)
         run = play(
             ansible,
             """

@@ -205,3 +205,31 @@ fn missing_parents_neither_hide_a_file_nor_outlive_a_failure() {
         (1, b"old".into())
     );
 }
+
+#[test]
+fn a_dry_run_counts_on_its_own_removals() {
+    let folder = tempfile::tempdir().unwrap();
+    let [directory, file] = ["directory", "file"].map(|name| folder.path().join(name));
+    fs::create_dir(&directory).unwrap();
+    fs::write(directory.join("inside"), "").unwrap();
+    fs::write(&file, "").unwrap();
+    let task = scripted(move |ctx| {
+        files::remove(ctx, directory.join("inside"))?;
+        files::remove(ctx, &directory)?;
+        if !file.is_symlink() {
+            files::remove(ctx, &file)?;
+        }
+        Link::new(&file, "elsewhere").ensure(ctx)
+    });
+    assert!(task.watch_dir(folder.path()).assert_idempotent().changed());
+}
+
+#[test]
+fn a_new_directory_keeps_the_set_group_id_bit_that_it_inherits() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::set_permissions(folder.path(), Permissions::from_mode(0o2775)).unwrap();
+    let path = folder.path().join("new");
+    let directory = Directory::new(&path).options(&FileOptions::new().mode("u=rwx,g=rwx,o="));
+    scripted(move |ctx| directory.ensure(ctx)).watch_dir(folder.path()).assert_idempotent();
+    assert_eq!(mode_of(&path), 0o2770);
+}

@@ -70,3 +70,14 @@ fn returning_a_secret_on_purpose() {
     let result = scripted(return_secret).allow_returned_secrets().assert_idempotent();
     assert_eq!(result["ansible_facts"]["token"], "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER".into());
 }
+
+#[test]
+#[should_panic(expected = "the dry run was not dry")]
+fn writing_behind_a_watched_link() {
+    let folder = tempfile::tempdir().unwrap();
+    let link = folder.path().join("current");
+    std::fs::create_dir(folder.path().join("real")).unwrap();
+    std::os::unix::fs::symlink("real", &link).unwrap();
+    let path = link.join("file");
+    scripted(move |_| Ok(std::fs::write(&path, "text")?)).watch_dir(&link).assert_idempotent();
+}

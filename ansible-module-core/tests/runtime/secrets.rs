@@ -1,5 +1,6 @@
 //! No form of a secret reaches a result.
 
+use ansible_module_core::command::Command;
 use ansible_module_core::prelude::*;
 use ansible_module_core::testing::{Task, TaskResult, json};
 use base64::Engine;
@@ -220,4 +221,58 @@ fn an_errors_fields_cannot_steer_ansible() {
             .run();
     assert!(result.failed() && result["rc"].is_null());
     assert_eq!(result["error_rc"], "high".into());
+}
+
+#[test]
+fn a_secret_stays_masked_as_programs_quote_it() {
+    for secret in ["xyzäxyz", "xyz'xyz", "xyzä'äxyz", "xyz'ä xyz"] {
+        for script in ["mkdir \"/missing/$0\"", "ls \"/missing/$0\"", "set -x; false \"$0\""] {
+            let result = scripted(move |ctx| {
+                let secret = ctx.secret(secret.to_owned());
+                Command::new("bash").args(["-c", script, secret.expose()]).query()
+            })
+            .run();
+            assert!(result["stderr"].to_string().contains("********"), "{result}");
+            assert!(!result.to_string().contains("xyz"), "{result}");
+        }
+    }
+}
+
+#[test]
+fn a_secret_from_inside_a_change_is_masked_when_the_change_fails() {
+    for panics in [false, true] {
+        let result = scripted(move |ctx| {
+            ctx.change("issue a token", |permit| {
+                let message = format!("cannot store {}", permit.secret("xyz".to_owned()).expose());
+                assert!(!panics, "{message}");
+                Err::<(), _>(Error::msg(message))
+            })
+        })
+        .run();
+        assert!(result.msg().ends_with("cannot store ********"), "{result}");
+    }
+}
+
+#[test]
+fn only_the_password_of_a_url_is_masked() {
+    for (url, shown) in [
+        ("https://me@example.com:p/w@host/", "https://me@example.com:********@host/"),
+        ("docker://me:pw@host/alpine:3.19@sha256:ab", "docker://me:********@host/alpine:3.19@sha256:ab"),
+    ] {
+        assert_eq!(leaky(json!({"shown": url}))["shown"], shown.into());
+    }
+    for url in [
+        "docker://alpine:3.19@sha256:ab",
+        "ssh://git@host:22/a@b",
+        "ssh://git@[::1]/a@b",
+        "ssh://git@host:org/a",
+    ] {
+        assert_eq!(leaky(json!({"shown": url}))["shown"], url.into());
+    }
+}
+
+#[test]
+fn a_diff_shows_a_change_that_text_would_hide() {
+    let result = scripted(|ctx| ctx.converge("x", "x\n", |_| Ok(()))).run();
+    assert_eq!(result["diff"], json!({"before": "\"x\"\n", "after": "\"x\\n\"\n"}));
 }

@@ -242,7 +242,7 @@ fn mentions(container: &Container<'_>) -> (Vec<String>, TokenStream) {
     let own = own.map(|(path, span)| check(span, quote!(__rt::checks::mention(__DECL, #path))));
     let nested = container.fields.iter().enumerate().map(|(index, field)| {
         let declaration = declaration(index);
-        check(field.ty.span(), quote!(__rt::checks::nested_mentions(__DECL, &#declaration)))
+        check(field.ty.span(), quote!(__rt::checks::nested_mentions(__DECL, __DECL, &#declaration)))
     });
     (Vec::new(), own.chain(nested).collect())
 }

@@ -26,6 +26,12 @@ impl Docs {
         }
     }
 
+    /// [`Self::mentions`] as a slice, for a type that does not know its module.
+    pub fn mentioned_paths(&self) -> TokenStream {
+        let paths = self.mentions().into_iter().map(|(path, _)| path);
+        quote!(&[#(#paths),*])
+    }
+
     /// The dotted names in `O(..)` markup outside code.
     pub fn mentions(&self) -> Vec<(String, Span)> {
         let mut mentions = Vec::new();

@@ -12,7 +12,7 @@ pub(crate) mod lookup;
 
 pub use action::Action;
 pub use handles::{Controller, Host};
-pub use lookup::Lookup;
+pub use lookup::{Lookup, LookupContext};
 
 use std::cell::OnceCell;
 

@@ -149,12 +149,16 @@ impl Scope<'_> {
 
     fn link<'t>(&self, text: &'t str) -> Option<(String, &'t str)> {
         let (label, after) = text.strip_prefix('[')?.split_once(']')?;
-        let Some((target, after)) = after.strip_prefix('(').and_then(|rest| rest.split_once(')')) else {
+        let Some((target, after)) = after.strip_prefix('(').and_then(split_at_closing) else {
             // A link to a Rust item means nothing to Ansible.
             return (label.starts_with('`') && label.ends_with('`')).then(|| (self.inline(label), after));
         };
         let markup = if target.contains("://") {
-            format!("L({},{target})", label.replace(['`', ','], ""))
+            format!(
+                "L({},{})",
+                label.replace(['`', ',', '(', ')'], ""),
+                target.replace('(', "%28").replace(')', "%29")
+            )
         } else {
             self.inline(label)
         };
@@ -169,6 +173,15 @@ impl Scope<'_> {
         let path = self.resolve(name).filter(|_| letters == "O");
         Some((path.map_or_else(|| text[..=end].into(), |path| format!("O({path}{value})")), &text[end + 1..]))
     }
+}
+
+/// Splits at the parenthesis that closes one which is already open.
+fn split_at_closing(text: &str) -> Option<(&str, &str)> {
+    let mut depth = 1;
+    text.split_once(|character| {
+        depth += i32::from(character == '(') - i32::from(character == ')');
+        depth == 0
+    })
 }
 
 fn escape(text: &str) -> Option<(String, &str)> {

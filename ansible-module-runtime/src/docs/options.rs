@@ -6,7 +6,7 @@ use crate::spec::{Kind, OptionSpec, Removal};
 use crate::value::python;
 use crate::{Dict, Value};
 
-/// `configurable` is for a lookup, whose options Ansible itself reads from the sources named here.
+/// `configurable` is for a lookup, whose shim reads its options from the sources named here.
 pub fn options(scope: Scope<'_>, configurable: bool) -> Dict {
     let describe = |option| option_entry(option, Scope { option: Some(option), ..scope }, configurable);
     scope.level.options.iter().map(|option| (&option.name, describe(option))).collect()

@@ -48,7 +48,9 @@ impl Attributes {
         let current = existing.map(Self::of).unwrap_or_default();
         let mut wanted = Self::of_label(options, path)?;
         if let Some(mode) = &options.mode {
-            let base = current.mode.unwrap_or_else(|| creation_mode(is_directory));
+            let base = current.mode.unwrap_or_else(|| {
+                creation_mode(is_directory) | if is_directory { inherited_bits(path) } else { 0 }
+            });
             let bits = mode::resolve(ctx, mode, base, is_directory, system::umask())?;
             wanted.mode = Some(bits);
             wanted.compare("mode", current.mode, bits, |bits| format!("{bits:04o}"));
@@ -209,6 +211,11 @@ fn set_mode(path: &Path, mode: Option<u32>) -> Result<()> {
     let current = path.metadata()?.mode() & 0o7777;
     let Some(mode) = mode.filter(|mode| *mode != current) else { return Ok(()) };
     std::fs::set_permissions(path, Permissions::from_mode(mode)).context("cannot set the permissions")
+}
+
+/// A new directory gets the set-group-ID bit of the one above it.
+fn inherited_bits(path: &Path) -> u32 {
+    path.ancestors().skip(1).find_map(|above| above.metadata().ok()).map_or(0, |above| above.mode() & 0o2000)
 }
 
 pub fn creation_mode(is_directory: bool) -> u32 {

@@ -1,13 +1,12 @@
 //! Directories, links and removal.
 
 use std::fs::{self, Metadata};
+use std::io;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use super::attributes::Attributes;
-use super::{
-    FileOptions, Outcome, change, follow_links, missing_ancestors, temporary_beside, unless_missing,
-};
+use super::{FileOptions, Outcome, change, entry, follow_links, missing_ancestors, temporary_beside};
 use crate::{Context, Dict, ErrorContext, Result};
 
 /// The state that a directory should have. Missing parents are created, with the same options.
@@ -34,7 +33,7 @@ impl Directory {
     }
 
     fn converge(&self, ctx: &mut Context) -> Result<Outcome> {
-        let (target, existing) = follow_links(&self.path)?;
+        let (target, existing) = follow_links(ctx, &self.path)?;
         if existing.as_ref().is_some_and(|metadata| !metadata.is_dir()) {
             return Err("something else is there".into());
         }
@@ -74,7 +73,7 @@ impl Link {
 
     fn converge(&self, ctx: &mut Context) -> Result<Outcome> {
         let describe = |target: &Path| format!("link to {}", target.display());
-        let before = match unless_missing(self.path.symlink_metadata())? {
+        let before = match entry(ctx, &self.path)? {
             None => "absent".into(),
             Some(metadata) if !metadata.is_symlink() => {
                 return Err(format!("a {} is there", kind(&metadata)).into());
@@ -106,9 +105,15 @@ fn remove_entry(ctx: &mut Context, path: &Path, with_content: bool) -> Result<Ou
     // A trailing slash would make the system follow a link.
     let path = &PathBuf::from_iter(path.components());
     let mut converge = || -> Result<_> {
-        let Some(metadata) = unless_missing(path.symlink_metadata())? else { return Ok(Outcome::default()) };
-        if metadata.is_dir() && !with_content && path.read_dir()?.next().is_some() {
+        let Some(metadata) = entry(ctx, path)? else { return Ok(Outcome::default()) };
+        let stays = |inside: io::Result<fs::DirEntry>| {
+            !matches!(inside.and_then(|inside| entry(ctx, &inside.path())), Ok(None))
+        };
+        if metadata.is_dir() && !with_content && path.read_dir()?.any(stays) {
             return Err("the directory is not empty".into());
+        }
+        if ctx.check_mode() {
+            ctx.predicted_gone.push(std::path::absolute(path)?);
         }
         change(ctx, [state_diff(path, kind(&metadata), "absent")], |_| {
             match (metadata.is_dir(), with_content) {

@@ -73,7 +73,7 @@ impl File {
     }
 
     fn converge(&self, ctx: &mut Context) -> Result<Outcome> {
-        let (target, existing) = follow_links(&self.path)?;
+        let (target, existing) = follow_links(ctx, &self.path)?;
         existing.as_ref().map_or(Ok(()), require_regular)?;
         let validator = self.validate.as_deref().map(split_validator).transpose()?;
         let attributes = Attributes::wanted(ctx, &self.options, &target, existing.as_ref(), false)?;

@@ -72,6 +72,13 @@ fn unless_missing<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
     }
 }
 
+/// What is at `path` itself, or in a dry run would be by now.
+fn entry(ctx: &Context, path: &Path) -> io::Result<Option<Metadata>> {
+    let absolute = std::path::absolute(path)?;
+    let is_gone = ctx.predicted_gone.iter().any(|gone| absolute.starts_with(gone));
+    if is_gone { Ok(None) } else { unless_missing(path.symlink_metadata()) }
+}
+
 /// Reading a device or a pipe might never end, and a rename would replace it.
 fn require_regular(metadata: &Metadata) -> Result<()> {
     match metadata.file_type() {
@@ -82,10 +89,10 @@ fn require_regular(metadata: &Metadata) -> Result<()> {
 }
 
 /// Where a chain of symbolic links ends, whether or not something is there, and what is.
-fn follow_links(path: &Path) -> Result<(PathBuf, Option<Metadata>)> {
+fn follow_links(ctx: &Context, path: &Path) -> Result<(PathBuf, Option<Metadata>)> {
     let mut path = std::path::absolute(path)?;
     for _ in 0..40 {
-        match unless_missing(path.symlink_metadata())? {
+        match entry(ctx, &path)? {
             Some(metadata) if metadata.is_symlink() => path = parent(&path).join(path.read_link()?),
             // Once the missing directory had been created, this could name something that exists.
             None if missing_ancestors(&path).iter().any(|ancestor| ancestor.ends_with("..")) => {

@@ -35,7 +35,7 @@ pub fn resolve(ctx: &mut Context, mode: &Value, current: u32, is_directory: bool
 fn meant_as_octal(number: i64) -> bool {
     let is_usual = |bits: i64| {
         let [user, group, other] = [6, 3, 0].map(|shift| bits >> shift & 7);
-        user & 4 != 0 && group & !user == 0 && other & !group == 0
+        user & 4 != 0 && (group | other) & !user == 0
     };
     matches!(number, 400 | 500)
         || (i64::from_str_radix(&number.to_string(), 8).is_ok_and(is_usual) && !is_usual(number))

@@ -38,7 +38,8 @@ impl View {
 type Decoder = fn(&[u8], &mut Vec<u8>) -> Option<usize>;
 
 pub fn views(source: &[u8]) -> impl Iterator<Item = View> {
-    let decoders: [(u8, Decoder); 3] = [(b'\\', backslash), (b'%', percent), (b'+', form)];
+    let decoders: [(u8, Decoder); 4] =
+        [(b'\\', backslash), (b'\'', shell_quotes), (b'%', percent), (b'+', form)];
     (decoders.into_iter())
         .filter(|(sign, _)| source.contains(sign))
         .map(|(_, decoder)| view(source, decoder))
@@ -97,11 +98,24 @@ fn form(input: &[u8], text: &mut Vec<u8>) -> Option<usize> {
     Some(1)
 }
 
-/// The escapes of JSON, of Rust's `{:?}`, of Python's `repr` and of a shell's double quotes.
+/// Where a shell's word leaves its single quotes, for an apostrophe or for a byte in `$'..'`.
+fn shell_quotes(input: &[u8], text: &mut Vec<u8>) -> Option<usize> {
+    let seams: [(&[u8], &[u8]); 4] = [(b"'\\''", b"'"), (b"'\"'\"'", b"'"), (b"'$'", b""), (b"''", b"")];
+    let (seam, meaning) = seams.into_iter().find(|(seam, _)| input.starts_with(seam))?;
+    text.extend(meaning);
+    Some(seam.len())
+}
+
+/// The escapes of JSON, of Rust's `{:?}`, of Python's `repr`, of C and of a shell's double quotes.
 fn backslash(input: &[u8], text: &mut Vec<u8>) -> Option<usize> {
     let (code, length) = match input.strip_prefix(b"\\")? {
         [b'x', digits @ ..] => {
             text.push(hex_prefix(digits, 2)? as u8);
+            return Some(4);
+        }
+        // Many programs quote other bytes than ASCII this way in the C locale.
+        digits @ [b'0'..=b'3', b'0'..=b'7', b'0'..=b'7', ..] => {
+            text.push(digits[..3].iter().fold(0, |byte, digit| byte << 3 | (digit - b'0')));
             return Some(4);
         }
         [b'u', b'{', rest @ ..] => {

@@ -16,10 +16,13 @@ fn password(rest: &[u8]) -> Option<Range<usize>> {
     let url = &rest[..rest.iter().take(MAX_CREDENTIALS_LENGTH).take_while(in_url).count()];
     let authority = url.split(|byte| b"/?#".contains(byte)).next()?;
     let start = 1 + authority.iter().position(|byte| *byte == b':')?;
-    let end = authority.iter().rposition(|byte| *byte == b'@').or_else(|| {
+    let end = authority.iter().rposition(|byte| *byte == b'@').filter(|end| *end >= start).or_else(|| {
         // What is no port is a password with an unescaped `/`, `?` or `#`.
-        let is_port = authority.starts_with(b"[") || authority[start..].iter().all(u8::is_ascii_digit);
-        url.iter().position(|byte| *byte == b'@').filter(|_| !is_port)
+        let is_port = authority[..start].contains(&b'[') || authority[start..].iter().all(u8::is_ascii_digit);
+        url[start..].iter().position(|byte| *byte == b'@').filter(|_| !is_port).map(|length| start + length)
     })?;
-    (start < end).then_some(start..end)
+    // A container image, as in `docker://alpine:3.19@sha256:..`, has a tag there.
+    let is_digest =
+        [b"@sha256:", b"@sha384:", b"@sha512:"].iter().any(|digest| url[end..].starts_with(*digest));
+    (start < end && !is_digest).then_some(start..end)
 }

@@ -6,7 +6,7 @@ use super::registry::{Entry, Registry};
 use crate::spec::Spec;
 use crate::spec::declaration::StructDecl;
 use crate::types::content;
-use crate::validate::{Rules, is_template, validate};
+use crate::validate::{Rules, validate};
 use crate::{Dict, Value, docs};
 
 /// Raised when `cargo ansible` could no longer read a description, or its Python no longer drive the executable.
@@ -70,24 +70,4 @@ fn refused_defaults(declared: &StructDecl) -> Vec<String> {
         }
     }
     problems
-}
-
-/// For each `{name, args}`, the error or null.
-pub fn check_examples(registry: &Registry, tasks: &Value) -> Value {
-    let check = |task: &Value| {
-        let plugin = registry
-            .plugins()
-            .find(|plugin| plugin.is_task() && task["name"].as_str() == Some(plugin.name()))?;
-        check_example(plugin, task["args"].as_dict()?.clone())
-    };
-    tasks.items().iter().map(check).collect()
-}
-
-fn check_example(plugin: &Entry, params: Dict) -> Option<String> {
-    let spec = Spec::from(plugin.declared);
-    let validated = validate(&spec, params, Rules { name: plugin.name(), ..Rules::EXAMPLE });
-    let params = Value::Dict(validated.params);
-    let mut complete = !spec.any(|option| option.has_fallback() && option.required);
-    params.for_each_scalar(&mut |scalar| complete &= !is_template(scalar));
-    validated.error.or_else(|| complete.then(|| (plugin.refuses)(params))?)
 }

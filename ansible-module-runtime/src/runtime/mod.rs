@@ -2,6 +2,7 @@
 
 pub mod arguments;
 pub mod describe;
+mod examples;
 pub mod panic;
 pub mod registry;
 pub mod report;
@@ -34,8 +35,8 @@ pub fn main(registry: &Registry) -> ExitCode {
                 (Some("--help" | "-h"), _) => print(&mut streams, &describe::usage(registry, program)),
                 (Some("--describe"), _) => print(&mut streams, &describe::description(registry).to_string()),
                 (Some("--check-examples"), _) => {
-                    let examples = arguments::parse(&arguments::read(&streams.input)?)?;
-                    print(&mut streams, &describe::check_examples(registry, &examples["tasks"]).to_string())
+                    let request = arguments::parse(&arguments::read(&streams.input)?)?;
+                    print(&mut streams, &examples::check(registry, &request["tasks"]).to_string())
                 }
                 (Some("--serve"), Some(serve)) => serve(registry, streams).map(|()| ExitCode::SUCCESS),
                 _ => run(registry, program, words.get(1..).unwrap_or_default(), streams),

@@ -4,6 +4,7 @@ use super::task::Surroundings;
 #[cfg(feature = "controller")]
 use crate::controller::Handler;
 use crate::output::ReturnDecl;
+use crate::spec::checks;
 use crate::spec::declaration::{StructDecl, same};
 use crate::spec::verdict::Verdict;
 use crate::sys::stdio::Diverted;
@@ -132,8 +133,8 @@ const fn server_for(groups: Groups) -> Option<Serve> {
     None
 }
 
-/// Every plugin needs a name, and one of its own among those of its kind. `idents` mirrors `groups`.
-pub const fn check_names(groups: Groups, mut idents: &[&[&str]]) -> Verdict {
+/// What only `main!` can see: a missing or shared name, and markup in an output. `idents` mirrors `groups`.
+pub const fn check_plugins(groups: Groups, mut idents: &[&[&str]]) -> Verdict {
     each!(group in groups => {
         let mut position = 0;
         each!(entry in *group => {
@@ -142,6 +143,10 @@ pub const fn check_names(groups: Groups, mut idents: &[&[&str]]) -> Verdict {
             };
             if namesakes(groups, entry, name) > 1 {
                 return Verdict::mistake(&["`", idents[0][position], "` is not the only one named `", name, "`; rename one"]);
+            }
+            let markup = checks::returned_mentions(entry.declared, &entry.returns);
+            if markup.is_mistake() {
+                return markup.and(&[" (in the output of `", idents[0][position], "`)"]);
             }
             position += 1;
         });

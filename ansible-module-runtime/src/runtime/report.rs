@@ -2,14 +2,14 @@
 
 use crate::value::TextSet;
 
+use crate::error::EXCERPT_LIMIT;
 use crate::mask::{HIDDEN, HIDDEN_VALUE, Masker};
 use crate::output::{expected_type, reserved_key};
 use crate::spec::Removal;
 use crate::{Context, Dict, Error, Result, Value};
 
-/// How much is kept of stray output, and of foreign text in a message.
+/// How much is kept of stray output.
 pub const STRAY_LIMIT: usize = 64 << 10;
-const EXCERPT_LIMIT: usize = 500;
 
 /// Ansible 2.19 and later decode a mapping with this key as one of their own types.
 const TYPE_TAG: &str = "__ansible_type";
@@ -85,7 +85,7 @@ impl Report {
     }
 
     pub fn message(&self, error: &Error) -> String {
-        let message = self.masker.text(&error.to_string());
+        let message = self.masker.text(&error.causes.join(": "));
         match error.excerpt.trim_ascii() {
             [] => message,
             excerpt => format!("{message}: {}", self.masker.excerpt(excerpt, EXCERPT_LIMIT)),

@@ -4,6 +4,7 @@ use super::Kind;
 use super::credential::looks_like_credential;
 use super::declaration::{FieldDecl, FieldPath, Literal, StructDecl, TypeDecl, same};
 use super::verdict::{Suggestion, Verdict};
+use crate::output::ReturnDecl;
 
 pub const fn supported_type(field: &FieldDecl) -> Verdict {
     let mut ty = &field.ty;
@@ -257,19 +258,49 @@ pub const fn mention(options: &StructDecl, path: &str) -> Verdict {
     }
 }
 
-/// Checks the markup in a struct that `module` uses, where a name may be the struct's own or the module's.
-pub const fn nested_mentions(module: &StructDecl, field: &FieldDecl) -> Verdict {
-    let Some(inner) = field.ty.innermost().options else { return Verdict::FINE };
-    each!(path in inner.mentions => {
-        if mention(inner, path).is_mistake() && mention(module, path).is_mistake() {
-            return mention(module, path);
+/// Checks the markup in a type that `module` uses at `level`, where a name may be the level's or the module's.
+pub const fn nested_mentions(module: &StructDecl, level: &StructDecl, field: &FieldDecl) -> Verdict {
+    let ty = field.ty.innermost();
+    each!(choice in ty.choices => {
+        if let Some(verdict) = unknown_mention(module, level, choice.mentions) {
+            return verdict;
         }
     });
+    let Some(inner) = ty.options else { return Verdict::FINE };
+    if let Some(verdict) = unknown_mention(module, inner, inner.mentions) {
+        return verdict;
+    }
     each!(field in inner.fields => {
-        let verdict = nested_mentions(module, field);
+        let verdict = nested_mentions(module, inner, field);
         if verdict.is_mistake() {
             return verdict;
         }
     });
     Verdict::FINE
+}
+
+/// Checks the markup in what `module` returns.
+pub const fn returned_mentions(module: &StructDecl, returned: &ReturnDecl) -> Verdict {
+    each!(field in returned.fields => {
+        if let Some(verdict) = unknown_mention(module, module, field.mentions) {
+            return verdict;
+        }
+        let verdict = returned_mentions(module, &field.ty);
+        if verdict.is_mistake() {
+            return verdict;
+        }
+    });
+    match returned.item {
+        Some(item) => returned_mentions(module, item),
+        None => Verdict::FINE,
+    }
+}
+
+const fn unknown_mention(module: &StructDecl, level: &StructDecl, paths: &[&str]) -> Option<Verdict> {
+    each!(path in paths => {
+        if mention(level, path).is_mistake() && mention(module, path).is_mistake() {
+            return Some(mention(module, path));
+        }
+    });
+    None
 }

@@ -15,14 +15,15 @@ const OTHERS: &[&str] = &[
 ];
 
 pub const fn looks_like_password(name: &str) -> bool {
-    has_word(name, PASSWORDS)
+    has_word(name, PASSWORDS, false)
 }
 
 pub const fn looks_like_credential(name: &str) -> bool {
-    looks_like_password(name) || has_word(name, OTHERS)
+    has_word(name, PASSWORDS, true) || has_word(name, OTHERS, true)
 }
 
-const fn has_word(name: &str, patterns: &[&str]) -> bool {
+/// With `camel_case`, a word also starts at a capital after a small letter, as in `clientSecret`.
+const fn has_word(name: &str, patterns: &[&str], camel_case: bool) -> bool {
     let mut rest = name.as_bytes();
     let mut at_word_start = true;
     while let [first, tail @ ..] = rest {
@@ -33,7 +34,8 @@ const fn has_word(name: &str, patterns: &[&str]) -> bool {
                 }
             });
         }
-        at_word_start = is_separator(*first);
+        at_word_start =
+            is_separator(*first) || (camel_case && matches!(rest, [b'a'..=b'z', b'A'..=b'Z', ..]));
         rest = tail;
     }
     false

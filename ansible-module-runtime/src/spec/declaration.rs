@@ -61,6 +61,7 @@ impl Content {
 pub struct ChoiceDecl {
     pub value: Literal,
     pub doc: &'static str,
+    pub mentions: &'static [&'static str],
 }
 
 #[derive(Clone, Copy)]

@@ -8,15 +8,23 @@ use std::path::Path;
 pub type Snapshot = BTreeMap<String, String>;
 pub type Watcher<'a> = Box<dyn Fn() -> Snapshot + 'a>;
 
-/// A file that is written again with the same content counts as altered.
+/// If `path` is a link, this covers both it and what it leads to. Links further down are not followed.
 pub fn of_directory(path: &Path) -> Snapshot {
+    let mut snapshot = of_entry(path);
+    snapshot
+        .extend(path.canonicalize().iter().filter(|_| path.is_symlink()).flat_map(|target| of_entry(target)));
+    snapshot
+}
+
+/// A file that is written again with the same content counts as altered.
+fn of_entry(path: &Path) -> Snapshot {
     let mut snapshot = Snapshot::new();
     let Ok(metadata) = path.symlink_metadata() else { return snapshot };
     let mut description =
         format!("mode {:o}, owner {}:{}", metadata.mode() & 0o7777, metadata.uid(), metadata.gid());
     if metadata.is_dir() {
         snapshot.extend(
-            path.read_dir().into_iter().flatten().flatten().flat_map(|entry| of_directory(&entry.path())),
+            path.read_dir().into_iter().flatten().flatten().flat_map(|entry| of_entry(&entry.path())),
         );
     } else if let Ok(target) = path.read_link() {
         description += &format!(", link to {}", target.display());

@@ -2,6 +2,7 @@ use std::fmt;
 
 use super::{ArgType, Mismatch};
 use crate::Value;
+use crate::mask::Secrets;
 use crate::spec::declaration::TypeDecl;
 
 /// A value that is masked wherever the module's output would show it: Ansible's `no_log`.
@@ -30,7 +31,7 @@ impl<T> Secret<T> {
     /// Wraps a value, to fill in a struct of options by hand.
     ///
     /// This does not start masking it. For a secret learnt at run time, use
-    /// [`Context::secret`](crate::Context::secret).
+    /// [`Context::secret`](crate::Context::secret) or [`Permit::secret`](crate::Permit::secret).
     pub fn unregistered(value: T) -> Self {
         Self(value)
     }
@@ -38,6 +39,19 @@ impl<T> Secret<T> {
     /// The real value.
     pub fn expose(&self) -> &T {
         &self.0
+    }
+}
+
+impl<T: ArgType> Secret<T> {
+    pub(crate) fn register(value: T, secrets: &mut Secrets) -> Self {
+        match (value.to_arg(), T::TYPE.item) {
+            (Value::List(items), Some(item)) if item.range == u8::TYPE.range => {
+                secrets
+                    .add(&Value::Bytes(items.iter().filter_map(|byte| Some(byte.as_i64()? as u8)).collect()));
+            }
+            (other, _) => secrets.add(&other),
+        }
+        Self(value)
     }
 }
 
@@ -62,18 +76,21 @@ impl<T: ArgType> ArgType for Secret<T> {
 )]
 pub trait SafeToShow {}
 
+#[doc(hidden)]
 impl<T: SafeToShow> fmt::Display for Secret<T> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(crate::mask::HIDDEN)
     }
 }
 
+#[doc(hidden)]
 impl<T: SafeToShow> fmt::Debug for Secret<T> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, out)
     }
 }
 
+#[doc(hidden)]
 impl<T: SafeToShow> serde::Serialize for Secret<T> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)

@@ -41,7 +41,8 @@ pub enum Value {
     Bool(bool),
     /// An integer that fits 64 signed bits.
     Int(i64),
-    /// A larger integer, as its decimal digits after an optional minus sign.
+    /// A larger integer. Displaying the value gives its digits, and parsing digits makes one.
+    #[non_exhaustive]
     BigInt(String),
     /// A floating-point number.
     Float(f64),

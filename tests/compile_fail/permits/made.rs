@@ -1,7 +1,7 @@
 use ansible_module_core::prelude::*;
 
 pub fn forge() -> Permit {
-    Permit
+    Permit {}
 }
 
 fn main() {}

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ansible_module_core::controller::{Action, Controller, Host, Lookup};
+use ansible_module_core::controller::{Action, Controller, Host, Lookup, LookupContext};
 use ansible_module_core::filter;
 use ansible_module_core::prelude::*;
 
@@ -46,13 +46,21 @@ pub struct Variable {
     /// How many copies of each to give.
     #[arg(default = 1, var = "probe_copies", alias = "times")]
     copies: usize,
+    /// A secret number.
+    #[arg(rename = "pin", var = "probe_pin", env = "PROBE_PIN")]
+    _pin: Option<Secret<u32>>,
 }
 
 impl Lookup for Variable {
     type Term = String;
     type Item = Option<Value>;
 
-    fn run(self, names: Vec<String>, _: &mut Context, controller: &Controller) -> Result<Vec<Option<Value>>> {
+    fn run(
+        self,
+        names: Vec<String>,
+        _: &mut LookupContext,
+        controller: &Controller,
+    ) -> Result<Vec<Option<Value>>> {
         names.iter().flat_map(|name| vec![name; self.copies]).map(|name| controller.variable(name)).collect()
     }
 }
@@ -70,6 +78,8 @@ pub struct Relay {
     /// Its arguments.
     #[arg(default)]
     module_args: Dict,
+    /// File to read from the host.
+    download: Option<String>,
     /// Seconds to hang.
     #[arg(default = 0)]
     hang: u64,
@@ -81,6 +91,8 @@ pub struct Relay {
 pub struct Relayed {
     /// The template's text.
     rendered: Option<String>,
+    /// The file's bytes.
+    downloaded: Option<Vec<u8>>,
     /// The module's result.
     called: Option<Dict>,
     /// Where the template is.
@@ -101,6 +113,7 @@ impl Action for Relay {
         let found =
             self.render.as_ref().map(|name| controller.find_file(format!("templates/{name}"))).transpose()?;
         Ok(Relayed {
+            downloaded: self.download.map(|path| host.download(path)).transpose()?,
             rendered: self.render.map(|name| controller.render_template(name)).transpose()?,
             called,
             found,

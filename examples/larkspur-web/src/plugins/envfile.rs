@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use ansible_module_core::controller::{Controller, Lookup};
+use ansible_module_core::controller::{Controller, Lookup, LookupContext};
 use ansible_module_core::prelude::*;
 
 /// Read values from a dotenv file on the controller.
@@ -37,7 +37,7 @@ impl Lookup for EnvFile {
     type Term = String;
     type Item = String;
 
-    fn run(self, keys: Vec<String>, ctx: &mut Context, controller: &Controller) -> Result<Vec<String>> {
+    fn run(self, keys: Vec<String>, ctx: &mut LookupContext, controller: &Controller) -> Result<Vec<String>> {
         let values = parse(&super::text_file::read(controller, &self.file)?).context(&self.file)?;
         let value = |key: &String| {
             let value = values.get(key).or(self.default.as_ref());

@@ -1,4 +1,4 @@
-use ansible_module_core::controller::{Controller, Lookup};
+use ansible_module_core::controller::{Controller, Lookup, LookupContext};
 use ansible_module_core::prelude::*;
 
 /// Read the last line of files on the controller.
@@ -24,7 +24,7 @@ impl Lookup for LastLine {
     type Term = String;
     type Item = String;
 
-    fn run(self, names: Vec<String>, _: &mut Context, controller: &Controller) -> Result<Vec<String>> {
+    fn run(self, names: Vec<String>, _: &mut LookupContext, controller: &Controller) -> Result<Vec<String>> {
         let last_line = |name: &String| {
             let text = super::text_file::read(controller, name)?;
             let line = text.lines().rfind(|line| !line.trim().is_empty());

@@ -1,0 +1,47 @@
+use std::sync::{Mutex, PoisonError};
+
+use crate::mask::Secrets;
+use crate::{ArgType, Secret};
+
+/// Proof that this is no dry run and that the change is on record.
+///
+/// Only the closures of [`Context::converge`](crate::Context::converge) and
+/// [`Context::change`](crate::Context::change) get one, and every call in this crate that alters the host
+/// asks for it. Ask for one in your own functions that do.
+pub struct Permit {
+    learnt: Mutex<Secrets>,
+}
+
+impl Permit {
+    /// Masks a secret that the change itself makes, such as a fresh token, even if the change then fails.
+    ///
+    /// This is [`Context::secret`](crate::Context::secret) for inside the closure, where the context is in use.
+    pub fn secret<T: ArgType>(&self, value: T) -> Secret<T> {
+        Secret::register(value, &mut self.learnt.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Lends a permit to `apply`, and adds to `secrets` what it learns.
+    pub(crate) fn lend<T>(secrets: &mut Secrets, apply: impl FnOnce(&Self) -> T) -> T {
+        let loan = Loan { permit: Self { learnt: Mutex::default() }, secrets };
+        apply(&loan.permit)
+    }
+}
+
+impl std::fmt::Debug for Permit {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str("Permit")
+    }
+}
+
+/// Hands the secrets over in a panic too.
+struct Loan<'a> {
+    permit: Permit,
+    secrets: &'a mut Secrets,
+}
+
+impl Drop for Loan<'_> {
+    fn drop(&mut self) {
+        self.secrets
+            .merge(std::mem::take(self.permit.learnt.get_mut().unwrap_or_else(PoisonError::into_inner)));
+    }
+}
