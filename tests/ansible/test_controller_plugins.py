@@ -209,6 +209,18 @@ def test_a_lookups_sources_have_ansibles_precedence(ansible):
     assert ansible.evaluate(expressions, larkspur_envfile="{{ 'var' }}.env") == ["var", "keyword", shown]
 
 
+def test_a_lookups_options_are_validated_as_a_modules_are(ansible):
+    ansible.env["PROBE_PIN"] = SECRET
+    calls = ["query('tests.probe.variable', 'x')", "query('tests.probe.variable', 'x', pin=word)"]
+    for variables in ({}, {"probe_pin": SECRET}):
+        messages = [failure.message for failure in ansible.evaluate(calls, word=SECRET, **variables)]
+        assert all("argument 'pin'" in message and SECRET not in message for message in messages), messages
+    del ansible.env["PROBE_PIN"]
+    task = "- {name: loop, debug: {msg: '{{ item }}'}, with_tests.probe.variable: [word]}"
+    run = ansible.play(task, hosts="one", word="hello", probe_copies="{{ absent | default(omit) }}")
+    assert [item["msg"] for item in run["loop"]["results"]] == ["hello"]
+
+
 def test_controller_files_reach_a_module(ansible):
     ansible.write("templates/site.j2", '{"host":  "{{ inventory_hostname }}", "size": "{% include "part.j2" %}"}\n')
     ansible.write("templates/part.j2", ansible.spelt("{{ 1536 | larkspur.web.human_bytes }}"))
@@ -261,7 +273,7 @@ def test_actions(ansible):
         - run_once: true
           ignore_errors: true
           block:
-            - {name: failing, tests.probe.relay: {module: ansible.builtin.command, module_args: {argv: [sh, -c, exit 4]}}}
+            - {name: failing, tests.probe.relay: {module: ansible.builtin.command, module_args: {cmd: sh -c "exit 4"}}}
             - {name: unknown, tests.probe.relay: {module: no.such.module}}
             - {name: rejected, tests.probe.relay: {hang: soon}}
             - {name: job, tests.probe.relay: {}, async: 5}

@@ -57,8 +57,7 @@ KEYWORDS = """
 - {name: dry, tests.probe.visit: {log: ~/dry}, check_mode: true, diff: true}
 - name: polled
   tests.probe.visit: {log: /home/alice/polled, token: "{{ lookup('env', 'TOKEN') }}"}
-  environment: {PROBE_NOTE: from a job, HOME: /tmp, PATH: /missing}
-  vars: {ansible_async_dir: /home/alice/jobs}
+  environment: {PROBE_NOTE: from a job, PATH: /missing}
   async: 30
   poll: 1
 - {tests.probe.visit: {then: sleep 1}, async: 30, poll: 0, register: job, become: true, become_user: service}
@@ -115,6 +114,29 @@ def test_become_with_a_password_and_the_fallbacks(ansible, sshd):
     users = [results[host]["user"] for host in ("password", "requiretty", "su", "become_homeless")]
     assert users == ["root", "root", "service", "homeless"]
     assert [path for path in sshd.path(sshd.folder / "small").rglob("*") if path.is_file()] == []
+
+
+@pytest.mark.parametrize("cache", [True, False])
+def test_become_through_a_login_shell(ansible, sshd, cache):
+    become = {"ansible_become": True, "ansible_become_user": "service"}
+    ansible.hosts = {flag: sshd.host("alice", ansible_become_flags=f"-{flag}", **become) for flag in "is"}
+    task = "- {name: visit, tests.probe.visit: {}, environment: {PROBE_NOTE: $HOME $$ $}}"
+    results = ansible.play(task, ansible_rust_cache=cache).by_host("visit").values()
+    assert [(result["user"], result["note"], is_cached(result)) for result in results] == [
+        ("service", "$HOME $$ $", cache)
+    ] * 2
+
+
+def test_the_cache_is_that_of_the_delegate(ansible, sshd):
+    ansible.hosts["host"]["own"] = "wrong"
+    ansible.hosts["delegate"] = sshd.host("bob", own="right", ansible_rust_cache="~/{{ own }}")
+    run = ansible.play("- {name: visit, tests.probe.visit: {}, delegate_to: delegate}", hosts="host")
+    assert run["visit"]["executable"].startswith("/home/bob/right/")
+
+
+def test_a_job_may_have_another_home(ansible):
+    task = "- {name: job, tests.probe.visit: {}, environment: {HOME: /tmp}, async: 30, poll: 1}"
+    assert ansible.play(task, ansible_async_dir="/home/alice/jobs")["job"]["executable"].startswith(CACHE)
 
 
 def test_refusals_name_their_cause(ansible, sshd):
@@ -236,6 +258,7 @@ def test_each_side_does_its_own_part(ansible, sshd):
         - larkspur.web.swap_file: {src: templates/site.j2, dest: /home/alice/site.conf, keep: "{{ playbook_dir }}/as_root"}
           become: true
           run_once: true
+        - {name: download, tests.probe.relay: {download: ~/site.conf}, when: ansible_user == "bob"}
         - name: once
           larkspur.web.site_config: {src: site.j2, dest: "{{ playbook_dir }}/local.conf"}
           delegate_to: localhost
@@ -249,5 +272,6 @@ def test_each_side_does_its_own_part(ansible, sshd):
     }
     assert [(ansible.folder / user).read_text() for user in ("alice", "bob")] == ["for host\n", "for other\n"]
     assert sshd.path("/home/bob/site.conf").read_bytes() == (ansible.folder / "as_root").read_bytes() == b"\xff\x00new"
+    assert bytes(run.by_host("download")["other"]["downloaded"]) == b"\xff\x00new"
     assert run["once"]["changed"] and (ansible.folder / "local.conf").read_text() == "for host\n"
     assert list(sshd.path("/home/bob/.ansible/tmp").iterdir()) == []

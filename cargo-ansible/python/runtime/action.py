@@ -51,7 +51,9 @@ class HostServices(Services):
                 raise AnsibleError(result["msg"])
             return result["content"]
         with tempfile.TemporaryDirectory(dir=constants.DEFAULT_LOCAL_TMP) as folder:
-            self._launcher._connection.fetch_file(path, os.path.join(folder, "download"))
+            self._launcher._connection.fetch_file(
+                self._launcher._remote_expand_user(path), os.path.join(folder, "download")
+            )
             with open(os.path.join(folder, "download"), "rb") as file:
                 return base64.b64encode(file.read())
 
@@ -62,6 +64,8 @@ class HostServices(Services):
         """Runs it as a task would: through its action plugin, if it has one."""
         launcher = self._launcher
         loaders, task = launcher._shared_loader_obj, launcher._task.copy()
+        if not compat.MARKS_TEMPLATES and name in constants._ACTION_HAS_CMD and "cmd" in args:
+            args["_raw_params"] = args.pop("cmd")  # 2.16 does this as it reads a playbook.
         task.action, task.args = name, compat.untrusted(args)
         module = loaders.module_loader.find_plugin_with_context(name, collection_list=task.collections)
         has_action = loaders.action_loader.has_plugin(name, collection_list=task.collections)
@@ -87,7 +91,8 @@ class HostServices(Services):
 def _for_rust(result: dict[str, Any]) -> dict[str, Any]:
     """From 2.19 on, some parts of a result are Ansible's own objects."""
     fields = {key: value for key, value in result.items() if not key.startswith("_ansible_")}
-    fields.pop("exception", None)
+    for varies_by_release in ("exception", "invocation", "ansible_parsed"):
+        fields.pop(varies_by_release, None)
     notices = [*(fields.pop("warnings", None) or []), *(fields.pop("deprecations", None) or [])]
     texts = [notice["msg"] if isinstance(notice, dict) else getattr(notice, "event", notice) for notice in notices]
     return {**fields, "warnings": [str(getattr(text, "msg", text)) for text in texts]}

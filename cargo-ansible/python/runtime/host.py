@@ -15,7 +15,9 @@ STATUS_LINE = re.compile(r"\r?\n?(rust-[0-9a-f]{16}) (\w+) ?([^\r\n]*)\r?\n")
 # What ssh says when it has failed before it could send a command.
 NEVER_CONNECTED = re.compile(r"ssh: (connect to host|Could not resolve)|exchange_identification|during banner exchange")
 TERMINAL_OPTION = re.compile(r"-t+|(-o)?requesttty[= ]+(yes|force)", re.I)
-ESCAPES = {ord(special): "\\" + special for special in '"\\$`'}
+# Under `sudo -i` or `-s` a further shell expands whatever reads $name, even in quotes, so no command may hold that.
+ESCAPES = {ord(special): "\\" + special for special in '"\\`'} | {ord("$"): '\\$""'}
+VARIABLE = re.compile(r"\$(\w+)")
 
 
 def _one_line(script: str) -> str:
@@ -31,7 +33,7 @@ def _quoted(text: str) -> str:
 
 
 with open(os.path.join(FOLDER, "launch.sh"), encoding="utf-8") as _file:
-    SCRIPT = _one_line(_file.read()).rstrip(";")
+    SCRIPT = VARIABLE.sub(r"${\1}", _one_line(_file.read()).rstrip(";"))
 
 
 class Answer:
@@ -52,7 +54,7 @@ def command(mode: str, mark: str, **variables: str) -> str:
     )
     values = {"mode": mode, "mark": mark, "cache": "", "module": "", "environment": "", **variables}
     settings = " ".join(f"r_{name}={_quoted(value)}" for name, value in values.items())
-    return f"{settings}; r_select() {{ case $r_platform in {cases} *) false ;; esac; }}; {SCRIPT}"
+    return f"{settings}; r_select() {{ case ${{r_platform}} in {cases} *) false ;; esac; }}; {SCRIPT}"
 
 
 def new_mark() -> str:

@@ -65,7 +65,7 @@ class Launcher(ActionBase):
             variables = variables.get("ansible_delegated_vars", {}).get(self._task.delegate_to, variables)
         setting = os.environ.get(CACHE_VARIABLE.upper(), True)
         if CACHE_VARIABLE in variables:
-            setting = self._templar.template(variables[CACHE_VARIABLE])
+            setting = self._templar.copy_with_new_env(available_variables=variables).template(variables[CACHE_VARIABLE])
         setting = str(setting)
         if setting.lower() in ("false", "no", "off", "0"):
             return ""

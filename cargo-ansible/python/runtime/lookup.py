@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+import configparser
+import os
+from collections.abc import Iterator
 from typing import Any
 
+from ansible import constants
 from ansible.errors import AnsibleLookupError, AnsibleUndefinedVariable
+from ansible.parsing.quoting import unquote
 from ansible.plugins.lookup import LookupBase
 
 from . import compat, coprocess, values
@@ -18,23 +23,35 @@ class Lookup(LookupBase):
     def run(self, terms: list[Any], variables: dict[str, Any] | None = None, **kwargs: Any) -> list[Any]:
         variables = variables or {}
         services = Services(self._loader, self._templar, variables)
+        kwargs.pop("wantlist", None)  # 2.16 passes it on for a `with_` loop.
         try:
-            given = values.plain(kwargs)
-            return list(services.call("lookup", self.rust_name, terms, {**self._configured(given, variables), **given}))
+            options = values.plain(kwargs)
+            for option in BUILD["lookups"][self.rust_name]:
+                if options.keys().isdisjoint(option["names"]):
+                    found = next((value for value in self._sources(option, variables) if value is not None), None)
+                    options.update({} if found is None else {option["names"][0]: found})
+            return list(services.call("lookup", self.rust_name, terms, options))
         except (coprocess.PluginError, values.UnsendableError) as error:
             message = str(error)
         if isinstance(services.last_error, AnsibleUndefinedVariable):  # For a later `default` to catch.
             raise services.last_error
         raise AnsibleLookupError(message if compat.MARKS_TEMPLATES else f"{self.rust_name}: {message}")
 
-    def _configured(self, given: dict[str, Any], variables: dict[str, Any]) -> dict[str, Any]:
-        """The options that Ansible finds in variables, the environment and ansible.cfg."""
-        wanted = [option for option in BUILD["lookups"][self.rust_name] if given.keys().isdisjoint(option["names"])]
-        if not wanted:
-            return {}
-        # Ansible would read the variables unrendered.
-        names = [name for option in wanted for name in option["vars"] if name in variables]
-        rendered = {name: values.plain(self._templar.template(variables[name])) for name in names}
-        self.set_options(var_options=rendered, direct=given)
-        found = {option["names"][0]: self.get_option(option["names"][0]) for option in wanted}
-        return {name: value for name, value in found.items() if value is not None}
+    def _sources(self, option: dict[str, Any], variables: dict[str, Any]) -> Iterator[Any]:
+        """An option's values, best first. `set_options` would find them too, but its errors quote secrets."""
+        for name in option["vars"]:
+            if name in variables:
+                # Inside a list, `omit` vanishes.
+                yield from values.plain(self._templar.template([variables[name]]))
+        for text in _settings(option):
+            yield [item.strip() for item in text.split(",")] if option["is_list"] else text
+
+
+def _settings(option: dict[str, Any]) -> Iterator[str]:
+    yield from (os.environ[name] for name in option["env"] if name in os.environ)
+    if option["ini"] and constants.CONFIG_FILE:
+        config = configparser.ConfigParser(inline_comment_prefixes=(";",), interpolation=None)
+        config.read(constants.CONFIG_FILE, encoding="utf-8")
+        for place in option["ini"]:
+            if config.has_option(place["section"], place["key"]):
+                yield unquote(config.get(place["section"], place["key"]))

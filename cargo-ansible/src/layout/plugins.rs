@@ -127,11 +127,14 @@ fn runtime(built: &Built<'_>, folder: &str) -> Result<Tree> {
 fn configurable_options(lookup: &Plugin) -> Value {
     let list = |value: &Value| value.as_list().unwrap_or_default().to_vec();
     let describe = |(name, option): (&str, &Value)| {
-        let variables =
-            Value::from_iter(list(&option["vars"]).iter().map(|variable| variable["name"].clone()));
+        let names =
+            |source| Value::from_iter(list(&option[source]).iter().map(|entry| entry["name"].clone()));
         Dict::new()
             .with("names", [vec![name.into()], list(&option["aliases"])].concat())
-            .with("vars", variables)
+            .with("vars", names("vars"))
+            .with("env", names("env"))
+            .with("ini", list(&option["ini"]))
+            .with("is_list", option["type"].as_str() == Some("list"))
     };
     let options = lookup.docs["DOCUMENTATION"]["options"].as_dict().into_iter().flat_map(Dict::iter);
     options
