@@ -97,6 +97,7 @@ def main(source: str) -> None:
     os.dup2(2, 1)
     try:
         import ansible.modules
+        from ansible import constants, module_utils
         from ansible.module_utils import basic
     except ImportError:
         fail(f"{sys.executable} has no Ansible; install ansible-core, or name another Python with --python")
@@ -116,6 +117,9 @@ def main(source: str) -> None:
 
     basic.AnsibleModule.__init__ = stop
     basic._ANSIBLE_ARGS, basic._ANSIBLE_PROFILE = b'{"ANSIBLE_MODULE_ARGS": {}}', "legacy"
+    # Ansible adds these when it packs a module, and the first stands beside a playbook's or a role's library/.
+    own_utilities = [str(path.parent.parent / "module_utils"), *constants.DEFAULT_MODULE_UTILS_PATH]
+    module_utils.__path__ = [*module_utils.__path__, *own_utilities]
     inside = collection_module(path)
     if inside or str(path.parent) in ansible.modules.__path__:
         runpy.run_module(inside[1] if inside else f"ansible.modules.{path.stem}", run_name="__main__", alter_sys=True)

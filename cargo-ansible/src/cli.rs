@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
 
 pub const EXIT_TASK_FAILED: u8 = 1;
@@ -35,6 +35,9 @@ pub enum Command {
     /// its AnsibleModule(..) call. Port only modules that you trust.
     Port(Port),
     /// Print completions for a shell
+    ///
+    /// For Bash, put `source <(cargo ansible completions bash)` into ~/.bashrc. For Zsh, save them as
+    /// _cargo-ansible in a folder on $fpath. For Fish, pipe them to `source` in config.fish.
     Completions {
         /// The shell that will read them
         shell: Shell,
@@ -65,7 +68,7 @@ pub struct New {
 pub struct Build {
     #[command(flatten)]
     pub manifest: Manifest,
-    /// Folder to write under [default: target/ansible]
+    /// Folder to write under [default: target/ansible, beside the crate's Cargo.toml]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     /// Rust target to build for; repeat it for several [default: `targets` in the manifest, or this machine]
@@ -144,13 +147,4 @@ pub struct Port {
     /// Seconds to wait for each module to import
     #[arg(long, value_name = "SECONDS", default_value_t = 30)]
     pub timeout: u64,
-}
-
-pub fn completions(shell: Shell) -> String {
-    // Cargo's own completions hand over to those of `cargo-ansible`, and must not be replaced.
-    let mut command =
-        Cargo::command().find_subcommand("ansible").cloned().unwrap_or_default().name("cargo-ansible");
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut command, "cargo-ansible", &mut script);
-    String::from_utf8_lossy(&script).into_owned()
 }

@@ -32,7 +32,7 @@ fn main() -> ExitCode {
         Command::Run(options) => commands::run::run(&options),
         Command::Doc(options) => commands::doc::doc(&options).map(succeeded),
         Command::Port(options) => commands::port::port(&options).map(succeeded),
-        Command::Completions { shell } => terminal::print(&cli::completions(shell)).map(succeeded),
+        Command::Completions { shell } => commands::completions::completions(shell).map(succeeded),
     };
     outcome.unwrap_or_else(|error| {
         terminal::error(error);

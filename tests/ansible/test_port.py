@@ -241,3 +241,20 @@ def test_a_failed_port_leaves_the_crate_as_it_was(tmp_path):
     (tmp_path / "specs.jsonl").write_text('{"module": "a", "spec": {"argument_spec": {}}}\n{"module": \n')
     assert "line 2 of" in crate.error("port", "--specs", tmp_path / "specs.jsonl")
     assert contents(crate.folder) == before
+
+
+def test_a_playbooks_own_module_is_ported_with_its_utilities(tmp_path):
+    crate, playbook = Crate(tmp_path, "acme.own"), Ansible("2.22", tmp_path, None)
+    playbook.write("module_utils/common_spec.py", "SPEC = {'zone': {'required': True}}")
+    module = playbook.write(
+        "library/my-thing.py",
+        "DOCUMENTATION = 'short_description: Do it'\n"
+        "EXAMPLES = '- my-thing: {zone: a}'\n"
+        "RETURN = '{state: {description: Outcome., type: str, choices: [up, down]}}'\n"
+        "from ansible.module_utils.basic import AnsibleModule\n"
+        "from ansible.module_utils.common_spec import SPEC\n"
+        "AnsibleModule(SPEC)\n",
+    )
+    crate.tool("port", module, "--python", playbook.venv / "bin/python")
+    source = (crate.folder / "src/my_thing.rs").read_text()
+    assert "zone: String" in source and "\n- acme.own.my_thing: {zone: a}" in source and "One of " in source

@@ -55,6 +55,12 @@ def test_build_replaces_only_what_it_generated(tmp_path):
     crate.tool("build", "--layout", "playbook", "--out", ".")
     assert sorted(path.name for path in (crate.folder / "library").iterdir()) == ["hello.py"]
 
+    crate.edit("Cargo.toml", 'name = "rebuilt"', 'name = "renamed"')
+    crate.edit("src/greeting.yml", "rebuilt", "renamed")
+    assert ".cargo-ansible.acme.rebuilt.library.json lists" in crate.error(
+        "build", "--layout", "playbook", "--out", "."
+    )
+
 
 def test_the_record_of_the_first_release_is_still_read(tmp_path):
     (tmp_path / "library").mkdir()
@@ -75,8 +81,8 @@ def test_build_stops_at_what_the_compiler_cannot_see(tmp_path):
     crate = Crate(tmp_path, "acme.rotten")
     (crate.folder / "src/greeting.yml").write_text(
         """
-- {name: templated, acme.rotten.greeting: {path: "{{ p }}", unsafe_writes: "{{ u }}"}}
-- {name: pairs, greeting: "path={{ a | b('c d') }} unsafe_writes=yes"}
+- {name: templated, acme.rotten.greeting: {address: "{{ a }}", path: "{{ p }}", unsafe_writes: "{{ u }}"}}
+- {name: pairs, greeting: "address=::1 path={{ a | b('c d') }} unsafe_writes=yes"}
 - hosts: all
   module_defaults: {acme.rotten.greeting: {path: x}}
   tasks:
@@ -84,16 +90,21 @@ def test_build_stops_at_what_the_compiler_cannot_see(tmp_path):
     - block: [{name: misspelt, acme.rotten.greeting: {nmae: x}}]
 - {name: incomplete, acme.rotten.greeting: {name: x}}
 - acme.rotten.greting: {}
+- {name: partly known, acme.rotten.greeting: {path: "{{ p }}", address: "::1", rules: [{port: 70000}]}}
 """
     )
     field = '    /// Text.\n    #[arg(default = "here")]\n    address: std::net::IpAddr,\n'
-    crate.edit("src/greeting.rs", "    /// Whom", field + "    /// Whom")
+    crate.edit("src/greeting.rs", "    /// Whom", field + "    /// Text.\n    rules: Option<Vec<Rule>>,\n    /// Whom")
+    crate.edit(
+        "src/greeting.rs", "impl Module", "#[derive(ModuleArgs)]\nstruct Rule {\n/// Text.\nport: u16 }\nimpl Module"
+    )
     problems = crate.error("build").partition("have mistakes:\n")[2].splitlines()
     expected = [
         "default of `address` is refused",
         "acme.rotten.greting, which does not exist",
         '"misspelt" is refused: Unsupported',
         "missing required arguments: path",
+        "argument 'port': it must be an integer from 0 to 65535",
     ]
     assert all(any(text in problem for problem in problems) for text in expected), problems
     assert not any(name in "".join(problems) for name in ("templated", "pairs"))
@@ -107,10 +118,19 @@ def test_mistakes_in_the_set_up_get_their_remedy(tmp_path):
     assert "is not an empty folder" in crate.error("new", ".", "--collection", "a.b")
     assert "is no collection name" in crate.error("new", "other", "--collection", "My-Co.web")
     assert crate.tool("build", "--nope", check=False).returncode == 2
-    assert "--manifest-path" in crate.tool("completions", "bash").stdout
     assert "IMPORTED" in crate.tool("port", "--help").stdout
     crate.edit("Cargo.toml", 'name = "setup"', 'nmae = "setup"')
     assert "unknown field `nmae`" in crate.error("build")
+
+
+@pytest.mark.parametrize("program", ["cargo ansible", "cargo-ansible"])
+def test_bash_completes(program):
+    press_tab = f"""
+        COMP_WORDS=({program} build --layout p) && COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+        [[ $(complete -p $COMP_WORDS) =~ -F\\ ([^ ]+) ]] && ${{BASH_REMATCH[1]}} $COMP_WORDS p --layout
+        echo ${{COMPREPLY[@]}}
+    """
+    assert sh("bash", "-c", cargo_ansible("completions", "bash").stdout + press_tab).stdout == "playbook plain\n"
 
 
 def test_run_and_doc(tmp_path):

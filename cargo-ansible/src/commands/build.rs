@@ -42,7 +42,7 @@ pub fn build(options: &Build) -> Result<()> {
         Layout::Playbook => ("library", plugins(&built, Home::BesidePlaybook)?, None),
         Layout::Plain => ("library", layout::plain(&built)?, None),
     };
-    let out = options.out.clone().unwrap_or_else(|| project.workspace.join("target/ansible"));
+    let out = options.out.clone().unwrap_or_else(|| project.folder.join("target/ansible"));
     let owner = format!("{}.{name}", project.collection());
     install(&out, &owner, &tree, whole.as_deref())
         .with_context(|| format!("cannot write to {}", out.display()))?;

@@ -17,6 +17,7 @@ use walkdir::WalkDir;
 use super::{File, Tree, sha256};
 
 const RECORD_FORMAT: u32 = 1;
+const RECORD_PREFIX: &str = ".cargo-ansible.";
 
 #[derive(Default, Deserialize, Serialize)]
 struct Record {
@@ -30,7 +31,7 @@ pub fn install(out: &Path, owner: &str, tree: &Tree, whole: Option<&str>) -> Res
     let lock = fs::File::open(out)?;
     // Not every file system has locks, and only parallel builds need one.
     let _ = rustix::fs::flock(&lock, FlockOperation::LockExclusive);
-    let record_path = out.join(format!(".cargo-ansible.{owner}.json"));
+    let record_path = out.join(format!("{RECORD_PREFIX}{owner}.json"));
     let mut earlier = Record::read(&record_path)?;
     let files = tree.0.iter().map(|(path, file)| (path.clone(), BTreeSet::from([sha256(&file.content)])));
     let latest = Record { format: RECORD_FORMAT, files: files.collect() };
@@ -48,11 +49,16 @@ pub fn install(out: &Path, owner: &str, tree: &Tree, whole: Option<&str>) -> Res
         .keys()
         .map(String::as_str)
         .filter(|path| out.join(path).symlink_metadata().is_ok() && !is_ours(path));
-    let in_the_way = Vec::from_iter(in_the_way).join("\n  ");
-    if !in_the_way.is_empty() {
-        return Err(Error::msg(format!(
-            "these files were not generated, or have been edited; move them, or use --out:\n  {in_the_way}"
-        )));
+    let in_the_way = Vec::from_iter(in_the_way);
+    if let Some(first) = in_the_way.first() {
+        let problem = match other_record_of(first, out, &record_path) {
+            Some(record) => format!(
+                "these files belong to another collection's build, all of which {record} lists; \
+                 delete them if that one was renamed"
+            ),
+            None => "these files were not generated, or have been edited; move them".into(),
+        };
+        return Err(Error::msg(format!("{problem}, or use --out:\n  {}", in_the_way.join("\n  "))));
     }
     let stale = Vec::from_iter(
         earlier.files.keys().map(String::as_str).filter(|path| !tree.0.contains_key(*path) && is_ours(path)),
@@ -68,6 +74,13 @@ pub fn install(out: &Path, owner: &str, tree: &Tree, whole: Option<&str>) -> Res
     }
     changes.apply(out)?;
     latest.write(&record_path)
+}
+
+fn other_record_of(file: &str, out: &Path, own_record: &Path) -> Option<String> {
+    let names = out.read_dir().ok()?.flatten().flat_map(|entry| entry.file_name().into_string());
+    names
+        .filter(|name| name.starts_with(RECORD_PREFIX) && out.join(name) != own_record)
+        .find(|name| Record::read(&out.join(name)).is_ok_and(|record| record.files.contains_key(file)))
 }
 
 impl Record {

@@ -6,12 +6,19 @@ use super::Writer;
 use crate::examples::Tasks;
 
 impl Writer<'_> {
-    /// The constant that holds them, if there are any.
-    pub fn examples(&mut self, text: &str, original: &str, collection: &str, name: &str) -> Option<String> {
+    /// The constant that holds them, if there are any. `originals` are the names that they may call the module by.
+    pub fn examples(
+        &mut self,
+        text: &str,
+        originals: [&str; 2],
+        collection: &str,
+        name: &str,
+    ) -> Option<String> {
+        let rename = |line: String, original| renamed(&line, original, collection, name);
         let lines = text
             .trim_matches('\n')
             .lines()
-            .map(|line| renamed(line.trim_end(), original, &format!("{collection}.{name}")));
+            .map(|line| originals.into_iter().fold(line.trim_end().into(), rename));
         let mut items = vec![String::new()];
         for line in lines {
             items.extend(line.starts_with("- ").then(String::new));
@@ -53,17 +60,17 @@ impl Writer<'_> {
 }
 
 /// Renames the module where a line has it as a key.
-fn renamed(line: &str, original: &str, new: &str) -> String {
+fn renamed(line: &str, original: &str, collection: &str, new: &str) -> String {
     let key = line.trim_start_matches([' ', '-']);
     let short = original.rsplit('.').next().unwrap_or(original);
-    match key.split_once(':') {
-        Some((name, rest))
-            if name.matches('.').count() == 2
-                && (name == original || (original == short && name.ends_with(&format!(".{short}")))) =>
-        {
-            format!("{}{new}:{rest}", &line[..line.len() - key.len()])
-        }
-        _ => line.into(),
+    let is_module = |name: &str| match name.matches('.').count() {
+        2 => name == original || (original == short && name.ends_with(&format!(".{short}"))),
+        // An unchanged short name still works, and may also be an option's.
+        _ => name == short && short != new,
+    };
+    match key.split_once(':').filter(|(name, _)| is_module(name)) {
+        Some((_, rest)) => format!("{}{collection}.{new}:{rest}", &line[..line.len() - key.len()]),
+        None => line.into(),
     }
 }
 

@@ -72,7 +72,7 @@ pub fn port(project: &Project, captured: &Value) -> Result<Ported> {
     header += &writer.module_doc(original, doc);
     let examples = writer.examples(
         captured["examples"].as_str().unwrap_or_default(),
-        original,
+        [original, doc["module"].as_str().filter(|documented| *documented != short).unwrap_or(original)],
         &project.collection(),
         &name,
     );

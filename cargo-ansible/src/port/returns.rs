@@ -6,6 +6,7 @@ use ansible_module_core::Value;
 use super::Writer;
 use super::names::Idents;
 use super::options::{attribute, literal};
+use super::prose::texts;
 
 impl Writer<'_> {
     /// Gives no struct, though perhaps comments, if there are no fields.
@@ -35,7 +36,11 @@ impl Writer<'_> {
             let settings = (rename.into_iter())
                 .chain(returned.map(|returned| format!("returned = {returned:?}")))
                 .chain(sample.map(|sample| format!("sample = {}", literal(sample))));
-            let comment = self.doc_comment(&entry["description"], None, &place);
+            let mut description = texts(&entry["description"]);
+            let choices =
+                Vec::from_iter(texts(&entry["choices"]).iter().map(|choice| format!("C({choice})")));
+            description.extend((!choices.is_empty()).then(|| format!("One of {}.", choices.join(", "))));
+            let comment = self.doc_comment(&description.into(), None, &place);
             body += if comment.is_empty() { "/// TODO: describe this.\n" } else { &comment };
             body += &format!("{}{ident}: {rust_type},\n", attribute("output", settings));
         }
