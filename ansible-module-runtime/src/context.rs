@@ -8,7 +8,7 @@ use crate::runtime::scratch::Scratch;
 use crate::runtime::settings::Settings;
 use crate::spec::Removal;
 use crate::validate::Validated;
-use crate::{ArgType, Dict, OutputType, Permit, Result, Secret, Value};
+use crate::{ArgType, Dict, OutputType, Permit, Result, Secret, Value, permit};
 
 /// What became of a change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -156,7 +156,7 @@ impl Context {
         if self.check_mode() {
             Ok(Change::Predicted)
         } else {
-            Permit::lend(&mut self.secrets, apply).map(Change::Applied)
+            permit::lend(&mut self.secrets, apply).map(Change::Applied)
         }
     }
 

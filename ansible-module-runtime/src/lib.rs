@@ -80,7 +80,7 @@ pub mod __private {
     pub use crate::spec::declaration::{
         ChoiceDecl, ConstraintDecl, FieldDecl, Literal, RemovalDecl, StructDecl, TypeDecl,
     };
-    pub use crate::spec::{Kind, OptionSpec, Removal, Spec, checks, credential};
+    pub use crate::spec::{Kind, OptionSpec, Removal, Spec, checks, credential, mentions};
     pub use crate::types::field::{Codec, Mismatch, choose, codec, given_for, into_dict, validate_with};
     pub use crate::types::{ArgType, Choices, ModuleArgs};
     pub use crate::validate::{Mode, Rules, coerce::coerce, redact::redact, validate};

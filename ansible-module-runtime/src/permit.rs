@@ -19,12 +19,12 @@ impl Permit {
     pub fn secret<T: ArgType>(&self, value: T) -> Secret<T> {
         Secret::register(value, &mut self.learnt.lock().unwrap_or_else(PoisonError::into_inner))
     }
+}
 
-    /// Lends a permit to `apply`, and adds to `secrets` what it learns.
-    pub(crate) fn lend<T>(secrets: &mut Secrets, apply: impl FnOnce(&Self) -> T) -> T {
-        let loan = Loan { permit: Self { learnt: Mutex::default() }, secrets };
-        apply(&loan.permit)
-    }
+/// Lends a permit to `apply`, and adds to `secrets` what it learns.
+pub(crate) fn lend<T>(secrets: &mut Secrets, apply: impl FnOnce(&Permit) -> T) -> T {
+    let loan = Loan { permit: Permit { learnt: Mutex::default() }, secrets };
+    apply(&loan.permit)
 }
 
 impl std::fmt::Debug for Permit {

@@ -239,10 +239,10 @@ fn mentions(container: &Container<'_>) -> (Vec<String>, TokenStream) {
     if container.name.is_none() || container.fields.iter().any(|field| field.incomplete) {
         return (own.map(|(path, _)| path).collect(), TokenStream::new());
     }
-    let own = own.map(|(path, span)| check(span, quote!(__rt::checks::mention(__DECL, #path))));
+    let own = own.map(|(path, span)| check(span, quote!(__rt::mentions::mention(__DECL, #path))));
     let nested = container.fields.iter().enumerate().map(|(index, field)| {
         let declaration = declaration(index);
-        check(field.ty.span(), quote!(__rt::checks::nested_mentions(__DECL, __DECL, &#declaration)))
+        check(field.ty.span(), quote!(__rt::mentions::nested_mentions(__DECL, __DECL, &#declaration)))
     });
     (Vec::new(), own.chain(nested).collect())
 }

@@ -4,8 +4,8 @@ use super::task::Surroundings;
 #[cfg(feature = "controller")]
 use crate::controller::Handler;
 use crate::output::ReturnDecl;
-use crate::spec::checks;
 use crate::spec::declaration::{StructDecl, same};
+use crate::spec::mentions;
 use crate::spec::verdict::Verdict;
 use crate::sys::stdio::Diverted;
 use crate::{Context, Dict, Result, Value};
@@ -144,7 +144,7 @@ pub const fn check_plugins(groups: Groups, mut idents: &[&[&str]]) -> Verdict {
             if namesakes(groups, entry, name) > 1 {
                 return Verdict::mistake(&["`", idents[0][position], "` is not the only one named `", name, "`; rename one"]);
             }
-            let markup = checks::returned_mentions(entry.declared, &entry.returns);
+            let markup = mentions::returned_mentions(entry.declared, &entry.returns);
             if markup.is_mistake() {
                 return markup.and(&[" (in the output of `", idents[0][position], "`)"]);
             }

@@ -6,6 +6,7 @@ pub mod declaration;
 mod from_declaration;
 #[cfg(feature = "files")]
 mod from_python;
+pub mod mentions;
 mod to_python;
 pub mod verdict;
 
