@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::value::TextSet;
@@ -47,7 +48,7 @@ pub struct Context {
     /// Result keys that come from the source code, which masking leaves alone.
     pub(crate) public_keys: TextSet,
     /// What a dry run would have removed by now, which later steps must not find in their way.
-    pub(crate) predicted_gone: Vec<PathBuf>,
+    pub(crate) predicted_gone: HashSet<PathBuf>,
     scratch: Option<Scratch>,
 }
 
@@ -63,7 +64,7 @@ impl Context {
             invocation: None,
             secrets: Secrets::default(),
             public_keys: TextSet::default(),
-            predicted_gone: Vec::new(),
+            predicted_gone: HashSet::new(),
             scratch: None,
         }
     }

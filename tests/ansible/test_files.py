@@ -207,12 +207,24 @@ def test_config_line_leaves_what_lineinfile_leaves(tmp_path):
 def test_config_line_reads_a_regexp_as_python_does(tmp_path):
     lines = [b"<a>", b"a", b"a{", b"aaa", b"[s]", b"]", b"&", b"-", "é".encode(), b"a{x}", b"# a", b" ", b"~"]
     patterns = [r"^\<a\>", "a{", r"a\n\Z", "^a{,2}$", "^a{2,}", "^[[]s]", "^[éè]", "[]a]", "^[^]a]$", "[a&&b]", "[~~]"]
-    for pattern in [*patterns, "a{x}", r"^\#\ ", r"[\]\-]", "(?i)^A$", r"\x61$"]:
+    for pattern in [
+        *patterns,
+        "a{x}",
+        r"^\#\ ",
+        r"[\]\-]",
+        "(?i)^A$",
+        r"\x61$",
+        r"~\Z|^a$",
+        "^[+--]$",
+        "[--/]",
+        r"a$\n",
+    ]:
         (tmp_path / "file").write_bytes(b"".join(line + b"\n" for line in lines))
         assert not run_module("config_line", path=str(tmp_path / "file"), regexp=pattern, state="absent")["failed"]
         with warnings.catch_warnings(action="ignore"):
             kept = [line for line in lines if not re.search(pattern.encode(), line + b"\n")]
         assert (tmp_path / "file").read_bytes().splitlines() == kept != lines, pattern
+    assert "possessive" in run_module("config_line", path=str(tmp_path / "file"), regexp="a++a", state="absent")["msg"]
 
 
 def test_the_example_modules_under_ansible(ansible):

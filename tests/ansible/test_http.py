@@ -263,9 +263,31 @@ def test_a_self_signed_certificate_can_be_trusted(certificates, tmp_path):
         return result.get("body") or result["msg"]
 
     assert answer("own.pem", "own.pem") == "GET / None"
-    assert answer("own.pem", "ca.pem").endswith("UnknownIssuer")
+    assert answer("own.pem", "ca.pem").endswith("name that certificate itself in ca_path")
     assert "not valid for name" in answer("own.pem", "own.pem", "127.0.0.1")
     assert "expired" in answer("expired.pem", "expired.pem").lower()
+
+
+def test_a_client_certificate_may_lack_extensions(certificates, tmp_path):
+    sh("openssl", "req", "-new", "-key", "client.key", "-subj", "/CN=old", "-out", "old.csr", cwd=tmp_path)
+    sh(
+        "openssl",
+        "x509",
+        "-req",
+        "-in",
+        "old.csr",
+        "-CA",
+        "ca.pem",
+        "-CAkey",
+        "ca.key",
+        "-out",
+        "old.pem",
+        cwd=tmp_path,
+    )
+    files = {"ca_path": "ca.pem", "client_cert": "old.pem", "client_key": "client.key"}
+    certificates.verify_mode = ssl.CERT_REQUIRED
+    with serving(certificates) as server:
+        assert fetch(server.url, **{key: str(tmp_path / name) for key, name in files.items()})["body"] == "GET / None"
 
 
 def test_a_client_key_of_another_certificate_is_explained(certificates, server, tmp_path):

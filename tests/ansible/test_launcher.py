@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
-from support import eventually
+from support import eventually, require
 from support.builds import ASK_UNAME, built
 from support.sshd import PASSWORD
 
@@ -125,6 +125,14 @@ def test_become_through_a_login_shell(ansible, sshd, cache):
     assert [(result["user"], result["note"], is_cached(result)) for result in results] == [
         ("service", "$HOME $$ $", cache)
     ] * 2
+
+
+@pytest.mark.parametrize("cache", [True, False])
+def test_the_shell_may_be_zsh_and_noisy(ansible, sshd, cache):
+    require("zsh")
+    sshd.path("/home/alice/.zshenv").write_text("printf hello; trap 'echo bye' EXIT\n")
+    run = ansible.play(VISIT, ansible_shell_executable=shutil.which("zsh"), ansible_rust_cache=cache)
+    assert is_cached(run["visit"]) == cache
 
 
 def test_the_cache_is_that_of_the_delegate(ansible, sshd):

@@ -39,6 +39,14 @@ fn a_daemon_that_holds_the_pipes_is_not_waited_for() {
 }
 
 #[test]
+fn a_timeout_ends_a_program_that_has_left_its_group() {
+    let script = "import os, time; os.setpgid(0, os.getpgid(os.getppid())); time.sleep(30)";
+    let error =
+        Command::new("python3").args(["-c", script]).timeout(Duration::from_secs(1)).query().unwrap_err();
+    assert_eq!(error.field("rc"), Some(&(-9).into()));
+}
+
+#[test]
 fn a_timeout_ends_the_whole_group() {
     let error = shell("sleep 600 & echo $!; while :; do echo busy >&2; done")
         .timeout(Duration::from_secs(1))

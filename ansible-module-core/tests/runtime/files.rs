@@ -214,7 +214,7 @@ fn a_dry_run_counts_on_its_own_removals() {
     fs::write(directory.join("inside"), "").unwrap();
     fs::write(&file, "").unwrap();
     let task = scripted(move |ctx| {
-        files::remove(ctx, directory.join("inside"))?;
+        files::remove(ctx, directory.join("../directory/inside"))?;
         files::remove(ctx, &directory)?;
         if !file.is_symlink() {
             files::remove(ctx, &file)?;

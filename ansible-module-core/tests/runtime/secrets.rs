@@ -225,14 +225,19 @@ fn an_errors_fields_cannot_steer_ansible() {
 
 #[test]
 fn a_secret_stays_masked_as_programs_quote_it() {
-    for secret in ["xyzäxyz", "xyz'xyz", "xyzä'äxyz", "xyz'ä xyz"] {
-        for script in ["mkdir \"/missing/$0\"", "ls \"/missing/$0\"", "set -x; false \"$0\""] {
+    for secret in ["xyzäxyz", "xyz'xyz", "xyzä'äxyz", "xyz'ä xyz", "xyz xyz", "xyz\x1bxyz"] {
+        for script in [
+            "mkdir \"/missing/$0\"",
+            "ls \"/missing/$0\"",
+            "set -x; false \"$0\"",
+            "printf %q \"$0\" >&2; false",
+        ] {
             let result = scripted(move |ctx| {
                 let secret = ctx.secret(secret.to_owned());
                 Command::new("bash").args(["-c", script, secret.expose()]).query()
             })
             .run();
-            assert!(result["stderr"].to_string().contains("********"), "{result}");
+            assert!(result.msg().contains("********"), "{result}");
             assert!(!result.to_string().contains("xyz"), "{result}");
         }
     }
@@ -256,13 +261,17 @@ fn a_secret_from_inside_a_change_is_masked_when_the_change_fails() {
 #[test]
 fn only_the_password_of_a_url_is_masked() {
     for (url, shown) in [
+        ("http://u[1]:p/w@sha256:80/", "http://u[1]:********@sha256:80/"),
         ("https://me@example.com:p/w@host/", "https://me@example.com:********@host/"),
-        ("docker://me:pw@host/alpine:3.19@sha256:ab", "docker://me:********@host/alpine:3.19@sha256:ab"),
+        (
+            "docker://me:pw@host/alpine:3.19@sha256:0123456789abcdef0123456789abcdef",
+            "docker://me:********@host/alpine:3.19@sha256:0123456789abcdef0123456789abcdef",
+        ),
     ] {
         assert_eq!(leaky(json!({"shown": url}))["shown"], shown.into());
     }
     for url in [
-        "docker://alpine:3.19@sha256:ab",
+        "docker://alpine:3.19@sha256:0123456789abcdef0123456789abcdef",
         "ssh://git@host:22/a@b",
         "ssh://git@[::1]/a@b",
         "ssh://git@host:org/a",

@@ -6,7 +6,9 @@ use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use super::attributes::Attributes;
-use super::{FileOptions, Outcome, change, entry, follow_links, missing_ancestors, temporary_beside};
+use super::{
+    FileOptions, Outcome, change, entry, follow_links, missing_ancestors, real_place, temporary_beside,
+};
 use crate::{Context, Dict, ErrorContext, Result};
 
 /// The state that a directory should have. Missing parents are created, with the same options.
@@ -113,7 +115,7 @@ fn remove_entry(ctx: &mut Context, path: &Path, with_content: bool) -> Result<Ou
             return Err("the directory is not empty".into());
         }
         if ctx.check_mode() {
-            ctx.predicted_gone.push(std::path::absolute(path)?);
+            ctx.predicted_gone.insert(real_place(path));
         }
         change(ctx, [state_diff(path, kind(&metadata), "absent")], |_| {
             match (metadata.is_dir(), with_content) {

@@ -74,9 +74,18 @@ fn unless_missing<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
 
 /// What is at `path` itself, or in a dry run would be by now.
 fn entry(ctx: &Context, path: &Path) -> io::Result<Option<Metadata>> {
-    let absolute = std::path::absolute(path)?;
-    let is_gone = ctx.predicted_gone.iter().any(|gone| absolute.starts_with(gone));
+    let is_gone = !ctx.predicted_gone.is_empty()
+        && real_place(path).ancestors().any(|place| ctx.predicted_gone.contains(place));
     if is_gone { Ok(None) } else { unless_missing(path.symlink_metadata()) }
+}
+
+/// One spelling for an entry, whichever links lead to its directory.
+fn real_place(path: &Path) -> PathBuf {
+    parent(path)
+        .canonicalize()
+        .ok()
+        .zip(path.file_name())
+        .map_or_else(|| path.into(), |(directory, name)| directory.join(name))
 }
 
 /// Reading a device or a pipe might never end, and a rename would replace it.

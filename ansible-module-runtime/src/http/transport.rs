@@ -73,7 +73,10 @@ impl Transport {
                 {
                     (format!("{error}; for a private authority, set ca_path"), false)
                 }
-                kind => (error.to_string(), kind != ErrorKind::InvalidData),
+                ErrorKind::InvalidData => {
+                    (error.to_string().trim_start_matches("unexpected error: ").into(), false)
+                }
+                _ => (error.to_string(), true),
             },
             other => (other.to_string(), matches!(other, ureq::Error::ConnectionFailed)),
         };

@@ -106,7 +106,7 @@ fn shell_quotes(input: &[u8], text: &mut Vec<u8>) -> Option<usize> {
     Some(seam.len())
 }
 
-/// The escapes of JSON, of Rust's `{:?}`, of Python's `repr`, of C and of a shell's double quotes.
+/// The escapes of JSON, of Rust's `{:?}`, of Python's `repr`, of C and of shells.
 fn backslash(input: &[u8], text: &mut Vec<u8>) -> Option<usize> {
     let (code, length) = match input.strip_prefix(b"\\")? {
         [b'x', digits @ ..] => {
@@ -125,7 +125,8 @@ fn backslash(input: &[u8], text: &mut Vec<u8>) -> Option<usize> {
         [b'u', digits @ ..] => unicode_escape(digits)?,
         [b'U', digits @ ..] => (hex_prefix(digits, 8)?, 8),
         [b'0', ..] => (0, 0),
-        [other, ..] if other.is_ascii_punctuation() => (u32::from(*other), 0),
+        [b'e' | b'E', ..] => (0x1b, 0),
+        [other, ..] if other.is_ascii_punctuation() || *other == b' ' => (u32::from(*other), 0),
         [letter, ..] => (7 + b"abtnvfr".iter().position(|known| known == letter)? as u32, 0),
         [] => return None,
     };

@@ -43,6 +43,8 @@ pub fn communicate(mut child: Child, mut input: &[u8], timeout: Option<Duration>
             timed_out = true;
             // SAFETY: the child has not been reaped, so its id still names its own group.
             unsafe { libc::killpg(child.id() as libc::pid_t, libc::SIGKILL) };
+            // It may have left that group.
+            let _ = child.kill();
         }
         if stdin.is_none() && readers.iter().all(Option::is_none) {
             std::thread::sleep(pause);

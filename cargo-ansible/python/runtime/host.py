@@ -76,6 +76,13 @@ def _run(action: Any, mode: str, stdin: bytes | None, variables: dict[str, str])
         return Answer(action._low_level_execute_command(command(mode, mark, **variables), in_data=stdin), mark)
 
 
+def platform(action: Any) -> str:
+    """Marked, since the user's shell may print text of its own."""
+    mark = new_mark()
+    output = action._low_level_execute_command(f'echo {mark} platform "$(uname -sm)"', sudoable=False)
+    return Answer(output, mark).statuses.get("platform") or "a host without uname"
+
+
 def option(connection: Any, name: str) -> Any:
     try:
         return connection.get_option(name)

@@ -42,7 +42,7 @@ if [ "$r_mode" = transferred ]; then
 else
   [ -t 0 ] && finish unusable
   case $r_cache in
-    =*) r_cache=${r_cache#=} ;;
+    "="*) r_cache=${r_cache#=} ;;
     /*) r_cache=$r_cache/$(id -u) ;;
     *) [ -O "$HOME" ] || finish unusable; r_cache=$HOME/${r_cache#"~/"} ;;
   esac

@@ -114,8 +114,7 @@ class Launcher(ActionBase):
         """Ansible's ordinary way: files in a temporary directory."""
         shell = self._connection._shell
         folder: str = shell.tmpdir or self._make_tmp_path()
-        platform = self._low_level_execute_command("uname -sm", sudoable=False)["stdout"].strip().splitlines()
-        path, record = executable_for(platform[-1] if platform else "a host without uname")
+        path, record = executable_for(host.platform(self))
         files = [self._transfer_file(path, shell.join_path(folder, record["file"]))]
         if arguments is not None:
             files.append(self._transfer_data(shell.join_path(folder, "arguments"), arguments))

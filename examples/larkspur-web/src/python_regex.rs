@@ -11,10 +11,16 @@ pub fn compile(python: &str) -> Result<Regex, regex::Error> {
             ([b'\\', b'Z', ..], false) => (r"\z".into(), 2),
             ([b'\\', next, ..], _) if next.is_ascii_alphanumeric() => (format!(r"\{}", *next as char), 2),
             ([b'\\', next, ..], _) => (literal(*next), 2),
+            // In a single line, this is Python's: at the end, or before a final line break.
+            ([b'$', ..], false) => ("(?m:$)".into(), 1),
+            ([b'*' | b'+' | b'?' | b'}', b'+', ..], false) => {
+                return Err(regex::Error::Syntax("possessive repetition is not supported".into()));
+            }
             ([b'{', b',', ..], false) if is_repetition(after) => ("{0".into(), 1),
             ([b'{', ..], false) if !is_repetition(after) => (literal(*first), 1),
-            ([b'[', b'^', b']', ..], false) => (r"[^\]".into(), 3),
-            ([b'[', b']', ..], false) => (r"[\]".into(), 2),
+            ([b'[', b'^', next @ (b']' | b'-'), ..], false) => (format!("[^{}", literal(*next)), 3),
+            ([b'[', next @ (b']' | b'-'), ..], false) => (format!("[{}", literal(*next)), 2),
+            ([b'-', b'-', ..], true) => (format!("-{}", literal(b'-')), 2),
             ([b'[' | b'&' | b'~', ..], true) | ([0x80..=0xff, ..], _) => (literal(*first), 1),
             _ => (char::from(*first).into(), 1),
         };

@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 use rustls::crypto::CryptoProvider;
 use rustls::pki_types::{CertificateDer, ServerName};
 use rustls::sign::{CertifiedKey, SingleCertAndKey};
-use rustls::{ClientConfig, ClientConnection, StreamOwned};
+use rustls::{ClientConfig, ClientConnection, InconsistentKeys, StreamOwned};
 use ureq::unversioned::transport::{
     Buffers, ConnectionDetails, Connector, Either, LazyBuffers, NextTimeout, Transport, TransportAdapter,
 };
@@ -41,7 +41,10 @@ impl Tls {
             .map(|path| path.as_deref().filter(|path| !path.as_os_str().is_empty()));
         let identity = |chain| -> Result<_> {
             let (chain, key) = (pem::certificates(chain)?, pem::private_key(key.unwrap_or(chain))?);
-            Ok(Arc::new(CertifiedKey::from_der(chain, key, &provider).context("the key does not fit")?))
+            let identity = CertifiedKey::new(chain, provider.key_provider.load_private_key(key)?);
+            // Any other error is for the server to judge: rustls cannot read X.509 v1, which OpenSSL still makes.
+            let differs = identity.keys_match() == Err(InconsistentKeys::KeyMismatch.into());
+            (!differs).then(|| Arc::new(identity)).context("the key does not fit the certificate")
         };
         Ok(Self {
             validate: options.validate_certs,

@@ -7,6 +7,8 @@ use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::server::ParsedCertificate;
 use rustls::{CertificateError, DigitallySignedStruct, Error, RootCertStore, SignatureScheme};
 
+const UNTRUSTED_AUTHORITY: &str = "the server's certificate is self-signed or marked CA:TRUE; to trust it, name that certificate itself in ca_path";
+
 /// Verifies as rustls does, but like OpenSSL also takes a trusted authority's own certificate from a server.
 /// `openssl req -x509` marks every certificate as an authority's.
 #[derive(Debug)]
@@ -39,9 +41,8 @@ impl ServerCertVerifier for Verifier {
         match verify_server_cert_signed_by_trust_anchor(&parsed, &self.roots, chain, now, self.algorithms.all)
         {
             // The dates are checked before this is.
-            Err(error) if is_an_authority(&error) => {
-                trusted.contains(shown).then_some(()).ok_or(CertificateError::UnknownIssuer)?;
-            }
+            Err(error) if is_an_authority(&error) && trusted.contains(shown) => {}
+            Err(error) if is_an_authority(&error) => return Err(Error::General(UNTRUSTED_AUTHORITY.into())),
             outcome => outcome?,
         }
         verify_server_name(&parsed, name).map(|()| ServerCertVerified::assertion())

@@ -48,8 +48,11 @@ impl Module for AppRelease {
         };
         let client = Client::new(&self.connection)?.bearer(self.token.expose());
         let url = format!("{}/apps/{}", self.url.trim_end_matches('/'), encode(&self.app));
-        let live =
-            client.get(&url).allow_statuses([404]).send()?.json()?["version"].as_str().map(String::from);
+        let answer = client.get(&url).allow_statuses([404]).send()?;
+        let live = match answer.status() {
+            404 => None,
+            _ => Some(answer.json()?["version"].as_str().context("the service names no version")?.to_owned()),
+        };
         ctx.converge(&live, &wanted, |permit| match &wanted {
             Some(version) => client.put(&url).json(&Dict::new().with("version", version)).send(permit),
             None => client.delete(&url).send(permit),

@@ -13,7 +13,8 @@ use crate::{State, python_regex};
 ///
 /// # Notes
 ///
-/// - `regexp` has Python's syntax, but look-around, back-references and possessive repetition are not supported.
+/// - `regexp` is read as Python reads it. Look-around, back-references, possessive repetition and
+///   a few rare spellings, such as octal escapes, are refused.
 /// - A symbolic link is followed, but `mode` is not applied through it.
 #[derive(ModuleArgs)]
 #[module(name = "config_line", check_mode, examples = include_str!("config_line.yml"))]
@@ -84,7 +85,7 @@ impl Module for ConfigLine {
 }
 
 fn with_line(lines: Vec<&[u8]>, wanted: &[u8], pattern: Option<&Regex>) -> Vec<u8> {
-    let matched = pattern.and_then(|pattern| lines.iter().rposition(|line| matches(pattern, line)));
+    let matched = pattern.and_then(|pattern| lines.iter().rposition(|line| pattern.is_match(line)));
     let Some(index) = matched.or_else(|| lines.iter().rposition(|line| without_ending(line) == wanted))
     else {
         let is_open = lines.last().is_some_and(|last| without_ending(last) == *last);
@@ -96,14 +97,9 @@ fn with_line(lines: Vec<&[u8]>, wanted: &[u8], pattern: Option<&Regex>) -> Vec<u
 
 fn without_line(mut lines: Vec<&[u8]>, unwanted: Option<&[u8]>, pattern: Option<&Regex>) -> Vec<u8> {
     lines.retain(|line| {
-        !pattern.map_or(Some(without_ending(line)) == unwanted, |pattern| matches(pattern, line))
+        !pattern.map_or(Some(without_ending(line)) == unwanted, |pattern| pattern.is_match(line))
     });
     lines.concat()
-}
-
-/// Python's `$` also matches before a final newline.
-fn matches(pattern: &Regex, line: &[u8]) -> bool {
-    pattern.is_match(line) || line.strip_suffix(b"\n").is_some_and(|text| pattern.is_match(text))
 }
 
 fn without_ending(line: &[u8]) -> &[u8] {

@@ -7,7 +7,7 @@ use crate::State;
 
 /// Set a key in a git configuration file.
 ///
-/// A key with several values is left with only `value`.
+/// A key with several values is left with only `value`. One that stands without `=` counts as empty.
 ///
 /// # Requirements
 ///

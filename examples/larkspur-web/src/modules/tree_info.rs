@@ -37,7 +37,7 @@ struct Filters {
 
 #[derive(ModuleOutput)]
 pub struct Tree {
-    /// The files, sorted by path.
+    /// The files, in the order of their names within each directory.
     files: Vec<FileInfo>,
     /// Sum of their sizes, in bytes.
     total_size: u64,
