@@ -34,6 +34,7 @@ mod output;
 mod permit;
 #[allow(missing_docs)]
 mod runtime;
+mod sort;
 #[allow(missing_docs)]
 mod spec;
 mod sys;

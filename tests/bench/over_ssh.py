@@ -12,7 +12,9 @@ from common import minimal, task_seconds, with_peers
 from support.ansible import Ansible
 from support.sshd import sshd
 
-TASKS, ROUNDS = 20, 7
+ROUNDS = 7
+# How many tasks follow the first. Quick ones need more, to outlast the machine's drift.
+FEW, MANY = 8, 60
 PEER = "Python, pipelined"
 # The module, then its variables; "mitogen" stands for that strategy.
 SETUPS = {
@@ -70,8 +72,9 @@ def measure(folder, server, port, module, variables):
     if "mitogen" in variables:
         ansible.use_mitogen()
     shutil.rmtree(server.path("/home/alice/.ansible/rust"), ignore_errors=True)
+    count = FEW if module in ("python_greet", "greet") and "mitogen" not in variables else MANY
     bare = "- raw: 'true'\n"
-    run = ansible.play(bare + (bare if module == "raw" else f"- {module}: {{name: you}}\n") * (1 + TASKS), **variables)
+    run = ansible.play(bare + (bare if module == "raw" else f"- {module}: {{name: you}}\n") * (1 + count), **variables)
     assert module == "raw" or {event["result"]["greeting"] for event in run.events[1:]} == {"Hello, you"}
     first, *later = task_seconds(run)
     return first * 1e3, statistics.mean(later) * 1e3

@@ -2,14 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
-
 use super::channel::Channel;
 use crate::spec::Spec;
 use crate::spec::declaration::Content;
 use crate::types::field::into_dict;
 use crate::validate::survey::collect_secrets;
+use crate::value::base64;
 use crate::value::python;
 use crate::{ArgType, Context, Dict, Error, Module, Result, Value};
 
@@ -65,7 +63,7 @@ impl<'a> Host<'a> {
 
     /// Puts content into a temporary file on the host, which is removed when the task ends.
     pub fn upload(&self, content: impl AsRef<[u8]>) -> Result<PathBuf> {
-        path(self.0.ask("upload", Dict::new().with("content", STANDARD.encode(content)))?)
+        path(self.0.ask("upload", Dict::new().with("content", base64::encode(content.as_ref())))?)
     }
 
     /// The content of a file on the host.
@@ -110,5 +108,5 @@ fn path(answer: Value) -> Result<PathBuf> {
 }
 
 fn bytes(answer: Value) -> Result<Vec<u8>> {
-    Ok(STANDARD.decode(answer.as_str().unwrap_or_default())?)
+    Ok(base64::decode(answer.as_str().unwrap_or_default())?)
 }

@@ -2,11 +2,10 @@
 
 use std::time::{Duration, SystemTime};
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use ureq::http::{Method, Uri};
 
 use super::{Client, Response};
+use crate::value::base64;
 use crate::{Error, ErrorContext, Result};
 
 const MAX_ATTEMPTS: u32 = 3;
@@ -60,7 +59,10 @@ fn follow(client: &Client, mut hop: Hop, allowed: &[u16]) -> Result<Response> {
     let options = &client.options;
     let mut credentials = options.url_username.as_ref().filter(|user| !user.is_empty()).map(|user| {
         let password = options.url_password.as_ref().map_or("", |password| password.expose());
-        ("Authorization".to_owned(), format!("Basic {}", STANDARD.encode(format!("{user}:{password}"))))
+        (
+            "Authorization".to_owned(),
+            format!("Basic {}", base64::encode(format!("{user}:{password}").as_bytes())),
+        )
     });
     hop.headers.extend(credentials.take_if(|_| options.force_basic_auth));
     for _ in 0..=MAX_REDIRECTS {

@@ -4,9 +4,7 @@
 
 use std::ops::Range;
 
-use base64::Engine;
-use base64::engine::general_purpose::{STANDARD, URL_SAFE};
-
+use crate::value::base64;
 use crate::value::json_reader::{hex_prefix, unicode_escape};
 
 /// A shorter piece of base64 would match ordinary words.
@@ -138,16 +136,24 @@ fn backslash(input: &[u8], text: &mut Vec<u8>) -> Option<usize> {
 /// alignments that it can have inside longer data, such as `user:password`.
 pub fn base64_forms(secret: &[u8]) -> Vec<Vec<u8>> {
     let mut forms = Vec::new();
-    for engine in [&STANDARD, &URL_SAFE] {
-        for offset in 0..3_usize {
-            let encoded = engine.encode([&[0; 2][..offset], secret].concat()).into_bytes();
-            let (start, end) = ((offset * 8).div_ceil(6), (offset + secret.len()) * 8 / 6);
-            if end >= start + MIN_BASE64_LENGTH {
-                forms.push(encoded[start..end].to_vec());
-            } else if offset == 0 {
-                forms.push(encoded);
+    for offset in 0..3_usize {
+        let encoded = base64::encode(&[&[0; 2][..offset], secret].concat()).into_bytes();
+        let (start, end) = ((offset * 8).div_ceil(6), (offset + secret.len()) * 8 / 6);
+        let mut form = match offset {
+            _ if end >= start + MIN_BASE64_LENGTH => encoded[start..end].to_vec(),
+            0 => encoded,
+            _ => continue,
+        };
+        forms.push(form.clone());
+        for digit in &mut form {
+            // The alphabet for URLs.
+            match digit {
+                b'+' => *digit = b'-',
+                b'/' => *digit = b'_',
+                _ => {}
             }
         }
+        forms.push(form);
     }
     super::patterns::distinct(forms)
 }

@@ -40,7 +40,8 @@ impl Masker {
         if let Some(view) = (self.plain.longest() > 0).then(|| decode::unwrapped(text)).flatten() {
             found.extend(self.find_through(&view.text, 0).into_iter().map(|range| view.source_of(range)));
         }
-        found.sort_unstable_by_key(|range| range.start);
+        let bounds = crate::sort::sorted(found.into_iter().map(|range| (range.start, range.end)).collect());
+        let mut found = Vec::from_iter(bounds.into_iter().map(|(start, end)| start..end));
         found.dedup_by(|next, merged| {
             let overlaps = next.start < merged.end;
             if overlaps {

@@ -63,7 +63,7 @@ impl Patterns {
 /// In order, with neither repeats nor empty ones.
 pub fn distinct(mut texts: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
     texts.retain(|text| !text.is_empty());
-    texts.sort_unstable();
+    texts = crate::sort::sorted(texts);
     texts.dedup();
     texts
 }

@@ -1,14 +1,12 @@
 //! Options that name a file on the controller and reach the module as its content.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
-
 use super::scalars::{scalar, text};
 use super::{ArgType, Mismatch};
 use crate::mask::Secrets;
 use crate::spec::declaration::{Content, TypeDecl};
 use crate::spec::{Kind, Spec};
 use crate::validate::for_each_innermost;
+use crate::value::base64;
 use crate::{Dict, ErrorContext, Result, Value};
 
 macro_rules! content {
@@ -82,7 +80,7 @@ pub fn sent(files: &Value, content: Content, name: &str) -> Result<Vec<u8>> {
         "the controller did not send the file; this module needs the `collection` or the `playbook` \
          layout, and the option must be given as plain YAML",
     )?;
-    Ok(STANDARD.decode(encoded)?)
+    Ok(base64::decode(encoded)?)
 }
 
 /// Replaces each file name in validated arguments with a pair of the name and the content.

@@ -33,8 +33,8 @@ impl<'a> UnknownOptions<'a> {
     }
 }
 
-pub fn sorted_list(mut names: Vec<&str>) -> String {
-    names.sort_unstable();
+pub fn sorted_list(names: Vec<&str>) -> String {
+    let mut names = crate::sort::sorted(names);
     names.dedup();
     names.join(", ")
 }

@@ -1,5 +1,6 @@
 //! Free-form data as Ansible passes it, and its text forms.
 
+pub mod base64;
 mod convert;
 mod dict;
 pub mod json_reader;
