@@ -55,6 +55,11 @@ impl Error {
     pub fn field(&self, name: &str) -> Option<&Value> {
         self.fields.iter().find(|(existing, _)| *existing == name).map(|(_, value)| value)
     }
+
+    /// The causes, without the excerpt.
+    pub(crate) fn chain(&self) -> String {
+        self.causes.join(": ")
+    }
 }
 
 impl<'a, E: Into<Box<dyn std::error::Error + 'a>>> From<E> for Error {
@@ -75,7 +80,7 @@ impl<'a, E: Into<Box<dyn std::error::Error + 'a>>> From<E> for Error {
 /// It ends with a command's stderr or a response's body only if that is short. The task's `msg` always has its start.
 impl Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.causes.join(": "))?;
+        out.write_str(&self.chain())?;
         match self.excerpt.trim_ascii() {
             excerpt if (1..=EXCERPT_LIMIT).contains(&excerpt.len()) => {
                 write!(out, ": {}", String::from_utf8_lossy(excerpt))

@@ -7,8 +7,7 @@ use crate::spec::Spec;
 use crate::spec::declaration::Content;
 use crate::types::field::into_dict;
 use crate::validate::survey::collect_secrets;
-use crate::value::base64;
-use crate::value::python;
+use crate::value::{base64, python};
 use crate::{ArgType, Context, Dict, Error, Module, Result, Value};
 
 /// The controller's files and variables.

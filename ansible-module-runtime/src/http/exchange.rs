@@ -4,7 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use ureq::http::{Method, Uri};
 
-use super::{Client, Response};
+use super::{Client, Response, percent_encode};
 use crate::value::base64;
 use crate::{Error, ErrorContext, Result};
 
@@ -108,11 +108,7 @@ impl Hop {
 
 /// Servers send spaces and UTF-8 in a `Location`, which a URL may not hold.
 fn escaped(location: &[u8]) -> String {
-    let is_allowed = |byte: &u8| byte.is_ascii_graphic() && !b"\"<>`".contains(byte);
-    location
-        .iter()
-        .map(|byte| if is_allowed(byte) { char::from(*byte).into() } else { format!("%{byte:02X}") })
-        .collect()
+    percent_encode(location, |byte| byte.is_ascii_graphic() && !b"\"<>`".contains(&byte))
 }
 
 fn origin(uri: &Uri) -> (Option<&str>, Option<String>, u16) {

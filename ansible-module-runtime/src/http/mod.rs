@@ -100,12 +100,10 @@ impl Client {
 pub fn encode(text: &str) -> String {
     // A segment of dots alone would climb the path.
     let unreserved: &[u8] = if text.trim_matches('.').is_empty() { b"-_~" } else { b"-_~." };
-    let encode = |byte: u8| {
-        if byte.is_ascii_alphanumeric() || unreserved.contains(&byte) {
-            char::from(byte).into()
-        } else {
-            format!("%{byte:02X}")
-        }
-    };
-    text.bytes().map(encode).collect()
+    percent_encode(text.as_bytes(), |byte| byte.is_ascii_alphanumeric() || unreserved.contains(&byte))
+}
+
+fn percent_encode(text: &[u8], stays: impl Fn(u8) -> bool) -> String {
+    let spell = |&byte: &u8| if stays(byte) { char::from(byte).into() } else { format!("%{byte:02X}") };
+    text.iter().map(spell).collect()
 }

@@ -85,7 +85,7 @@ impl Report {
     }
 
     pub fn message(&self, error: &Error) -> String {
-        let message = self.masker.text(&error.causes.join(": "));
+        let message = self.masker.text(&error.chain());
         match error.excerpt.trim_ascii() {
             [] => message,
             excerpt => format!("{message}: {}", self.masker.excerpt(excerpt, EXCERPT_LIMIT)),

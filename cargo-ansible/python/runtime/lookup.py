@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import configparser
+import functools
 import os
 from collections.abc import Iterator
 from typing import Any
@@ -29,7 +30,8 @@ class Lookup(LookupBase):
             for option in BUILD["lookups"][self.rust_name]:
                 if options.keys().isdisjoint(option["names"]):
                     found = next((value for value in self._sources(option, variables) if value is not None), None)
-                    options.update({} if found is None else {option["names"][0]: found})
+                    if found is not None:
+                        options[option["names"][0]] = found
             return list(services.call("lookup", self.rust_name, terms, options))
         except (coprocess.PluginError, values.UnsendableError) as error:
             message = str(error)
@@ -49,9 +51,13 @@ class Lookup(LookupBase):
 
 def _settings(option: dict[str, Any]) -> Iterator[str]:
     yield from (os.environ[name] for name in option["env"] if name in os.environ)
-    if option["ini"] and constants.CONFIG_FILE:
-        config = configparser.ConfigParser(inline_comment_prefixes=(";",), interpolation=None)
-        config.read(constants.CONFIG_FILE, encoding="utf-8")
-        for place in option["ini"]:
-            if config.has_option(place["section"], place["key"]):
-                yield unquote(config.get(place["section"], place["key"]))
+    for place in option["ini"]:
+        if _config().has_option(place["section"], place["key"]):
+            yield unquote(_config().get(place["section"], place["key"]))
+
+
+@functools.cache
+def _config() -> configparser.ConfigParser:
+    config = configparser.ConfigParser(inline_comment_prefixes=(";",), interpolation=None)
+    config.read(constants.CONFIG_FILE or [], encoding="utf-8")
+    return config
