@@ -118,6 +118,7 @@ def test_mistakes_in_the_set_up_get_their_remedy(tmp_path):
     assert "is not an empty folder" in crate.error("new", ".", "--collection", "a.b")
     assert "is no collection name" in crate.error("new", "other", "--collection", "My-Co.web")
     assert crate.tool("build", "--nope", check=False).returncode == 2
+    assert "--manifest-path" in crate.tool("completions", "bash").stdout
     assert "IMPORTED" in crate.tool("port", "--help").stdout
     crate.edit("Cargo.toml", 'name = "setup"', 'nmae = "setup"')
     assert "unknown field `nmae`" in crate.error("build")

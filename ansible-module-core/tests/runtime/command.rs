@@ -91,3 +91,9 @@ fn what_cannot_start_is_named() {
     );
     assert!(Command::new("ldconfig").env("PATH", "/missing").arg("--version").query().is_ok());
 }
+
+#[test]
+fn a_displayed_error_ends_with_a_short_stderr() {
+    let error = shell("echo refused >&2; exit 2").query().unwrap_err();
+    assert_eq!(error.to_string(), "sh failed with exit code 2: refused");
+}

@@ -222,3 +222,24 @@ fn the_documentation_is_available_from_rust() {
     );
     assert!(yaml.contains("The alias C(top) is deprecated, and will be removed in version 2.0.0."), "{yaml}");
 }
+
+#[test]
+fn a_link_may_hold_parentheses() {
+    /// Do nothing.
+    ///
+    /// See [the page](https://example.com/a_(b)).
+    #[derive(ModuleArgs)]
+    #[module(name = "linked")]
+    struct Linked;
+
+    impl Module for Linked {
+        type Output = ();
+
+        fn run(self, _: &mut Context) -> Result<()> {
+            Ok(())
+        }
+    }
+
+    let yaml = ansible_module_core::documentation::<Linked>(ansible_module_core::package!());
+    assert!(yaml.contains("See L(the page,https://example.com/a_%28b%29)."), "{yaml}");
+}

@@ -233,3 +233,9 @@ fn a_new_directory_keeps_the_set_group_id_bit_that_it_inherits() {
     scripted(move |ctx| directory.ensure(ctx)).watch_dir(folder.path()).assert_idempotent();
     assert_eq!(mode_of(&path), 0o2770);
 }
+
+#[test]
+fn a_decimal_mode_warns_also_where_others_have_more_than_the_group() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    assert!(with_mode(file.path(), 604).to_string().contains("mode 604 is a decimal number"));
+}
