@@ -14,8 +14,15 @@ fn main() -> Result<()> {
     for (index, line) in std::io::stdin().lock().lines().enumerate() {
         let line = line?;
         if !line.trim().is_empty() {
-            let case = line.trim_start_matches('\u{feff}').parse().and_then(|case| verdict(&case));
-            writeln!(output, "{}", case.with_context(|| format!("line {}", index + 1))?)?;
+            let case = line
+                .trim_start_matches('\u{feff}')
+                .parse()
+                .and_then(|case| verdict(&case));
+            writeln!(
+                output,
+                "{}",
+                case.with_context(|| format!("line {}", index + 1))?
+            )?;
         }
     }
     Ok(())
@@ -25,11 +32,20 @@ fn verdict(case: &Value) -> Result<Dict> {
     let spec = Spec::from_python(&case["spec"])?;
     let env = |name: &str| case["env"][name].as_str().map(Into::into);
     let name = case["module"].as_str().unwrap_or_default();
-    let params = case["params"].as_dict().context("`params` is not a mapping")?.clone();
+    let params = case["params"]
+        .as_dict()
+        .context("`params` is not a mapping")?
+        .clone();
     let validated = validate(
         &spec,
         params,
-        Rules { name, kind: "module", env: &env, mode: Mode::Task, ignore_unknown: false },
+        Rules {
+            name,
+            kind: "module",
+            env: &env,
+            mode: Mode::Task,
+            ignore_unknown: false,
+        },
     );
 
     let mut warnings = Vec::from_iter(validated.warnings.iter().map(String::from));
@@ -42,11 +58,17 @@ fn verdict(case: &Value) -> Result<Dict> {
         let secrets = Vec::from_iter(validated.secrets.texts());
         verdict.extend((!secrets.is_empty()).then_some(("no_log_values", secrets)));
     }
-    let deprecations =
-        validated.deprecations.iter().map(|(text, removal)| removal.describe(Dict::new().with("msg", text)));
-    verdict.extend([("warnings", warnings.into()), ("deprecations", Value::from_iter(deprecations))]);
+    let deprecations = validated
+        .deprecations
+        .iter()
+        .map(|(text, removal)| removal.describe(Dict::new().with("msg", text)));
+    verdict.extend([
+        ("warnings", warnings.into()),
+        ("deprecations", Value::from_iter(deprecations)),
+    ]);
     verdict.extend(
-        (!validated.advice.is_empty()).then(|| ("advice", Value::from_iter(validated.advice.iter()))),
+        (!validated.advice.is_empty())
+            .then(|| ("advice", Value::from_iter(validated.advice.iter()))),
     );
     Ok(verdict)
 }
@@ -56,10 +78,12 @@ fn canonical(spec: Option<&Spec>, value: &Value) -> Value {
     match (spec, value) {
         (Some(_), Value::List(items)) => items.iter().map(|item| canonical(spec, item)).collect(),
         (Some(spec), Value::Dict(params)) => {
-            let entries = spec
-                .options
-                .iter()
-                .map(|option| (&option.name, canonical(option.suboptions.as_ref(), &params[&option.name])));
+            let entries = spec.options.iter().map(|option| {
+                (
+                    &option.name,
+                    canonical(option.suboptions.as_ref(), &params[&option.name]),
+                )
+            });
             Value::Dict(entries.collect())
         }
         _ => value.clone(),

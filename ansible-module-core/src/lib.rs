@@ -151,7 +151,7 @@ pub use ansible_module_derive::jinja_test;
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
-        Choices, Context, Dict, Error, ErrorContext, Module, ModuleArgs, ModuleOutput, Permit, Result,
-        Secret, Value,
+        Choices, Context, Dict, Error, ErrorContext, Module, ModuleArgs, ModuleOutput, Permit,
+        Result, Secret, Value,
     };
 }

@@ -15,7 +15,10 @@ const GRAMMAR: Grammar = Grammar {
     attribute: "choice",
     once: &["rename"],
     repeatable: &[],
-    hints: &[("value", "write `rename = \"..\"`, or `Variant = 1` for an integer")],
+    hints: &[(
+        "value",
+        "write `rename = \"..\"`, or `Variant = 1` for an integer",
+    )],
 };
 
 struct Choice<'a> {
@@ -28,20 +31,31 @@ struct Choice<'a> {
 
 pub fn expand(input: &DeriveInput, errors: &Errors) -> TokenStream {
     let choices = match &input.data {
-        Data::Enum(data) if !data.variants.is_empty() && input.generics.params.is_empty() => {
-            data.variants.iter().map(|variant| read(variant, errors)).collect()
-        }
+        Data::Enum(data) if !data.variants.is_empty() && input.generics.params.is_empty() => data
+            .variants
+            .iter()
+            .map(|variant| read(variant, errors))
+            .collect(),
         Data::Enum(_) => {
-            errors.at(&input.ident, "`Choices` needs an enum with at least one variant and no generics");
+            errors.at(
+                &input.ident,
+                "`Choices` needs an enum with at least one variant and no generics",
+            );
             Vec::new()
         }
         _ => {
-            errors
-                .at(&input.ident, "`Choices` needs an enum; for a struct of suboptions, derive `ModuleArgs`");
+            errors.at(
+                &input.ident,
+                "`Choices` needs an enum; for a struct of suboptions, derive `ModuleArgs`",
+            );
             Vec::new()
         }
     };
-    for misplaced in input.attrs.iter().filter(|attribute| attribute.path().is_ident("choice")) {
+    for misplaced in input
+        .attrs
+        .iter()
+        .filter(|attribute| attribute.path().is_ident("choice"))
+    {
         errors.at(misplaced.path(), "`#[choice(..)]` belongs on a variant");
     }
     check(&choices, errors);
@@ -63,7 +77,10 @@ fn read<'a>(variant: &'a Variant, errors: &Errors) -> Choice<'a> {
         source: ident.to_token_stream(),
     };
     if !matches!(variant.fields, Fields::Unit) {
-        errors.at(&variant.fields, "a choice cannot hold data; make the data an option of its own");
+        errors.at(
+            &variant.fields,
+            "a choice cannot hold data; make the data an option of its own",
+        );
     }
     if let Some(name) = GRAMMAR
         .read(&variant.attrs, errors)
@@ -75,9 +92,10 @@ fn read<'a>(variant: &'a Variant, errors: &Errors) -> Choice<'a> {
         choice.number = integer(discriminant.to_token_stream());
         match choice.number {
             Some(number) => choice.spelling = number.to_string(),
-            None => {
-                errors.at(discriminant, "an integer choice is written as a literal, such as `Variant = 1`")
-            }
+            None => errors.at(
+                discriminant,
+                "an integer choice is written as a literal, such as `Variant = 1`",
+            ),
         }
     }
     choice
@@ -85,7 +103,10 @@ fn read<'a>(variant: &'a Variant, errors: &Errors) -> Choice<'a> {
 
 fn check(choices: &[Choice<'_>], errors: &Errors) {
     for (position, choice) in choices.iter().enumerate() {
-        if let Some(twin) = choices[..position].iter().find(|earlier| earlier.spelling == choice.spelling) {
+        if let Some(twin) = choices[..position]
+            .iter()
+            .find(|earlier| earlier.spelling == choice.spelling)
+        {
             let (twin, spelling) = (twin.ident, &choice.spelling);
             errors.at(
                 &choice.source,
@@ -95,8 +116,14 @@ fn check(choices: &[Choice<'_>], errors: &Errors) {
             );
         }
     }
-    if let Some(odd) = choices.iter().find(|choice| choice.number.is_some() != choices[0].number.is_some()) {
-        errors.at(odd.ident, "choices are all strings or all integers; give every variant a number, or none");
+    if let Some(odd) = choices
+        .iter()
+        .find(|choice| choice.number.is_some() != choices[0].number.is_some())
+    {
+        errors.at(
+            odd.ident,
+            "choices are all strings or all integers; give every variant a number, or none",
+        );
     }
 }
 
@@ -105,10 +132,15 @@ fn snake_case(name: &str) -> String {
     let letters = Vec::from_iter(name.chars());
     let mut snake = String::new();
     for (position, letter) in letters.iter().enumerate() {
-        let previous =
-            position.checked_sub(1).map(|before| letters[before]).filter(|previous| *previous != '_');
-        let before_lower = letters.get(position + 1).is_some_and(|next| next.is_lowercase());
-        if letter.is_uppercase() && previous.is_some_and(|previous| !previous.is_uppercase() || before_lower)
+        let previous = position
+            .checked_sub(1)
+            .map(|before| letters[before])
+            .filter(|previous| *previous != '_');
+        let before_lower = letters
+            .get(position + 1)
+            .is_some_and(|next| next.is_lowercase());
+        if letter.is_uppercase()
+            && previous.is_some_and(|previous| !previous.is_uppercase() || before_lower)
         {
             snake.push('_');
         }
@@ -125,7 +157,9 @@ fn emit(ident: &Ident, choices: &[Choice<'_>], has_errors: bool) -> TokenStream 
         Some(_) => quote!(__rt::Kind::Str),
         None => quote!(__rt::Kind::Raw),
     };
-    let literal = |Choice { number, spelling, .. }: &Choice<'_>| match number {
+    let literal = |Choice {
+                       number, spelling, ..
+                   }: &Choice<'_>| match number {
         Some(number) => quote!(__rt::Literal::Int(#number)),
         None => quote!(__rt::Literal::Str(#spelling)),
     };

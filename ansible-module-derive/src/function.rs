@@ -18,12 +18,22 @@ pub enum Kind {
     Test,
 }
 
-pub fn expand(kind: Kind, settings: TokenStream, item: TokenStream, errors: &Errors) -> TokenStream {
+pub fn expand(
+    kind: Kind,
+    settings: TokenStream,
+    item: TokenStream,
+    errors: &Errors,
+) -> TokenStream {
     let function: Function = match syn::parse2(item) {
         Ok(function) => function,
         Err(error) => return error.into_compile_error(),
     };
-    let Function { ident, visibility, parameters, .. } = &function;
+    let Function {
+        ident,
+        visibility,
+        parameters,
+        ..
+    } = &function;
     if parameters.is_empty() {
         errors.at(ident, "the first parameter takes the input; add one");
     }
@@ -35,20 +45,31 @@ pub fn expand(kind: Kind, settings: TokenStream, item: TokenStream, errors: &Err
         }
     };
 
-    let is_named = split_commas(settings.clone()).iter().any(|setting| setting[0].to_string() == "name");
-    let name = (!is_named).then(|| name_of(ident)).map(|name| quote!(#[module(name = #name)]));
-    let docs = function.attributes.iter().filter(|attribute| attribute.path().is_ident("doc"));
+    let is_named = split_commas(settings.clone())
+        .iter()
+        .any(|setting| setting[0].to_string() == "name");
+    let name = (!is_named)
+        .then(|| name_of(ident))
+        .map(|name| quote!(#[module(name = #name)]));
+    let docs = function
+        .attributes
+        .iter()
+        .filter(|attribute| attribute.path().is_ident("doc"));
     let fields = Vec::from_iter(parameters.iter().map(field));
     let declarations = parameters.iter().map(|parameter| &parameter.declaration);
-    let described = declarations.zip(&fields).map(|(declaration, field)| quote!(#(#declaration)* #field));
+    let described = declarations
+        .zip(&fields)
+        .map(|(declaration, field)| quote!(#(#declaration)* #field));
     let impls = args::expand(
         &parse_quote!(#(#docs)* #name #[module(#settings)] struct #ident { #(#described),* }),
         errors,
     );
-    let passed = parameters.iter().map(|Parameter { ident, ty, .. }| match ty {
-        Type::Reference(_) => quote!(&self.#ident),
-        _ => quote!(self.#ident),
-    });
+    let passed = parameters
+        .iter()
+        .map(|Parameter { ident, ty, .. }| match ty {
+            Type::Reference(_) => quote!(&self.#ident),
+            _ => quote!(self.#ident),
+        });
     let call = if errors.count() == 0 {
         quote!((__RETURNS.convert)(#ident(#(#passed),*)))
     } else {
@@ -56,7 +77,12 @@ pub fn expand(kind: Kind, settings: TokenStream, item: TokenStream, errors: &Err
     };
     let returns = quote_spanned!(returned.span()=> __rt::returns::<#returned>());
     let is_test = kind == Kind::Test;
-    let is_boolean = is_test.then(|| check(returned.span(), quote!(__rt::returns_boolean(&__RETURNS.ty))));
+    let is_boolean = is_test.then(|| {
+        check(
+            returned.span(),
+            quote!(__rt::returns_boolean(&__RETURNS.ty)),
+        )
+    });
     let glue = scoped(quote! {
         const __RETURNS: __rt::Returns<#returned> = #returns;
         #is_boolean

@@ -47,11 +47,20 @@ pub fn module_output(input: TokenStream) -> TokenStream {
 #[allow(missing_docs)]
 #[proc_macro_attribute]
 pub fn filter(attribute: TokenStream, item: TokenStream) -> TokenStream {
-    with_errors(|errors| function::expand(function::Kind::Filter, attribute.into(), item.into(), errors))
+    with_errors(|errors| {
+        function::expand(
+            function::Kind::Filter,
+            attribute.into(),
+            item.into(),
+            errors,
+        )
+    })
 }
 
 #[allow(missing_docs)]
 #[proc_macro_attribute]
 pub fn jinja_test(attribute: TokenStream, item: TokenStream) -> TokenStream {
-    with_errors(|errors| function::expand(function::Kind::Test, attribute.into(), item.into(), errors))
+    with_errors(|errors| {
+        function::expand(function::Kind::Test, attribute.into(), item.into(), errors)
+    })
 }

@@ -17,23 +17,35 @@ const FIELD: Grammar = Grammar {
     repeatable: &[],
     hints: &[],
 };
-const STRUCT: Grammar = Grammar { attribute: "output", once: &["nested"], repeatable: &[], hints: &[] };
+const STRUCT: Grammar = Grammar {
+    attribute: "output",
+    once: &["nested"],
+    repeatable: &[],
+    hints: &[],
+};
 
 pub fn expand(input: &DeriveInput, errors: &Errors) -> TokenStream {
     let ident = &input.ident;
-    let nested = STRUCT.read(&input.attrs, errors).first().and_then(|setting| setting.flag(errors)).is_some();
+    let nested = STRUCT
+        .read(&input.attrs, errors)
+        .first()
+        .and_then(|setting| setting.flag(errors))
+        .is_some();
     let fields = named_fields(input, "ModuleOutput", errors).unwrap_or_default();
     let mut names = Vec::new();
-    let items = fields
-        .iter()
-        .enumerate()
-        .map(|(index, (ident, field))| field_items(index, ident, field, nested, &mut names, errors));
+    let items = fields.iter().enumerate().map(|(index, (ident, field))| {
+        field_items(index, ident, field, nested, &mut names, errors)
+    });
     let items = Vec::from_iter(items);
     let idents = fields.iter().map(|(ident, _)| ident);
     let codecs = (0..fields.len()).map(|index| format_ident!("__CODEC_{index}"));
     let declarations = (0..fields.len()).map(|index| format_ident!("__FIELD_{index}"));
     let (generics, arguments, bounds) = input.generics.split_for_impl();
-    let serialize = input.generics.params.is_empty().then(|| serialize_as_output(ident));
+    let serialize = input
+        .generics
+        .params
+        .is_empty()
+        .then(|| serialize_as_output(ident));
     let top_level = (!nested).then(|| quote!(#[automatically_derived] impl #generics __rt::ModuleOutput for #ident #arguments #bounds {}));
     scoped(quote! {
         #(#items)*
@@ -61,17 +73,23 @@ fn field_items(
     names: &mut Vec<String>,
     errors: &Errors,
 ) -> TokenStream {
-    let (codec, declaration) = (format_ident!("__CODEC_{index}"), format_ident!("__FIELD_{index}"));
+    let (codec, declaration) = (
+        format_ident!("__CODEC_{index}"),
+        format_ident!("__FIELD_{index}"),
+    );
     let docs = Docs::read(&field.attrs);
     docs.require(ident, errors);
     let settings = FIELD.read(&field.attrs, errors);
     let setting = |key: &str| settings.iter().find(|setting| setting.key == key);
     let text = |key| setting(key).and_then(|setting| setting.text(errors));
     let name = text("rename").unwrap_or_else(|| name_of(ident));
-    let sample =
-        setting("sample").and_then(|sample| literal_only(sample.value_tokens("..", errors)?, errors));
-    let (returned, version_added, sample) =
-        (option(text("returned")), option(text("version_added")), option(sample));
+    let sample = setting("sample")
+        .and_then(|sample| literal_only(sample.value_tokens("..", errors)?, errors));
+    let (returned, version_added, sample) = (
+        option(text("returned")),
+        option(text("version_added")),
+        option(sample),
+    );
     check_name(&name, names, errors);
     names.push(name.value());
     let ty = &field.ty;
@@ -100,8 +118,14 @@ fn field_items(
 fn check_name(name: &LitStr, earlier: &[String], errors: &Errors) {
     let text = name.value();
     if earlier.contains(&text) {
-        errors.at(name, format!("two fields are returned as `{text}`; rename one"));
+        errors.at(
+            name,
+            format!("two fields are returned as `{text}`; rename one"),
+        );
     } else if text == "__ansible_type" {
-        errors.at(name, "Ansible reserves `__ansible_type` at every depth; choose another name");
+        errors.at(
+            name,
+            "Ansible reserves `__ansible_type` at every depth; choose another name",
+        );
     }
 }

@@ -31,7 +31,11 @@ impl<T> Change<T> {
 
     /// The value that making the change gave, if it was made.
     pub fn applied(self) -> Option<T> {
-        if let Self::Applied(value) = self { Some(value) } else { None }
+        if let Self::Applied(value) = self {
+            Some(value)
+        } else {
+            None
+        }
     }
 }
 
@@ -75,7 +79,9 @@ impl Context {
         self.warnings.merge(validated.warnings);
         self.warnings.merge(validated.advice);
         self.deprecations.extend(validated.deprecations);
-        validated.error.map_or(Ok(validated.params), |message| Err(message.into()))
+        validated
+            .error
+            .map_or(Ok(validated.params), |message| Err(message.into()))
     }
 
     /// Whether this is a dry run (`--check`).
@@ -126,7 +132,10 @@ impl Context {
             return Ok(Change::Unneeded);
         }
         if self.diff_mode() {
-            let (before, after) = (Value::from_serialize(current)?, Value::from_serialize(desired)?);
+            let (before, after) = (
+                Value::from_serialize(current)?,
+                Value::from_serialize(desired)?,
+            );
             self.diffs.push(diff(before, after));
         }
         self.changed = true;
@@ -168,19 +177,36 @@ impl Context {
 
     /// Says that something which the task uses goes away in this `version` of the collection.
     pub fn deprecate(&mut self, text: impl std::fmt::Display, version: &str) {
-        self.deprecations
-            .push((text.to_string(), Removal { version: Some(version.into()), ..Removal::default() }));
+        self.deprecations.push((
+            text.to_string(),
+            Removal {
+                version: Some(version.into()),
+                ..Removal::default()
+            },
+        ));
     }
 
     /// Says that something which the task uses goes away after this `date`, such as `2030-01-31`.
     pub fn deprecate_after(&mut self, text: impl std::fmt::Display, date: &str) {
-        self.deprecations.push((text.to_string(), Removal { date: Some(date.into()), ..Removal::default() }));
+        self.deprecations.push((
+            text.to_string(),
+            Removal {
+                date: Some(date.into()),
+                ..Removal::default()
+            },
+        ));
     }
 
     /// Sets a fact about the host.
     #[doc(alias = "ansible_facts")]
     pub fn set_fact<T: OutputType>(&mut self, name: &'static str, value: T) {
-        self.public_keys.extend(T::RETURN.field_names().into_iter().chain([name]).map(String::from));
+        self.public_keys.extend(
+            T::RETURN
+                .field_names()
+                .into_iter()
+                .chain([name])
+                .map(String::from),
+        );
         self.facts.insert(name, value.to_output());
     }
 
@@ -217,7 +243,9 @@ fn diff_side(state: Value) -> Value {
         Value::Null => "".into(),
         Value::Dict(_) => state,
         Value::String(text) if text.ends_with('\n') => text.into(),
-        Value::List(items) => String::from_iter(items.iter().map(|item| format!("- {}", line(item)))).into(),
+        Value::List(items) => {
+            String::from_iter(items.iter().map(|item| format!("- {}", line(item)))).into()
+        }
         scalar => line(&scalar).into(),
     }
 }

@@ -33,7 +33,11 @@ pub struct Error {
 impl Error {
     /// An error with this message.
     pub fn msg(message: impl Display) -> Self {
-        Self { causes: vec![message.to_string()], fields: Vec::new(), excerpt: Vec::new() }
+        Self {
+            causes: vec![message.to_string()],
+            fields: Vec::new(),
+            excerpt: Vec::new(),
+        }
     }
 
     /// Says what was being done, in front of the message.
@@ -53,7 +57,10 @@ impl Error {
 
     /// A field of the failed result, such as a command's `rc` or a response's `status`.
     pub fn field(&self, name: &str) -> Option<&Value> {
-        self.fields.iter().find(|(existing, _)| *existing == name).map(|(_, value)| value)
+        self.fields
+            .iter()
+            .find(|(existing, _)| *existing == name)
+            .map(|(_, value)| value)
     }
 
     /// The causes, without the excerpt.

@@ -55,8 +55,8 @@ pub use output::{ModuleOutput, OutputType};
 pub use permit::Permit;
 pub use runtime::registry::Package;
 pub use types::{
-    ArgType, BitSize, ByteSize, Choices, ControllerFile, ControllerTemplate, CustomArg, JsonArg, JsonText,
-    ModuleArgs, Parsed, Secret,
+    ArgType, BitSize, ByteSize, Choices, ControllerFile, ControllerTemplate, CustomArg, JsonArg,
+    JsonText, ModuleArgs, Parsed, Secret,
 };
 pub use value::{Dict, Value};
 
@@ -71,8 +71,8 @@ pub mod __private {
     pub use crate::controller::function::{Function, Returns, returns, returns_boolean};
     pub use crate::docs::markup::markup_end;
     pub use crate::output::{
-        ModuleOutput, OutputCodec, OutputType, ReturnDecl, ReturnField, check_result_name, check_result_type,
-        expected_type, output_codec, reserved_key,
+        ModuleOutput, OutputCodec, OutputType, ReturnDecl, ReturnField, check_result_name,
+        check_result_type, expected_type, output_codec, reserved_key,
     };
     pub use crate::runtime::arguments::parse as parse_arguments;
     pub use crate::runtime::describe::PROTOCOL;
@@ -82,7 +82,9 @@ pub mod __private {
         ChoiceDecl, ConstraintDecl, FieldDecl, Literal, RemovalDecl, StructDecl, TypeDecl,
     };
     pub use crate::spec::{Kind, OptionSpec, Removal, Spec, checks, credential, mentions};
-    pub use crate::types::field::{Codec, Mismatch, choose, codec, given_for, into_dict, validate_with};
+    pub use crate::types::field::{
+        Codec, Mismatch, choose, codec, given_for, into_dict, validate_with,
+    };
     pub use crate::types::{ArgType, Choices, ModuleArgs};
     pub use crate::validate::{Mode, Rules, coerce::coerce, redact::redact, validate};
     pub use crate::value::{python, yaml::to_yaml};

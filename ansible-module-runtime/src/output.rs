@@ -53,13 +53,22 @@ pub struct ReturnField {
 
 impl ReturnDecl {
     pub const fn of(kind: Kind) -> Self {
-        Self { kind, optional: false, item: None, fields: &[] }
+        Self {
+            kind,
+            optional: false,
+            item: None,
+            fields: &[],
+        }
     }
 
     /// The declared field names at every depth. They come from the source, so they are never secret.
     pub(crate) fn field_names(&self) -> Vec<&'static str> {
-        let own = self.fields.iter().flat_map(|field| [vec![field.name], field.ty.field_names()].concat());
-        own.chain(self.item.into_iter().flat_map(Self::field_names)).collect()
+        let own = self
+            .fields
+            .iter()
+            .flat_map(|field| [vec![field.name], field.ty.field_names()].concat());
+        own.chain(self.item.into_iter().flat_map(Self::field_names))
+            .collect()
     }
 }
 
@@ -70,7 +79,10 @@ pub struct OutputCodec<T> {
 }
 
 pub const fn output_codec<T: OutputType>() -> OutputCodec<T> {
-    OutputCodec { ty: T::RETURN, to_output: T::to_output }
+    OutputCodec {
+        ty: T::RETURN,
+        to_output: T::to_output,
+    }
 }
 
 /// For a key of a result that Ansible acts on, what an author should do instead of returning it.
@@ -110,7 +122,9 @@ pub const fn expected_type(name: &str) -> Option<(Kind, &'static str)> {
 }
 
 pub const fn check_result_name(name: &str) -> Verdict {
-    let Some(instead) = reserved_key(name) else { return Verdict::FINE };
+    let Some(instead) = reserved_key(name) else {
+        return Verdict::FINE;
+    };
     Verdict::mistake(&["Ansible reserves `", name, "` in a result; ", instead])
         .and(&[" (a struct that only stands inside another can be marked `#[output(nested)]`)"])
 }

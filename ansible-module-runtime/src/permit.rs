@@ -17,13 +17,21 @@ impl Permit {
     ///
     /// This is [`Context::secret`](crate::Context::secret) for inside the closure, where the context is in use.
     pub fn secret<T: ArgType>(&self, value: T) -> Secret<T> {
-        Secret::register(value, &mut self.learnt.lock().unwrap_or_else(PoisonError::into_inner))
+        Secret::register(
+            value,
+            &mut self.learnt.lock().unwrap_or_else(PoisonError::into_inner),
+        )
     }
 }
 
 /// Lends a permit to `apply`, and adds to `secrets` what it learns.
 pub(crate) fn lend<T>(secrets: &mut Secrets, apply: impl FnOnce(&Permit) -> T) -> T {
-    let loan = Loan { permit: Permit { learnt: Mutex::default() }, secrets };
+    let loan = Loan {
+        permit: Permit {
+            learnt: Mutex::default(),
+        },
+        secrets,
+    };
     apply(&loan.permit)
 }
 
@@ -41,7 +49,11 @@ struct Loan<'a> {
 
 impl Drop for Loan<'_> {
     fn drop(&mut self) {
-        self.secrets
-            .merge(std::mem::take(self.permit.learnt.get_mut().unwrap_or_else(PoisonError::into_inner)));
+        self.secrets.merge(std::mem::take(
+            self.permit
+                .learnt
+                .get_mut()
+                .unwrap_or_else(PoisonError::into_inner),
+        ));
     }
 }

@@ -45,40 +45,73 @@ impl Description {
             docs: entry["docs"].as_dict().cloned().unwrap_or_default(),
             spec: entry["spec"].clone(),
             controller_files: entry["controller_files"].clone(),
-            problems: entry["problems"].as_list().unwrap_or_default().iter().map(text).collect(),
+            problems: entry["problems"]
+                .as_list()
+                .unwrap_or_default()
+                .iter()
+                .map(text)
+                .collect(),
         };
-        let plugins = description["plugins"].as_list().unwrap_or_default().iter().map(plugin).collect();
-        Ok(Self { executable: executable.into(), plugins })
+        let plugins = description["plugins"]
+            .as_list()
+            .unwrap_or_default()
+            .iter()
+            .map(plugin)
+            .collect();
+        Ok(Self {
+            executable: executable.into(),
+            plugins,
+        })
     }
 
     pub fn of_kind(&self, kind: &str) -> impl Iterator<Item = &Plugin> {
-        self.plugins.iter().filter(move |plugin| plugin.kind == kind)
+        self.plugins
+            .iter()
+            .filter(move |plugin| plugin.kind == kind)
     }
 
     /// `name` may be fully qualified.
     pub fn find(&self, name: &str, kind: Option<&str>) -> Result<&Plugin> {
-        let candidates =
-            Vec::from_iter(self.plugins.iter().filter(|plugin| kind.is_none_or(|kind| plugin.kind == kind)));
+        let candidates = Vec::from_iter(
+            self.plugins
+                .iter()
+                .filter(|plugin| kind.is_none_or(|kind| plugin.kind == kind)),
+        );
         let names = Vec::from_iter(candidates.iter().map(|plugin| plugin.name.as_str())).join(", ");
-        let found = candidates.into_iter().find(|plugin| name.rsplit('.').next() == Some(&plugin.name));
+        let found = candidates
+            .into_iter()
+            .find(|plugin| name.rsplit('.').next() == Some(&plugin.name));
         found.with_context(|| {
-            format!("the crate has no {} `{name}`; `main!` lists: {names}", kind.unwrap_or("plugin"))
+            format!(
+                "the crate has no {} `{name}`; `main!` lists: {names}",
+                kind.unwrap_or("plugin")
+            )
         })
     }
 
     /// For each `{name, args}`, why the plugin refuses it, or null.
     pub fn check_tasks(&self, tasks: Vec<Dict>) -> Result<Value> {
-        ask(&self.executable, "--check-examples", &Dict::new().with("tasks", tasks))
+        ask(
+            &self.executable,
+            "--check-examples",
+            &Dict::new().with("tasks", tasks),
+        )
     }
 }
 
 fn ask(executable: &Path, flag: &str, input: &Dict) -> Result<Value> {
-    let answer = Command::new(executable).arg(flag).stdin(input.to_string()).query();
+    let answer = Command::new(executable)
+        .arg(flag)
+        .stdin(input.to_string())
+        .query();
     answer
         .map_err(|error| {
             Error::msg(format!(
                 "{error} {}",
-                error.field("stdout").and_then(Value::as_str).unwrap_or_default()
+                error
+                    .field("stdout")
+                    .and_then(Value::as_str)
+                    .unwrap_or_default()
             ))
         })?
         .stdout()

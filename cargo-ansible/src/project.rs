@@ -42,13 +42,28 @@ impl Project {
                 .ancestors()
                 .map(|folder| folder.join("Cargo.toml"))
                 .find(|path| path.exists()))
-            .context("there is no Cargo.toml here or above; start a crate with `cargo ansible new`")?,
+            .context(
+                "there is no Cargo.toml here or above; start a crate with `cargo ansible new`",
+            )?,
         };
-        let path = path.canonicalize().with_context(|| format!("cannot read {}", path.display()))?;
-        let metadata = MetadataCommand::new().manifest_path(&path).no_deps().exec()?;
-        let is_named = |package: &&Package| package.manifest_path.canonicalize().is_ok_and(|own| own == path);
+        let path = path
+            .canonicalize()
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        let metadata = MetadataCommand::new()
+            .manifest_path(&path)
+            .no_deps()
+            .exec()?;
+        let is_named = |package: &&Package| {
+            package
+                .manifest_path
+                .canonicalize()
+                .is_ok_and(|own| own == path)
+        };
         let collections = Vec::from_iter(
-            metadata.packages.iter().filter(|package| package.metadata.get("ansible").is_some()),
+            metadata
+                .packages
+                .iter()
+                .filter(|package| package.metadata.get("ansible").is_some()),
         );
         let package = match (metadata.packages.iter().find(is_named), &collections[..]) {
             (Some(package), _) | (None, &[package]) => package.clone(),
@@ -65,7 +80,11 @@ impl Project {
         split_collection_name(&format!("{}.{}", settings.namespace, settings.name))?;
         Ok(Self {
             binary: binary(&package)?,
-            folder: package.manifest_path.parent().context("the manifest has no folder")?.into(),
+            folder: package
+                .manifest_path
+                .parent()
+                .context("the manifest has no folder")?
+                .into(),
             package,
             settings,
             workspace: metadata.workspace_root.into(),
@@ -80,7 +99,11 @@ impl Project {
 
 fn binary(package: &Package) -> Result<Target> {
     let wanted = |target: &&Target| {
-        target.is_bin() && package.default_run.as_ref().is_none_or(|name| *name == target.name)
+        target.is_bin()
+            && package
+                .default_run
+                .as_ref()
+                .is_none_or(|name| *name == target.name)
     };
     match Vec::from_iter(package.targets.iter().filter(wanted))[..] {
         [only] => Ok(only.clone()),
@@ -97,7 +120,9 @@ pub fn split_collection_name(collection: &str) -> Result<(&str, &str)> {
     const PYTHON_KEYWORDS: &str = "and as assert async await break class continue def del elif else except finally for from \
                                    global if import in is lambda nonlocal not or pass raise return try while with yield";
     let is_valid = |part: &str| {
-        is_plain_name(part) && !part.contains("__") && !PYTHON_KEYWORDS.split(' ').any(|word| word == part)
+        is_plain_name(part)
+            && !part.contains("__")
+            && !PYTHON_KEYWORDS.split(' ').any(|word| word == part)
     };
     collection.split_once('.').filter(|(namespace, name)| is_valid(namespace) && is_valid(name)).with_context(|| {
         format!(
@@ -109,5 +134,7 @@ pub fn split_collection_name(collection: &str) -> Result<(&str, &str)> {
 
 pub fn is_plain_name(name: &str) -> bool {
     name.starts_with(|first: char| first.is_ascii_lowercase())
-        && name.chars().all(|character| matches!(character, 'a'..='z' | '0'..='9' | '_'))
+        && name
+            .chars()
+            .all(|character| matches!(character, 'a'..='z' | '0'..='9' | '_'))
 }

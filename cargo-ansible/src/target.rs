@@ -13,18 +13,26 @@ pub struct Target {
 }
 
 pub fn rustc(args: &[&str]) -> Result<String> {
-    Ok(Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()))
-        .args(args)
-        .query()?
-        .stdout()
-        .trim()
-        .into())
+    Ok(
+        Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()))
+            .args(args)
+            .query()?
+            .stdout()
+            .trim()
+            .into(),
+    )
 }
 
 impl Target {
     pub fn new(triple: &str) -> Result<Self> {
-        let systems = [("-linux-", "Linux"), ("-darwin", "Darwin"), ("-freebsd", "FreeBSD")];
-        let system = systems.iter().find(|(part, _)| triple.contains(part) && !triple.contains("android"));
+        let systems = [
+            ("-linux-", "Linux"),
+            ("-darwin", "Darwin"),
+            ("-freebsd", "FreeBSD"),
+        ];
+        let system = systems
+            .iter()
+            .find(|(part, _)| triple.contains(part) && !triple.contains("android"));
         let (_, system) = system.with_context(|| {
             format!("cannot build for `{triple}`; name a Rust target for Linux, macOS or FreeBSD, such as aarch64-unknown-linux-musl")
         })?;
@@ -42,7 +50,10 @@ impl Target {
         };
         Ok(Self {
             triple: triple.into(),
-            platforms: machines.iter().map(|machine| format!("{system} {machine}")).collect(),
+            platforms: machines
+                .iter()
+                .map(|machine| format!("{system} {machine}"))
+                .collect(),
         })
     }
 
@@ -50,7 +61,11 @@ impl Target {
     pub fn host() -> Result<Self> {
         let host = Self::new(&rustc(&["--print", "host-tuple"])?)?;
         let musl = Self::new(&host.triple.replace("-gnu", "-musl"))?;
-        Ok(if musl.require_installed().is_ok() { musl } else { host })
+        Ok(if musl.require_installed().is_ok() {
+            musl
+        } else {
+            host
+        })
     }
 
     pub fn same_platform(&self, other: &Self) -> bool {
@@ -72,8 +87,9 @@ impl Target {
     pub fn require_installed(&self) -> Result<()> {
         let triple = &self.triple;
         let libraries = rustc(&["--print", "target-libdir", "--target", triple]);
-        let libraries = libraries
-            .map_err(|_| format!("rustc knows no target `{triple}`; see `rustc --print target-list`"))?;
+        let libraries = libraries.map_err(|_| {
+            format!("rustc knows no target `{triple}`; see `rustc --print target-list`")
+        })?;
         if Path::new(&libraries).exists() {
             return Ok(());
         }
@@ -104,6 +120,9 @@ impl Target {
     }
 
     pub fn linker_variable(&self) -> String {
-        format!("CARGO_TARGET_{}_LINKER", self.triple.to_uppercase().replace(['-', '.'], "_"))
+        format!(
+            "CARGO_TARGET_{}_LINKER",
+            self.triple.to_uppercase().replace(['-', '.'], "_")
+        )
     }
 }

@@ -12,7 +12,10 @@ pub fn paint(color: AnsiColor, text: impl Display) -> String {
 }
 
 pub fn status(verb: &str, message: impl Display) {
-    anstream::eprintln!("{} {message}", paint(AnsiColor::Green, format!("{verb:>12}")));
+    anstream::eprintln!(
+        "{} {message}",
+        paint(AnsiColor::Green, format!("{verb:>12}"))
+    );
 }
 
 pub fn warning(message: impl Display) {

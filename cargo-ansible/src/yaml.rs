@@ -14,19 +14,27 @@ const MAX_ALIASED_BYTES: usize = 64 << 20;
 pub fn read_text(path: &std::path::Path) -> Result<String> {
     let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
     let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16(&Vec::from_iter(bytes.as_chunks().0.iter().copied().map(unit))).ok()
+        String::from_utf16(&Vec::from_iter(
+            bytes.as_chunks().0.iter().copied().map(unit),
+        ))
+        .ok()
     };
     let text = match bytes[..] {
         [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
         [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
         _ => String::from_utf8(bytes).ok(),
     };
-    let text = text.with_context(|| format!("{} is not text in UTF-8; save it as that", path.display()))?;
+    let text =
+        text.with_context(|| format!("{} is not text in UTF-8; save it as that", path.display()))?;
     Ok(text.trim_start_matches('\u{feff}').into())
 }
 
 pub fn documents(text: &str) -> Result<Vec<Value>> {
-    let mut reader = Reader { parser: Parser::new_from_str(text), anchors: HashMap::new(), aliased_bytes: 0 };
+    let mut reader = Reader {
+        parser: Parser::new_from_str(text),
+        anchors: HashMap::new(),
+        aliased_bytes: 0,
+    };
     let mut documents = Vec::new();
     loop {
         match reader.parser.next_token()?.0 {
@@ -59,17 +67,24 @@ impl Reader<'_> {
                     Ok(Some(value))
                 };
             }
-            Event::Scalar(_, _, anchor, Some(tag)) if tag.suffix == "vault" => (VAULTED.into(), anchor),
+            Event::Scalar(_, _, anchor, Some(tag)) if tag.suffix == "vault" => {
+                (VAULTED.into(), anchor)
+            }
             Event::Scalar(text, TScalarStyle::Plain, anchor, None) => {
                 (resolve(&text).unwrap_or(text.into()), anchor)
             }
             Event::Scalar(text, _, anchor, _) => (text.into(), anchor),
-            Event::SequenceStart(anchor, _) => {
-                (std::iter::from_fn(|| self.value(depth + 1).transpose()).collect::<Result<Value>>()?, anchor)
-            }
-            Event::MappingStart(anchor, _) => {
-                (self.mapping(depth + 1).with_context(|| format!("line {}", place.line()))?.into(), anchor)
-            }
+            Event::SequenceStart(anchor, _) => (
+                std::iter::from_fn(|| self.value(depth + 1).transpose())
+                    .collect::<Result<Value>>()?,
+                anchor,
+            ),
+            Event::MappingStart(anchor, _) => (
+                self.mapping(depth + 1)
+                    .with_context(|| format!("line {}", place.line()))?
+                    .into(),
+                anchor,
+            ),
             _ => return Ok(None),
         };
         if anchor != 0 {
@@ -85,7 +100,13 @@ impl Reader<'_> {
             match key {
                 Value::String(key) if key == "<<" => {
                     let sources = value.as_list().unwrap_or(std::slice::from_ref(&value));
-                    merged.extend(sources.iter().rev().filter_map(Value::as_dict).flat_map(Dict::clone));
+                    merged.extend(
+                        sources
+                            .iter()
+                            .rev()
+                            .filter_map(Value::as_dict)
+                            .flat_map(Dict::clone),
+                    );
                 }
                 Value::String(key) => drop(own.insert(key, value)),
                 Value::Dict(_) | Value::List(_) => {
@@ -104,25 +125,36 @@ pub const VAULTED: &str = "{{ !vault }}";
 
 fn resolve(text: &str) -> Option<Value> {
     let is = |word: &str| {
-        [word.to_owned(), word.to_uppercase(), word[..1].to_uppercase() + &word[1..]]
-            .contains(&text.to_owned())
+        [
+            word.to_owned(),
+            word.to_uppercase(),
+            word[..1].to_uppercase() + &word[1..],
+        ]
+        .contains(&text.to_owned())
     };
     let sign = if text.starts_with('-') { -1 } else { 1 };
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     let digits = unsigned.replace('_', "");
     let integer = |digits: &str, radix| {
-        i128::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with(['+', '-']))
+        i128::from_str_radix(digits, radix)
+            .ok()
+            .filter(|_| !digits.starts_with(['+', '-']))
     };
     let number = match digits.as_bytes() {
         _ if text.is_empty() || text == "~" || is("null") => return Some(Value::Null),
         _ if ["yes", "true", "on"].into_iter().any(is) => return Some(true.into()),
         _ if ["no", "false", "off"].into_iter().any(is) => return Some(false.into()),
-        _ if unsigned.eq_ignore_ascii_case(".inf") => return Some((f64::INFINITY * sign as f64).into()),
+        _ if unsigned.eq_ignore_ascii_case(".inf") => {
+            return Some((f64::INFINITY * sign as f64).into());
+        }
         _ if text.eq_ignore_ascii_case(".nan") => return Some(f64::NAN.into()),
-        _ if !unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.') => return None,
+        _ if !unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.') => {
+            return None;
+        }
         _ if digits.contains('.') => {
-            let has_signed_exponent =
-                digits.split_once(['e', 'E']).is_none_or(|(_, exponent)| exponent.starts_with(['+', '-']));
+            let has_signed_exponent = digits
+                .split_once(['e', 'E'])
+                .is_none_or(|(_, exponent)| exponent.starts_with(['+', '-']));
             return digits
                 .parse::<f64>()
                 .ok()
@@ -136,7 +168,9 @@ fn resolve(text: &str) -> Option<Value> {
             let mut parts = digits.split(':').map(|part| integer(part, 10));
             let first = parts.next()??;
             parts.try_fold(first, |number, part| {
-                number.checked_mul(60)?.checked_add(part.filter(|part| *part < 60)?)
+                number
+                    .checked_mul(60)?
+                    .checked_add(part.filter(|part| *part < 60)?)
             })?
         }
     };

@@ -85,8 +85,16 @@ fn double(
 #[test]
 fn type_aliases_and_shadowed_names_work() {
     use ::ansible_module_core::{Dict, testing::Task};
-    ::core::assert_eq!(Task::<Strict>::new(Dict::new()).run()["value"].as_str().unwrap(), "none");
+    ::core::assert_eq!(
+        Task::<Strict>::new(Dict::new()).run()["value"]
+            .as_str()
+            .unwrap(),
+        "none"
+    );
     let result = Task::<Strict>::new(Dict::new().with("answer", "ok")).run();
-    ::core::assert_eq!(result.msg(), "answer is ok but all of the following are missing: type");
+    ::core::assert_eq!(
+        result.msg(),
+        "answer is ok but all of the following are missing: type"
+    );
     ::core::assert_eq!(double(2), 4);
 }

@@ -7,9 +7,16 @@ const RECORDED_WITH: &str = "rustc 1.95.";
 
 #[test]
 fn each_mistake_is_a_compile_error() {
-    let version = std::process::Command::new("rustc").arg("--version").output().unwrap().stdout;
+    let version = std::process::Command::new("rustc")
+        .arg("--version")
+        .output()
+        .unwrap()
+        .stdout;
     if !version.starts_with(RECORDED_WITH.as_bytes()) {
-        assert!(std::env::var_os("CI").is_none(), "CI needs {RECORDED_WITH}x, or new expected output");
+        assert!(
+            std::env::var_os("CI").is_none(),
+            "CI needs {RECORDED_WITH}x, or new expected output"
+        );
         return eprintln!("skipped: the expected messages are those of {RECORDED_WITH}x");
     }
     trybuild::TestCases::new().compile_fail("compile_fail/*/*.rs");

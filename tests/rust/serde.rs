@@ -9,7 +9,10 @@ enum Shape {
     Unit,
     Newtype(Option<char>),
     Tuple(u64, f32),
-    Struct { z: (), a: BTreeMap<i8, (bool, String)> },
+    Struct {
+        z: (),
+        a: BTreeMap<i8, (bool, String)>,
+    },
 }
 
 #[test]
@@ -24,7 +27,11 @@ fn a_serde_type_has_the_shape_that_it_has_in_json() {
     let value = Value::from_serialize(&shapes).unwrap();
     assert_eq!(
         value.to_string(),
-        serde_json::to_string(&shapes).unwrap().parse::<Value>().unwrap().to_string()
+        serde_json::to_string(&shapes)
+            .unwrap()
+            .parse::<Value>()
+            .unwrap()
+            .to_string()
     );
     assert_eq!(value.deserialize::<Vec<Shape>>().unwrap(), shapes);
 }
@@ -32,8 +39,20 @@ fn a_serde_type_has_the_shape_that_it_has_in_json() {
 #[test]
 fn a_large_mapping_keeps_its_order_and_finds_its_keys() {
     let mut dict = Dict::from_iter((0..40).map(|number| (number.to_string(), number)));
-    (0..40).step_by(2).for_each(|even| assert_eq!(dict.remove(&even.to_string()), Some(even.into())));
-    assert_eq!((dict.insert("1", 1), dict.insert("41", 41)), (Some(1.into()), None));
-    assert!(dict.iter().all(|(key, value)| dict[key] == *value && key == value.to_string()));
-    assert!(dict.iter().map(|(_, value)| value.as_i64().unwrap()).eq((1..42).step_by(2)));
+    (0..40)
+        .step_by(2)
+        .for_each(|even| assert_eq!(dict.remove(&even.to_string()), Some(even.into())));
+    assert_eq!(
+        (dict.insert("1", 1), dict.insert("41", 41)),
+        (Some(1.into()), None)
+    );
+    assert!(
+        dict.iter()
+            .all(|(key, value)| dict[key] == *value && key == value.to_string())
+    );
+    assert!(
+        dict.iter()
+            .map(|(_, value)| value.as_i64().unwrap())
+            .eq((1..42).step_by(2))
+    );
 }

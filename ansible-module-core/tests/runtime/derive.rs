@@ -32,7 +32,11 @@ impl CustomArg for Even {
     type Base = u8;
 
     fn from_base(number: u8) -> Result<Self> {
-        if number.is_multiple_of(2) { Ok(Self(number)) } else { Err(Error::msg(format!("{number} is odd"))) }
+        if number.is_multiple_of(2) {
+            Ok(Self(number))
+        } else {
+            Err(Error::msg(format!("{number} is odd")))
+        }
     }
 
     fn to_base(&self) -> u8 {
@@ -53,7 +57,10 @@ struct Range {
 
 impl Range {
     fn is_ordered(&self) -> Result<()> {
-        self.high.is_none_or(|high| self.low <= high).then_some(()).context("low is above high")
+        self.high
+            .is_none_or(|high| self.low <= high)
+            .then_some(())
+            .context("low is above high")
     }
 }
 
@@ -138,8 +145,12 @@ fn run(args: Value) -> TaskResult {
 
 #[track_caller]
 fn assert_shows(result: &TaskResult, fields: &[&str]) {
-    let debug = result["ansible_facts"]["debug"].as_str().unwrap_or_else(|| panic!("{result}"));
-    fields.iter().for_each(|field| assert!(debug.contains(field), "no `{field}` in {debug}"));
+    let debug = result["ansible_facts"]["debug"]
+        .as_str()
+        .unwrap_or_else(|| panic!("{result}"));
+    fields
+        .iter()
+        .for_each(|field| assert!(debug.contains(field), "no `{field}` in {debug}"));
 }
 
 #[test]
@@ -152,8 +163,14 @@ fn defaults_and_fallbacks_fill_the_struct() {
         "ByteSize(1536)",
     ];
     assert_shows(&run(json!({})), &filled);
-    assert_shows(&run(json!({})), &["zone: \"west\"", "path: \"/home/u/$ZONE\""]);
-    assert_shows(&Task::<Everything>::new(json!({})).env("REGION", "").run(), &["zone: \"\""]);
+    assert_shows(
+        &run(json!({})),
+        &["zone: \"west\"", "path: \"/home/u/$ZONE\""],
+    );
+    assert_shows(
+        &Task::<Everything>::new(json!({})).env("REGION", "").run(),
+        &["zone: \"\""],
+    );
 }
 
 #[test]
@@ -164,14 +181,30 @@ fn values_are_coerced_at_every_depth() {
     }));
     assert_shows(
         &result,
-        &["self_: Some(\"5\")", "Some(No)", "[Old, New]", "Some(::1)", "Parsed(7)", "[[1, 2], [3]]"],
+        &[
+            "self_: Some(\"5\")",
+            "Some(No)",
+            "[Old, New]",
+            "Some(::1)",
+            "Parsed(7)",
+            "[[1, 2], [3]]",
+        ],
     );
     assert_shows(
         &result,
-        &["{\"a\": false, \"b\": true}", "[Range { low: 2, high: Some(3) }]", "BitSize(1024)", "Some(0.1)"],
+        &[
+            "{\"a\": false, \"b\": true}",
+            "[Range { low: 2, high: Some(3) }]",
+            "BitSize(1024)",
+            "Some(0.1)",
+        ],
     );
-    assert_shows(&result, &[r#"JsonText("{\"\\u00e9\": [1]}")"#, "JsonArg(\"x\")"]);
-    let message = "Alias 'ranges[x][0].top' is deprecated. See the module docs for more information";
+    assert_shows(
+        &result,
+        &[r#"JsonText("{\"\\u00e9\": [1]}")"#, "JsonArg(\"x\")"],
+    );
+    let message =
+        "Alias 'ranges[x][0].top' is deprecated. See the module docs for more information";
     assert_eq!(
         result["deprecations"],
         json!([{"msg": message, "version": "2.0.0", "collection_name": "a.b"}])
@@ -185,15 +218,39 @@ fn refusals_name_the_option() {
             json!({"range": {"low": 70000}}),
             "argument 'low' found in range must be an integer from 0 to 65535, got 70000",
         ),
-        (json!({"matrix": [[200]]}), "argument 'matrix' must be an integer from -128 to 127, got 200"),
-        (json!({"pin": 70000}), "argument 'pin' must be an integer from 0 to 65535"),
-        (json!({"address": "here"}), "argument 'address' is not valid: invalid IP address syntax"),
+        (
+            json!({"matrix": [[200]]}),
+            "argument 'matrix' must be an integer from -128 to 127, got 200",
+        ),
+        (
+            json!({"pin": 70000}),
+            "argument 'pin' must be an integer from 0 to 65535",
+        ),
+        (
+            json!({"address": "here"}),
+            "argument 'address' is not valid: invalid IP address syntax",
+        ),
         (json!({"even": 3}), "argument 'even' is not valid: 3 is odd"),
-        (json!({"ranges": {"x": [{"low": 5, "high": 4}]}}), "low is above high found in ranges"),
-        (json!({"type": "a", "self": "b"}), "parameters are mutually exclusive: type|self"),
-        (json!({"switch": "ON"}), "switch is ON but any of the following are missing: type, address"),
-        (json!({"switch": "on"}), "value of switch must be one of: ON, no, http_proxy, got: on"),
-        (json!({"versions": [3]}), "value of versions must be one or more of: -1, 2. Got no match for: 3"),
+        (
+            json!({"ranges": {"x": [{"low": 5, "high": 4}]}}),
+            "low is above high found in ranges",
+        ),
+        (
+            json!({"type": "a", "self": "b"}),
+            "parameters are mutually exclusive: type|self",
+        ),
+        (
+            json!({"switch": "ON"}),
+            "switch is ON but any of the following are missing: type, address",
+        ),
+        (
+            json!({"switch": "on"}),
+            "value of switch must be one of: ON, no, http_proxy, got: on",
+        ),
+        (
+            json!({"versions": [3]}),
+            "value of versions must be one or more of: -1, 2. Got no match for: 3",
+        ),
     ] {
         assert_eq!(run(args).msg(), message);
     }
@@ -201,7 +258,10 @@ fn refusals_name_the_option() {
         &run(json!({"flags": {"a": "perhaps"}})),
         "Elements value for option 'flags' is of type str",
     );
-    assert_fails(&run(json!({"ratio": 1e300})), "argument 'ratio' must be a number from");
+    assert_fails(
+        &run(json!({"ratio": 1e300})),
+        "argument 'ratio' must be a number from",
+    );
 }
 
 #[test]
@@ -220,7 +280,10 @@ fn the_documentation_is_available_from_rust() {
         yaml.contains("      choices:\n        - \"ON\"\n        - \"no\"\n        - http_proxy\n"),
         "{yaml}"
     );
-    assert!(yaml.contains("The alias C(top) is deprecated, and will be removed in version 2.0.0."), "{yaml}");
+    assert!(
+        yaml.contains("The alias C(top) is deprecated, and will be removed in version 2.0.0."),
+        "{yaml}"
+    );
 }
 
 #[test]
@@ -241,5 +304,8 @@ fn a_link_may_hold_parentheses() {
     }
 
     let yaml = ansible_module_core::documentation::<Linked>(ansible_module_core::package!());
-    assert!(yaml.contains("See L(the page,https://example.com/a_%28b%29)."), "{yaml}");
+    assert!(
+        yaml.contains("See L(the page,https://example.com/a_%28b%29)."),
+        "{yaml}"
+    );
 }

@@ -16,7 +16,9 @@ fn always_reporting_a_change() {
 fn writing_through_std_in_a_dry_run() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("file");
-    scripted(move |_| Ok(std::fs::write(&path, "text")?)).watch_dir(folder.path()).assert_idempotent();
+    scripted(move |_| Ok(std::fs::write(&path, "text")?))
+        .watch_dir(folder.path())
+        .assert_idempotent();
 }
 
 #[test]
@@ -32,7 +34,8 @@ fn never_converging() {
 #[test]
 #[should_panic(expected = "the dry run's `diff` is not the real run's")]
 fn predicting_something_else() {
-    scripted(|ctx| ctx.converge(&0, &(1 + u8::from(ctx.check_mode())), |_| Ok(()))).assert_idempotent();
+    scripted(|ctx| ctx.converge(&0, &(1 + u8::from(ctx.check_mode())), |_| Ok(())))
+        .assert_idempotent();
 }
 
 #[test]
@@ -40,7 +43,9 @@ fn predicting_something_else() {
 fn changing_in_silence() {
     let done = Rc::new(Cell::new(false));
     let seen = done.clone();
-    scripted(move |ctx| Ok(done.replace(!ctx.check_mode()))).watch(|| seen.get()).assert_idempotent();
+    scripted(move |ctx| Ok(done.replace(!ctx.check_mode())))
+        .watch(|| seen.get())
+        .assert_idempotent();
 }
 
 #[test]
@@ -67,8 +72,13 @@ fn returning_a_secret() {
 
 #[test]
 fn returning_a_secret_on_purpose() {
-    let result = scripted(return_secret).allow_returned_secrets().assert_idempotent();
-    assert_eq!(result["ansible_facts"]["token"], "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER".into());
+    let result = scripted(return_secret)
+        .allow_returned_secrets()
+        .assert_idempotent();
+    assert_eq!(
+        result["ansible_facts"]["token"],
+        "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER".into()
+    );
 }
 
 #[test]
@@ -79,5 +89,7 @@ fn writing_behind_a_watched_link() {
     std::fs::create_dir(folder.path().join("real")).unwrap();
     std::os::unix::fs::symlink("real", &link).unwrap();
     let path = link.join("file");
-    scripted(move |_| Ok(std::fs::write(&path, "text")?)).watch_dir(&link).assert_idempotent();
+    scripted(move |_| Ok(std::fs::write(&path, "text")?))
+        .watch_dir(&link)
+        .assert_idempotent();
 }

@@ -37,5 +37,8 @@ fn scripted<'a, T>(body: impl Fn(&mut Context) -> Result<T> + 'static) -> Task<'
 
 #[track_caller]
 fn assert_fails(result: &TaskResult, message: &str) {
-    assert!(result.failed() && result.msg().contains(message), "expected `{message}` in {result}");
+    assert!(
+        result.failed() && result.msg().contains(message),
+        "expected `{message}` in {result}"
+    );
 }

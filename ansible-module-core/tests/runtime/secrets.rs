@@ -9,7 +9,10 @@ use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
 use crate::scripted;
 
 fn masked(secrets: &[&str], text: &str) -> String {
-    let (secrets, text) = (Vec::from_iter(secrets.iter().map(|secret| secret.to_string())), text.to_owned());
+    let (secrets, text) = (
+        Vec::from_iter(secrets.iter().map(|secret| secret.to_string())),
+        text.to_owned(),
+    );
     let fail = move |ctx: &mut Context| {
         ctx.secret(secrets.clone());
         Err::<(), _>(Error::msg(&text))
@@ -22,10 +25,15 @@ fn every_encoding_of_a_random_secret_is_masked() {
     let alphabet = Vec::from_iter("abXY019 \"'\\/%+&=\n\t\u{1}é\u{2028}😀".chars());
     let mut random = fastrand::Rng::with_seed(7);
     for _ in 0..300 {
-        let middle = String::from_iter((0..random.usize(2..12)).map(|_| *random.choice(&alphabet).unwrap()));
+        let middle =
+            String::from_iter((0..random.usize(2..12)).map(|_| *random.choice(&alphabet).unwrap()));
         let secret = format!("Q{middle}Z");
         let percent = String::from_iter(secret.bytes().map(|byte| {
-            if byte.is_ascii_alphanumeric() { char::from(byte).into() } else { format!("%{byte:02x}") }
+            if byte.is_ascii_alphanumeric() {
+                char::from(byte).into()
+            } else {
+                format!("%{byte:02x}")
+            }
         }));
         let unquoted = |text: String| text[1..text.len() - 1].to_owned();
         let json = unquoted(Value::from(&secret).to_string());
@@ -43,15 +51,25 @@ fn every_encoding_of_a_random_secret_is_masked() {
             STANDARD.encode(format!("{user}:{secret}")),
             URL_SAFE_NO_PAD.encode(format!("{user}{secret}{user}")),
         ] {
-            assert_eq!(masked(&[&secret], &format!("<{form}>")), "<********>", "{secret:?} as {form}");
+            assert_eq!(
+                masked(&[&secret], &format!("<{form}>")),
+                "<********>",
+                "{secret:?} as {form}"
+            );
         }
     }
 }
 
 #[test]
 fn overlaps_lines_and_urls_are_masked() {
-    assert_eq!(masked(&["abcd", "cdef", "abc"], "1 abcdef 2 abc ab"), "1 ******** 2 ******** ab");
-    assert_eq!(masked(&["first line\nsecond line\n"], "[second line]"), "[********]");
+    assert_eq!(
+        masked(&["abcd", "cdef", "abc"], "1 abcdef 2 abc ab"),
+        "1 ******** 2 ******** ab"
+    );
+    assert_eq!(
+        masked(&["first line\nsecond line\n"], "[second line]"),
+        "[********]"
+    );
     assert_eq!(
         masked(&[], "see ftp://me:p@ss@host/a:b@c and http://host:80/"),
         "see ftp://me:********@host/a:b@c and http://host:80/"
@@ -72,8 +90,12 @@ fn long_secrets_are_masked_whole_and_in_wrapped_base64() {
     for length in [57, 69, 256, 257, 2000] {
         let secret = String::from_iter((0..length).map(|_| random.alphanumeric()));
         let encoded = STANDARD.encode(&secret);
-        let wrapped = Vec::from_iter(encoded.as_bytes().chunks(76).map(String::from_utf8_lossy)).join("\n");
-        assert_eq!(masked(&[&secret], &format!("<{secret}> <{wrapped}>")), "<********> <********>");
+        let wrapped =
+            Vec::from_iter(encoded.as_bytes().chunks(76).map(String::from_utf8_lossy)).join("\n");
+        assert_eq!(
+            masked(&[&secret], &format!("<{secret}> <{wrapped}>")),
+            "<********> <********>"
+        );
     }
     assert_eq!(masked(&[&"a".repeat(5000)], &"a".repeat(9000)), "********");
 }
@@ -105,7 +127,9 @@ impl Module for Tls {
     type Output = ();
 
     fn run(self, _: &mut Context) -> Result<()> {
-        Err(Error::msg(String::from_utf8_lossy(self.identity.expose().key.content())))
+        Err(Error::msg(String::from_utf8_lossy(
+            self.identity.expose().key.content(),
+        )))
     }
 }
 
@@ -113,7 +137,12 @@ impl Module for Tls {
 fn a_file_inside_a_secret_block_is_secret() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, "private").unwrap();
-    assert_eq!(Task::<Tls>::new(json!({"identity": {"key": file.path()}})).run().msg(), "********");
+    assert_eq!(
+        Task::<Tls>::new(json!({"identity": {"key": file.path()}}))
+            .run()
+            .msg(),
+        "********"
+    );
 }
 
 #[derive(ModuleArgs)]
@@ -158,7 +187,10 @@ impl Module for Leaky {
 
     fn run(self, ctx: &mut Context) -> Result<Shown> {
         ctx.converge(&0, &1, |_| Ok(()))?;
-        Ok(Shown { shown: self.shown, rc: 1 })
+        Ok(Shown {
+            shown: self.shown,
+            rc: 1,
+        })
     }
 }
 
@@ -184,7 +216,10 @@ fn pythons_leaks_are_closed() {
         assert!(!result.contains("xyz"), "{args} gave {result}");
     }
     let hidden = "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER";
-    assert_eq!(leaky(json!({"number": "0123", "shown": [123, 5]}))["shown"], json!([hidden, 5]));
+    assert_eq!(
+        leaky(json!({"number": "0123", "shown": [123, 5]}))["shown"],
+        json!([hidden, 5])
+    );
 }
 
 #[test]
@@ -205,27 +240,53 @@ fn masking_keeps_the_structure() {
 #[test]
 fn a_diff_shows_that_a_secret_changes() {
     let result = scripted(|ctx| {
-        let state = |password| Dict::new().with("kept", "same-secret").with("password", password);
+        let state = |password| {
+            Dict::new()
+                .with("kept", "same-secret")
+                .with("password", password)
+        };
         ctx.converge(&state("old-secret"), &state("new-secret"), |_| Ok(()))?;
-        Ok(ctx.secret(["same-secret", "old-secret", "new-secret"].map(String::from).to_vec()))
+        Ok(ctx.secret(
+            ["same-secret", "old-secret", "new-secret"]
+                .map(String::from)
+                .to_vec(),
+        ))
     })
     .run();
-    assert_eq!(result["diff"]["before"], json!({"kept": "<secret 1>", "password": "<secret 2>"}));
-    assert_eq!(result["diff"]["after"], json!({"kept": "<secret 1>", "password": "<secret 3>"}));
+    assert_eq!(
+        result["diff"]["before"],
+        json!({"kept": "<secret 1>", "password": "<secret 2>"})
+    );
+    assert_eq!(
+        result["diff"]["after"],
+        json!({"kept": "<secret 1>", "password": "<secret 3>"})
+    );
 }
 
 #[test]
 fn an_errors_fields_cannot_steer_ansible() {
-    let result =
-        scripted(|_| Err::<(), _>(Error::msg("no").with_field("failed", false).with_field("rc", "high")))
-            .run();
+    let result = scripted(|_| {
+        Err::<(), _>(
+            Error::msg("no")
+                .with_field("failed", false)
+                .with_field("rc", "high"),
+        )
+    })
+    .run();
     assert!(result.failed() && result["rc"].is_null());
     assert_eq!(result["error_rc"], "high".into());
 }
 
 #[test]
 fn a_secret_stays_masked_as_programs_quote_it() {
-    for secret in ["xyzäxyz", "xyz'xyz", "xyzä'äxyz", "xyz'ä xyz", "xyz xyz", "xyz\x1bxyz"] {
+    for secret in [
+        "xyzäxyz",
+        "xyz'xyz",
+        "xyzä'äxyz",
+        "xyz'ä xyz",
+        "xyz xyz",
+        "xyz\x1bxyz",
+    ] {
         for script in [
             "mkdir \"/missing/$0\"",
             "ls \"/missing/$0\"",
@@ -234,7 +295,9 @@ fn a_secret_stays_masked_as_programs_quote_it() {
         ] {
             let result = scripted(move |ctx| {
                 let secret = ctx.secret(secret.to_owned());
-                Command::new("bash").args(["-c", script, secret.expose()]).query()
+                Command::new("bash")
+                    .args(["-c", script, secret.expose()])
+                    .query()
             })
             .run();
             assert!(result.msg().contains("********"), "{result}");
@@ -261,8 +324,14 @@ fn a_secret_from_inside_a_change_is_masked_when_the_change_fails() {
 #[test]
 fn only_the_password_of_a_url_is_masked() {
     for (url, shown) in [
-        ("http://u[1]:p/w@sha256:80/", "http://u[1]:********@sha256:80/"),
-        ("https://me@example.com:p/w@host/", "https://me@example.com:********@host/"),
+        (
+            "http://u[1]:p/w@sha256:80/",
+            "http://u[1]:********@sha256:80/",
+        ),
+        (
+            "https://me@example.com:p/w@host/",
+            "https://me@example.com:********@host/",
+        ),
         (
             "docker://me:pw@host/alpine:3.19@sha256:0123456789abcdef0123456789abcdef",
             "docker://me:********@host/alpine:3.19@sha256:0123456789abcdef0123456789abcdef",
@@ -283,5 +352,8 @@ fn only_the_password_of_a_url_is_masked() {
 #[test]
 fn a_diff_shows_a_change_that_text_would_hide() {
     let result = scripted(|ctx| ctx.converge("x", "x\n", |_| Ok(()))).run();
-    assert_eq!(result["diff"], json!({"before": "\"x\"\n", "after": "\"x\\n\"\n"}));
+    assert_eq!(
+        result["diff"],
+        json!({"before": "\"x\"\n", "after": "\"x\\n\"\n"})
+    );
 }

@@ -8,7 +8,11 @@ use crate::errors::Errors;
 pub fn check(container: &Container<'_>, errors: &Errors) {
     plugin_name(container, errors);
     option_names(container, errors);
-    for field in container.fields.iter().filter(|field| field.flatten.is_none()) {
+    for field in container
+        .fields
+        .iter()
+        .filter(|field| field.flatten.is_none())
+    {
         field.docs.require(field.ident, errors);
     }
 }
@@ -33,7 +37,9 @@ fn plugin_name(container: &Container<'_>, errors: &Errors) {
     };
     errors.at(
         name,
-        format!("a name has lower-case letters, digits and underscores, and starts with a letter{hint}"),
+        format!(
+            "a name has lower-case letters, digits and underscores, and starts with a letter{hint}"
+        ),
     );
 }
 
@@ -43,7 +49,10 @@ fn option_names(container: &Container<'_>, errors: &Errors) {
         for name in field.names() {
             let text = name.value();
             if text.starts_with("_ansible_") {
-                errors.at(name, "Ansible keeps names that start with `_ansible_` for itself; choose another");
+                errors.at(
+                    name,
+                    "Ansible keeps names that start with `_ansible_` for itself; choose another",
+                );
             } else if let Some(owner) = owners.insert(text.clone(), field.ident) {
                 errors.at(
                     name,

@@ -20,8 +20,14 @@ pub enum Rule {
     MutuallyExclusive,
     RequiredTogether,
     RequiredOneOf,
-    RequiredIf { key: FieldPath, value: Given, any: bool },
-    RequiredBy { key: FieldPath },
+    RequiredIf {
+        key: FieldPath,
+        value: Given,
+        any: bool,
+    },
+    RequiredBy {
+        key: FieldPath,
+    },
 }
 
 /// `field`, or `flattened.field`.
@@ -40,13 +46,20 @@ impl Constraint {
             "required_by" => "option => first, second",
             _ => "first, second",
         };
-        let malformed =
-            || errors.at(&keyword, format!("write `{keyword}({example})`, with the names of fields"));
+        let malformed = || {
+            errors.at(
+                &keyword,
+                format!("write `{keyword}({example})`, with the names of fields"),
+            )
+        };
         let path = |tokens: &[TokenTree]| FieldPath::read(tokens, fields, errors);
         let before = errors.count();
         let mut parts = setting.parts(example, errors)?;
         let equals = parts.first()?.iter().position(|token| is_punct(token, '='));
-        let rule = match (keyword.to_string().as_str(), equals.map(|at| parts[0].split_at(at))) {
+        let rule = match (
+            keyword.to_string().as_str(),
+            equals.map(|at| parts[0].split_at(at)),
+        ) {
             ("mutually_exclusive", None) if parts.len() > 1 => Some(Rule::MutuallyExclusive),
             ("required_together", None) if parts.len() > 1 => Some(Rule::RequiredTogether),
             ("required_one_of", None) => Some(Rule::RequiredOneOf),
@@ -72,7 +85,11 @@ impl Constraint {
             }
         };
         let options = Vec::from_iter(parts.iter().filter_map(|part| path(part)));
-        let constraint = Self { keyword, rule: rule?, options };
+        let constraint = Self {
+            keyword,
+            rule: rule?,
+            options,
+        };
         constraint.refuse_repeats(errors);
         (errors.count() == before).then_some(constraint)
     }
@@ -87,9 +104,19 @@ impl Constraint {
 
     fn refuse_repeats(&self, errors: &Errors) {
         for (position, path) in self.paths().enumerate() {
-            if self.paths().take(position).any(|earlier| earlier.idents == path.idents) {
+            if self
+                .paths()
+                .take(position)
+                .any(|earlier| earlier.idents == path.idents)
+            {
                 let last = path.last();
-                errors.at(last, format!("`{last}` is named twice in this `{}`; remove one", self.keyword));
+                errors.at(
+                    last,
+                    format!(
+                        "`{last}` is named twice in this `{}`; remove one",
+                        self.keyword
+                    ),
+                );
             }
         }
     }
@@ -97,23 +124,39 @@ impl Constraint {
 
 fn any_of(parts: &[Vec<TokenTree>]) -> Option<Vec<Vec<TokenTree>>> {
     let [only] = parts else { return None };
-    let [TokenTree::Ident(any), TokenTree::Group(group)] = &only[..] else { return None };
+    let [TokenTree::Ident(any), TokenTree::Group(group)] = &only[..] else {
+        return None;
+    };
     Some(split_commas(group.stream())).filter(|options| any == "any" && !options.is_empty())
 }
 
 impl FieldPath {
     fn read(tokens: &[TokenTree], fields: &[Field<'_>], errors: &Errors) -> Option<Self> {
         let ident = |part: &[TokenTree]| {
-            if let [TokenTree::Ident(ident)] = part { Some(ident.clone()) } else { None }
+            if let [TokenTree::Ident(ident)] = part {
+                Some(ident.clone())
+            } else {
+                None
+            }
         };
-        let Some(idents) = tokens.split(|token| is_punct(token, '.')).map(ident).collect::<Option<Vec<_>>>()
+        let Some(idents) = tokens
+            .split(|token| is_punct(token, '.'))
+            .map(ident)
+            .collect::<Option<Vec<_>>>()
         else {
-            errors.at(stream(tokens), "expected the name of a field, without quotes");
+            errors.at(
+                stream(tokens),
+                "expected the name of a field, without quotes",
+            );
             return None;
         };
         let first = &idents[0];
         let typed = first.unraw().to_string();
-        let message = match fields.iter().enumerate().find(|(_, field)| field.ident.unraw() == typed) {
+        let message = match fields
+            .iter()
+            .enumerate()
+            .find(|(_, field)| field.ident.unraw() == typed)
+        {
             Some((index, field)) if field.flatten.is_some() == (idents.len() > 1) => {
                 return Some(Self { idents, index });
             }
@@ -121,16 +164,24 @@ impl FieldPath {
                 format!("`{first}` is flattened; name one of its fields, as in `{first}.field`")
             }
             Some(_) => {
-                format!("`{first}` is not flattened; put a constraint between suboptions on their own struct")
+                format!(
+                    "`{first}` is not flattened; put a constraint between suboptions on their own struct"
+                )
             }
-            None => match fields.iter().find(|field| field.names().any(|name| name.value() == typed)) {
+            None => match fields
+                .iter()
+                .find(|field| field.names().any(|name| name.value() == typed))
+            {
                 Some(field) => format!(
                     "constraints name fields, not aliases or renamed options; write `{}`",
                     field.ident
                 ),
                 None => {
                     let known = Vec::from_iter(fields.iter().map(|field| field.ident.to_string()));
-                    format!("this struct has no field `{first}`{}", did_you_mean(&typed, &known))
+                    format!(
+                        "this struct has no field `{first}`{}",
+                        did_you_mean(&typed, &known)
+                    )
                 }
             },
         };

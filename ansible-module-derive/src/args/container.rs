@@ -11,7 +11,15 @@ use crate::syntax::{Grammar, Setting};
 
 const GRAMMAR: Grammar = Grammar {
     attribute: "module",
-    once: &["name", "check_mode", "read_only", "examples", "version_added", "validate", "allow"],
+    once: &[
+        "name",
+        "check_mode",
+        "read_only",
+        "examples",
+        "version_added",
+        "validate",
+        "allow",
+    ],
     repeatable: &[
         "author",
         "mutually_exclusive",
@@ -22,7 +30,10 @@ const GRAMMAR: Grammar = Grammar {
     ],
     hints: &[
         ("supports_check_mode", "write `check_mode`"),
-        ("add_file_common_args", "add the field `#[arg(flatten)] file: FileOptions`"),
+        (
+            "add_file_common_args",
+            "add the field `#[arg(flatten)] file: FileOptions`",
+        ),
     ],
 };
 
@@ -57,30 +68,52 @@ impl<'a> Container<'a> {
             constraints: Vec::new(),
             allow_always_satisfied: false,
         };
-        for misplaced in input.attrs.iter().filter(|attribute| attribute.path().is_ident("arg")) {
-            errors.at(misplaced.path(), "`#[arg(..)]` belongs on a field; the struct takes `#[module(..)]`");
+        for misplaced in input
+            .attrs
+            .iter()
+            .filter(|attribute| attribute.path().is_ident("arg"))
+        {
+            errors.at(
+                misplaced.path(),
+                "`#[arg(..)]` belongs on a field; the struct takes `#[module(..)]`",
+            );
         }
-        GRAMMAR.read(&input.attrs, errors).iter().for_each(|setting| container.apply(setting, errors));
+        GRAMMAR
+            .read(&input.attrs, errors)
+            .iter()
+            .for_each(|setting| container.apply(setting, errors));
         container
     }
 
     fn apply(&mut self, setting: &Setting, errors: &Errors) {
-        const WAIVERS: Grammar =
-            Grammar { attribute: "allow", once: &["always_satisfied"], repeatable: &[], hints: &[] };
+        const WAIVERS: Grammar = Grammar {
+            attribute: "allow",
+            once: &["always_satisfied"],
+            repeatable: &[],
+            hints: &[],
+        };
         match setting.key.to_string().as_str() {
             "name" => self.name = setting.value("\"..\"", errors),
             "check_mode" => self.check_mode = setting.flag(errors).is_some(),
             "read_only" => self.read_only = setting.flag(errors).is_some(),
-            "examples" => self.examples = setting.value_tokens("include_str!(\"examples.yml\")", errors),
+            "examples" => {
+                self.examples = setting.value_tokens("include_str!(\"examples.yml\")", errors)
+            }
             "author" => self.authors.extend(setting.text(errors)),
             "version_added" => self.version_added = setting.text(errors),
             "validate" => self.validate = setting.value_tokens("Self::method_name", errors),
             "allow" => {
-                let waivers =
-                    WAIVERS.settings(setting.parts("always_satisfied", errors).unwrap_or_default(), errors);
+                let waivers = WAIVERS.settings(
+                    setting
+                        .parts("always_satisfied", errors)
+                        .unwrap_or_default(),
+                    errors,
+                );
                 self.allow_always_satisfied = !waivers.is_empty();
             }
-            _ => self.constraints.extend(Constraint::read(setting, &self.fields, errors)),
+            _ => self
+                .constraints
+                .extend(Constraint::read(setting, &self.fields, errors)),
         }
     }
 }

@@ -20,17 +20,39 @@ fn declaration(index: usize) -> Ident {
 
 /// With `has_errors`, a struct gets a name even if its own was lost, so that `main!` stays quiet.
 pub fn impls(container: &Container<'_>, has_errors: bool) -> TokenStream {
-    let Container { ident, docs, fields, authors, read_only, .. } = container;
-    let field_items = fields.iter().enumerate().map(|(index, field)| field_items(index, field, container));
-    let constraints = container.constraints.iter().map(|constraint| constraint_decl(constraint, ident));
-    let constraint_checks =
-        container.constraints.iter().map(|constraint| constraint_checks(constraint, container));
+    let Container {
+        ident,
+        docs,
+        fields,
+        authors,
+        read_only,
+        ..
+    } = container;
+    let field_items = fields
+        .iter()
+        .enumerate()
+        .map(|(index, field)| field_items(index, field, container));
+    let constraints = container
+        .constraints
+        .iter()
+        .map(|constraint| constraint_decl(constraint, ident));
+    let constraint_checks = container
+        .constraints
+        .iter()
+        .map(|constraint| constraint_checks(constraint, container));
     let (mentions, mention_checks) = mentions(container);
     let name = option(
-        container.name.as_ref().map(syn::LitStr::value).or_else(|| has_errors.then(|| ident.to_string())),
+        container
+            .name
+            .as_ref()
+            .map(syn::LitStr::value)
+            .or_else(|| has_errors.then(|| ident.to_string())),
     );
     let check_mode = container.check_mode || *read_only;
-    let examples = container.examples.as_ref().map_or_else(|| quote!(""), ToTokens::to_token_stream);
+    let examples = container
+        .examples
+        .as_ref()
+        .map_or_else(|| quote!(""), ToTokens::to_token_stream);
     let version_added = option(container.version_added.as_ref());
     let idents = Vec::from_iter(fields.iter().map(|field| field.ident));
     let codecs = Vec::from_iter((0..fields.len()).map(codec));
@@ -79,7 +101,12 @@ pub fn stub(input: &DeriveInput) -> TokenStream {
     let (ident, name) = (&input.ident, name_of(&input.ident));
     let (generics, arguments, bounds) = input.generics.split_for_impl();
     let never = quote!(::core::unreachable!());
-    let traits = traits(quote!(impl #generics), quote!(#ident #arguments #bounds), never.clone(), never);
+    let traits = traits(
+        quote!(impl #generics),
+        quote!(#ident #arguments #bounds),
+        never.clone(),
+        never,
+    );
     let name = option(Some(name));
     scoped(quote! {
         const __DECL: &__rt::StructDecl = &__rt::StructDecl { name: #name, ..__rt::StructDecl::BLANK };
@@ -87,7 +114,12 @@ pub fn stub(input: &DeriveInput) -> TokenStream {
     })
 }
 
-fn traits(header: TokenStream, ty: TokenStream, from_arg: TokenStream, to_arg: TokenStream) -> TokenStream {
+fn traits(
+    header: TokenStream,
+    ty: TokenStream,
+    from_arg: TokenStream,
+    to_arg: TokenStream,
+) -> TokenStream {
     let options = option(Some(quote!(__DECL)));
     quote! {
         #[automatically_derived]
@@ -126,7 +158,14 @@ fn given(value: &Given, index: usize, path: &[Ident], owner: &Ident) -> TokenStr
 }
 
 fn field_items(index: usize, field: &Field<'_>, container: &Container<'_>) -> TokenStream {
-    let Field { ty, docs, name, env, vars, .. } = field;
+    let Field {
+        ty,
+        docs,
+        name,
+        env,
+        vars,
+        ..
+    } = field;
     let (codec, declaration) = (codec(index), declaration(index));
     let ident = name_of(field.ident);
     let new_codec = quote_spanned!(ty.span()=> __rt::codec::<#ty>());
@@ -135,8 +174,16 @@ fn field_items(index: usize, field: &Field<'_>, container: &Container<'_>) -> To
         let removal = option(removal.as_ref());
         quote!((#alias, #removal))
     });
-    let ini = field.ini.iter().map(|(section, key)| quote!((#section, #key)));
-    let default = option(field.default.as_ref().map(|value| given(value, index, &[], container.ident)));
+    let ini = field
+        .ini
+        .iter()
+        .map(|(section, key)| quote!((#section, #key)));
+    let default = option(
+        field
+            .default
+            .as_ref()
+            .map(|value| given(value, index, &[], container.ident)),
+    );
     let fallback = option(field.fallback.as_ref().map(|function| {
         let function = replace_self(function, container.ident);
         quote_spanned!(function.span()=> || #codec.fallback(#function))
@@ -172,20 +219,29 @@ fn field_items(index: usize, field: &Field<'_>, container: &Container<'_>) -> To
 fn field_checks(index: usize, field: &Field<'_>) -> TokenStream {
     let declaration = declaration(index);
     if field.flatten.is_some() {
-        return check(field.ident.span(), quote!(__rt::checks::flatten(__DECL, #index)));
+        return check(
+            field.ident.span(),
+            quote!(__rt::checks::flatten(__DECL, #index)),
+        );
     }
     let by_span = [
         (Some(field.ty.span()), quote!(supported_type)),
         (field.default.as_ref().map(Given::span), quote!(default)),
         (field.no_log.as_ref().map(|flag| flag.span), quote!(no_log)),
-        (field.apply_defaults.as_ref().map(Ident::span), quote!(apply_defaults)),
+        (
+            field.apply_defaults.as_ref().map(Ident::span),
+            quote!(apply_defaults),
+        ),
     ];
     let typed = by_span
         .into_iter()
         .filter_map(|(span, name)| Some(check(span?, quote!(__rt::checks::#name(&#declaration)))));
-    let names = field
-        .names()
-        .map(|name| check(name.span(), quote!(__rt::checks::credential_name(&#declaration, #name))));
+    let names = field.names().map(|name| {
+        check(
+            name.span(),
+            quote!(__rt::checks::credential_name(&#declaration, #name)),
+        )
+    });
     typed.chain(names).collect()
 }
 
@@ -206,14 +262,24 @@ fn constraint_decl(constraint: &Constraint, owner: &Ident) -> TokenStream {
 }
 
 fn constraint_checks(constraint: &Constraint, container: &Container<'_>) -> TokenStream {
-    if constraint.paths().any(|path| container.fields[path.index].incomplete) {
+    if constraint
+        .paths()
+        .any(|path| container.fields[path.index].incomplete)
+    {
         return TokenStream::new();
     }
     let (span, options) = (constraint.keyword.span(), &constraint.options);
-    let exists =
-        |path: &FieldPath| check(path.last().span(), quote!(__rt::checks::flattened_field(__DECL, #path)));
-    let mut checks: TokenStream =
-        constraint.paths().filter(|path| path.idents.len() > 1).map(exists).collect();
+    let exists = |path: &FieldPath| {
+        check(
+            path.last().span(),
+            quote!(__rt::checks::flattened_field(__DECL, #path)),
+        )
+    };
+    let mut checks: TokenStream = constraint
+        .paths()
+        .filter(|path| path.idents.len() > 1)
+        .map(exists)
+        .collect();
     checks.extend(match &constraint.rule {
         Rule::MutuallyExclusive => Some(check(span, quote!(__rt::checks::mutually_exclusive(__DECL, &[#(#options),*])))),
         Rule::RequiredIf { key, value: Given::Literal(value, span), .. } => {
@@ -242,7 +308,10 @@ fn mentions(container: &Container<'_>) -> (Vec<String>, TokenStream) {
     let own = own.map(|(path, span)| check(span, quote!(__rt::mentions::mention(__DECL, #path))));
     let nested = container.fields.iter().enumerate().map(|(index, field)| {
         let declaration = declaration(index);
-        check(field.ty.span(), quote!(__rt::mentions::nested_mentions(__DECL, __DECL, &#declaration)))
+        check(
+            field.ty.span(),
+            quote!(__rt::mentions::nested_mentions(__DECL, __DECL, &#declaration)),
+        )
     });
     (Vec::new(), own.chain(nested).collect())
 }

@@ -29,12 +29,24 @@ const GRAMMAR: Grammar = Grammar {
             "a field is required unless it is an `Option` or has a default, and it cannot be both required and defaulted",
         ),
         ("type", "the field's Rust type is the option's type"),
-        ("elements", "write the element type in the field's type, as in `Vec<String>`"),
-        ("choices", "give the field an enum type that derives `Choices`"),
-        ("options", "give the field a struct type that derives `ModuleArgs`"),
+        (
+            "elements",
+            "write the element type in the field's type, as in `Vec<String>`",
+        ),
+        (
+            "choices",
+            "give the field an enum type that derives `Choices`",
+        ),
+        (
+            "options",
+            "give the field a struct type that derives `ModuleArgs`",
+        ),
         ("aliases", "write `alias = \"..\"` once for each alias"),
         ("name", "write `rename = \"..\"`"),
-        ("description", "write a doc comment (`/// ..`) above the field"),
+        (
+            "description",
+            "write a doc comment (`/// ..`) above the field",
+        ),
     ],
 };
 
@@ -82,12 +94,24 @@ impl<'a> Field<'a> {
             incomplete: false,
         };
         let before = errors.count();
-        for misplaced in source.attrs.iter().filter(|attribute| attribute.path().is_ident("module")) {
-            errors.at(misplaced.path(), "`#[module(..)]` belongs on the struct; a field takes `#[arg(..)]`");
+        for misplaced in source
+            .attrs
+            .iter()
+            .filter(|attribute| attribute.path().is_ident("module"))
+        {
+            errors.at(
+                misplaced.path(),
+                "`#[module(..)]` belongs on the struct; a field takes `#[arg(..)]`",
+            );
         }
         let settings = GRAMMAR.read(&source.attrs, errors);
-        settings.iter().for_each(|setting| field.apply(setting, errors));
-        for other in settings.iter().filter(|setting| field.flatten.is_some() && setting.key != "flatten") {
+        settings
+            .iter()
+            .for_each(|setting| field.apply(setting, errors));
+        for other in settings
+            .iter()
+            .filter(|setting| field.flatten.is_some() && setting.key != "flatten")
+        {
             errors.at(
                 &other.key,
                 "a flattened field is no option itself; put this on a field of the inner struct",
@@ -101,7 +125,9 @@ impl<'a> Field<'a> {
         let (key, ty) = (&setting.key, self.ty);
         match key.to_string().as_str() {
             "rename" => self.name = setting.text(errors).unwrap_or_else(|| name_of(self.ident)),
-            "alias" => self.aliases.extend(setting.text(errors).map(|alias| (alias, None))),
+            "alias" => self
+                .aliases
+                .extend(setting.text(errors).map(|alias| (alias, None))),
             "deprecated_alias" => self.aliases.extend(deprecated_alias(setting, errors)),
             "default" if setting.is_bare() => {
                 self.default = Some(Given::Expression(
@@ -146,12 +172,19 @@ fn deprecated_alias(setting: &Setting, errors: &Errors) -> Option<(LitStr, Optio
     let name = syn::parse2(first.clone())
         .map_err(|_| errors.at(first, format!("write `deprecated_alias({example})`")))
         .ok()?;
-    Some((name, Some(removal::parse(&setting.key, parts.collect(), errors))))
+    Some((
+        name,
+        Some(removal::parse(&setting.key, parts.collect(), errors)),
+    ))
 }
 
 fn ini(setting: &Setting, errors: &Errors) -> Option<(LitStr, LitStr)> {
-    const GRAMMAR: Grammar =
-        Grammar { attribute: "ini", once: &["section", "key"], repeatable: &[], hints: &[] };
+    const GRAMMAR: Grammar = Grammar {
+        attribute: "ini",
+        once: &["section", "key"],
+        repeatable: &[],
+        hints: &[],
+    };
     let example = "section = \"..\", key = \"..\"";
     let settings = GRAMMAR.settings(setting.parts(example, errors)?, errors);
     match ["section", "key"].map(|name| settings.iter().find(|setting| setting.key == name)) {

@@ -18,7 +18,11 @@ impl Docs {
     }
 
     pub fn require(&self, ident: &Ident, errors: &Errors) {
-        if self.0.iter().all(|line| text(line).is_some_and(|text| text.trim().is_empty())) {
+        if self
+            .0
+            .iter()
+            .all(|line| text(line).is_some_and(|text| text.trim().is_empty()))
+        {
             errors.at(
                 ident,
                 format!("`{ident}` needs a doc comment (`/// ..`), which `ansible-doc` will show"),
@@ -41,10 +45,13 @@ impl Docs {
             in_block ^= text.trim_start().starts_with("```");
             for prose in text.split('`').step_by(2).filter(|_| !in_block) {
                 let starts = prose.match_indices("O(").map(|(at, _)| at);
-                let starts = starts
-                    .filter(|at| !prose[..*at].ends_with(|last: char| last.is_alphanumeric() || last == '_'));
+                let starts = starts.filter(|at| {
+                    !prose[..*at].ends_with(|last: char| last.is_alphanumeric() || last == '_')
+                });
                 mentions.extend(
-                    starts.filter_map(|at| mentioned(&prose[at + 2..])).map(|name| (name, line.span())),
+                    starts
+                        .filter_map(|at| mentioned(&prose[at + 2..]))
+                        .map(|name| (name, line.span())),
                 );
             }
         }
@@ -54,13 +61,17 @@ impl Docs {
 
 fn mentioned(markup: &str) -> Option<String> {
     let name = markup.split_once(')')?.0.split('=').next()?;
-    let parts = name.split('.').map(|part| part.split('[').next().unwrap_or(part));
+    let parts = name
+        .split('.')
+        .map(|part| part.split('[').next().unwrap_or(part));
     // A colon marks an option of another plugin.
     (!name.contains(':')).then(|| Vec::from_iter(parts).join("."))
 }
 
 fn text(line: &TokenStream) -> Option<String> {
-    syn::parse2::<LitStr>(line.clone()).ok().map(|text| text.value())
+    syn::parse2::<LitStr>(line.clone())
+        .ok()
+        .map(|text| text.value())
 }
 
 impl ToTokens for Docs {

@@ -26,20 +26,26 @@ pub struct Parameter {
 
 impl Parse for Function {
     fn parse(input: ParseStream<'_>) -> Result<Self> {
-        let (attributes, visibility, constness) =
-            (input.call(Attribute::parse_outer)?, input.parse()?, input.parse()?);
+        let (attributes, visibility, constness) = (
+            input.call(Attribute::parse_outer)?,
+            input.parse()?,
+            input.parse()?,
+        );
         input
             .parse::<Token![fn]>()
             .map_err(|error| Error::new(error.span(), "this attribute belongs on a plain `fn`"))?;
         let ident = input.parse()?;
         if input.peek(Token![<]) {
-            return Err(
-                input.error("this function cannot be generic; use concrete types, or `Value` for anything")
-            );
+            return Err(input.error(
+                "this function cannot be generic; use concrete types, or `Value` for anything",
+            ));
         }
         let list;
         parenthesized!(list in input);
-        let parameters = list.parse_terminated(Parameter::parse, Token![,])?.into_iter().collect();
+        let parameters = list
+            .parse_terminated(Parameter::parse, Token![,])?
+            .into_iter()
+            .collect();
         Ok(Self {
             attributes,
             visibility,
@@ -54,23 +60,52 @@ impl Parse for Function {
 
 impl Parse for Parameter {
     fn parse(input: ParseStream<'_>) -> Result<Self> {
-        let declares =
-            |attribute: &Attribute| attribute.path().is_ident("doc") || attribute.path().is_ident("arg");
-        let (declaration, attributes) = input.call(Attribute::parse_outer)?.into_iter().partition(declares);
+        let declares = |attribute: &Attribute| {
+            attribute.path().is_ident("doc") || attribute.path().is_ident("arg")
+        };
+        let (declaration, attributes) = input
+            .call(Attribute::parse_outer)?
+            .into_iter()
+            .partition(declares);
         let mutability = input.parse()?;
         let unnamed = |error: Error| {
-            Error::new(error.span(), "give the parameter a plain name, which playbooks use as its keyword")
+            Error::new(
+                error.span(),
+                "give the parameter a plain name, which playbooks use as its keyword",
+            )
         };
         let ident = input.parse().map_err(unnamed)?;
         input.parse::<Token![:]>().map_err(unnamed)?;
-        Ok(Self { declaration, attributes, mutability, ident, ty: input.parse()? })
+        Ok(Self {
+            declaration,
+            attributes,
+            mutability,
+            ident,
+            ty: input.parse()?,
+        })
     }
 }
 
 impl ToTokens for Function {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let Self { attributes, visibility, constness, ident, parameters, output, body } = self;
-        let parameters = parameters.iter().map(|Parameter { attributes, mutability, ident, ty, .. }| quote!(#(#attributes)* #mutability #ident: #ty));
+        let Self {
+            attributes,
+            visibility,
+            constness,
+            ident,
+            parameters,
+            output,
+            body,
+        } = self;
+        let parameters = parameters.iter().map(
+            |Parameter {
+                 attributes,
+                 mutability,
+                 ident,
+                 ty,
+                 ..
+             }| quote!(#(#attributes)* #mutability #ident: #ty),
+        );
         tokens
             .extend(quote!(#(#attributes)* #visibility #constness fn #ident(#(#parameters),*) #output #body));
     }

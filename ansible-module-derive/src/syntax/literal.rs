@@ -32,7 +32,10 @@ impl Given {
 
 pub fn literal_only(tokens: TokenStream, errors: &Errors) -> Option<TokenStream> {
     literal(&Vec::from_iter(tokens.clone())).or_else(|| {
-        errors.at(tokens, "expected a literal, such as `\"text\"`, `5`, `[1, 2]` or `{\"key\": true}`");
+        errors.at(
+            tokens,
+            "expected a literal, such as `\"text\"`, `5`, `[1, 2]` or `{\"key\": true}`",
+        );
         None
     })
 }
@@ -48,23 +51,31 @@ fn literal(tokens: &[TokenTree]) -> Option<TokenStream> {
             literal(std::slice::from_ref(list))
         }
         [TokenTree::Group(group)] if group.delimiter() == Delimiter::Bracket => {
-            let items: Vec<_> =
-                split_commas(group.stream()).iter().map(|item| literal(item)).collect::<Option<_>>()?;
+            let items: Vec<_> = split_commas(group.stream())
+                .iter()
+                .map(|item| literal(item))
+                .collect::<Option<_>>()?;
             Some(quote!(__rt::Literal::List(&[#(#items),*])))
         }
         [TokenTree::Group(group)] if group.delimiter() == Delimiter::Brace => {
-            let entries: Vec<_> =
-                split_commas(group.stream()).iter().map(|pair| entry(pair)).collect::<Option<_>>()?;
+            let entries: Vec<_> = split_commas(group.stream())
+                .iter()
+                .map(|pair| entry(pair))
+                .collect::<Option<_>>()?;
             Some(quote!(__rt::Literal::Dict(&[#(#entries),*])))
         }
         _ => match syn::parse2(stream(tokens)).ok()? {
             Lit::Str(text) => Some(quote!(__rt::Literal::Str(#text))),
             Lit::Bool(flag) => Some(quote!(__rt::Literal::Bool(#flag))),
-            Lit::Int(number) => {
-                number.base10_parse::<i128>().ok().map(|number| quote!(__rt::Literal::Int(#number)))
-            }
+            Lit::Int(number) => number
+                .base10_parse::<i128>()
+                .ok()
+                .map(|number| quote!(__rt::Literal::Int(#number))),
             Lit::Float(number) => {
-                let number = number.base10_parse::<f64>().ok().filter(|number| number.is_finite())?;
+                let number = number
+                    .base10_parse::<f64>()
+                    .ok()
+                    .filter(|number| number.is_finite())?;
                 Some(quote!(__rt::Literal::Float(#number)))
             }
             _ => None,
@@ -73,8 +84,12 @@ fn literal(tokens: &[TokenTree]) -> Option<TokenStream> {
 }
 
 fn entry(tokens: &[TokenTree]) -> Option<TokenStream> {
-    let [key, colon, value @ ..] = tokens else { return None };
-    let key: LitStr = syn::parse2(key.clone().into()).ok().filter(|_| is_punct(colon, ':'))?;
+    let [key, colon, value @ ..] = tokens else {
+        return None;
+    };
+    let key: LitStr = syn::parse2(key.clone().into())
+        .ok()
+        .filter(|_| is_punct(colon, ':'))?;
     let value = literal(value)?;
     Some(quote!((#key, #value)))
 }

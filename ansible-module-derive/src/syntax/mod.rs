@@ -31,7 +31,10 @@ pub struct Grammar {
 impl Grammar {
     pub fn read(&self, attributes: &[Attribute], errors: &Errors) -> Vec<Setting> {
         let mut parts = Vec::new();
-        for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident(self.attribute)) {
+        for attribute in attributes
+            .iter()
+            .filter(|attribute| attribute.path().is_ident(self.attribute))
+        {
             match &attribute.meta {
                 Meta::List(list) => parts.extend(split_commas(list.tokens.clone())),
                 _ => errors.at(attribute, format!("write `#[{}(..)]`", self.attribute)),
@@ -46,7 +49,10 @@ impl Grammar {
             let key = match rest.remove(0) {
                 TokenTree::Ident(key) => key,
                 other => {
-                    errors.at(other, format!("expected the name of a setting of `{}`", self.attribute));
+                    errors.at(
+                        other,
+                        format!("expected the name of a setting of `{}`", self.attribute),
+                    );
                     continue;
                 }
             };
@@ -55,8 +61,15 @@ impl Grammar {
             if let Some((_, hint)) = self.hints.iter().find(|(hinted, _)| name == *hinted) {
                 errors.at(&key, format!("there is no `{name}` setting; {hint}"));
             } else if !known.contains(&name.as_str()) {
-                errors.at(&key, format!("there is no setting `{name}` here{}", did_you_mean(&name, &known)));
-            } else if self.once.contains(&name.as_str()) && settings.iter().any(|earlier| earlier.key == key)
+                errors.at(
+                    &key,
+                    format!(
+                        "there is no setting `{name}` here{}",
+                        did_you_mean(&name, &known)
+                    ),
+                );
+            } else if self.once.contains(&name.as_str())
+                && settings.iter().any(|earlier| earlier.key == key)
             {
                 errors.at(&key, format!("`{name}` is set twice; remove one"));
             } else {
@@ -76,7 +89,10 @@ impl Setting {
         if !self.is_bare() {
             errors.at(
                 stream(&self.rest),
-                format!("`{0}` takes no value; write `{0}` alone, or leave it out", self.key),
+                format!(
+                    "`{0}` takes no value; write `{0}` alone, or leave it out",
+                    self.key
+                ),
             );
         }
         Some(self.key.clone())
@@ -85,7 +101,9 @@ impl Setting {
     /// The tokens after `=`. `example` shows what they could be.
     pub fn value_tokens(&self, example: &str, errors: &Errors) -> Option<TokenStream> {
         match &self.rest[..] {
-            [equals, value @ ..] if is_punct(equals, '=') && !value.is_empty() => Some(stream(value)),
+            [equals, value @ ..] if is_punct(equals, '=') && !value.is_empty() => {
+                Some(stream(value))
+            }
             _ => {
                 errors.at(&self.key, format!("write `{} = {example}`", self.key));
                 None
@@ -134,7 +152,11 @@ pub fn stream(tokens: &[TokenTree]) -> TokenStream {
 
 pub fn split_commas(tokens: TokenStream) -> Vec<Vec<TokenTree>> {
     let tokens = Vec::from_iter(tokens);
-    tokens.split(|token| is_punct(token, ',')).filter(|part| !part.is_empty()).map(<[_]>::to_vec).collect()
+    tokens
+        .split(|token| is_punct(token, ','))
+        .filter(|part| !part.is_empty())
+        .map(<[_]>::to_vec)
+        .collect()
 }
 
 /// An identifier as a name that Ansible sees.
@@ -145,7 +167,9 @@ pub fn name_of(ident: &Ident) -> LitStr {
 /// Spells out `Self`, for tokens that are emitted outside an impl.
 pub fn replace_self(tokens: impl ToTokens, owner: &Ident) -> TokenStream {
     let replace = |token| match token {
-        TokenTree::Ident(ident) if ident == "Self" => Ident::new(&owner.to_string(), ident.span()).into(),
+        TokenTree::Ident(ident) if ident == "Self" => {
+            Ident::new(&owner.to_string(), ident.span()).into()
+        }
         TokenTree::Group(group) => {
             let mut replaced =
                 proc_macro2::Group::new(group.delimiter(), replace_self(group.stream(), owner));
@@ -154,7 +178,11 @@ pub fn replace_self(tokens: impl ToTokens, owner: &Ident) -> TokenStream {
         }
         other => other,
     };
-    tokens.into_token_stream().into_iter().map::<TokenTree, _>(replace).collect()
+    tokens
+        .into_token_stream()
+        .into_iter()
+        .map::<TokenTree, _>(replace)
+        .collect()
 }
 
 /// The fields of a struct that has named ones or none, and no generics.
@@ -167,13 +195,18 @@ pub fn named_fields<'a>(
         Data::Struct(_) if !input.generics.params.is_empty() => {
             errors.at(
                 &input.generics,
-                format!("`{derive}` cannot be derived for a generic struct; use owned, concrete types"),
+                format!(
+                    "`{derive}` cannot be derived for a generic struct; use owned, concrete types"
+                ),
             );
             return None;
         }
         Data::Struct(data) if !matches!(data.fields, Fields::Unnamed(_)) => {
             return Some(
-                data.fields.iter().filter_map(|field| Some((field.ident.as_ref()?, field))).collect(),
+                data.fields
+                    .iter()
+                    .filter_map(|field| Some((field.ident.as_ref()?, field)))
+                    .collect(),
             );
         }
         Data::Enum(_) => "needs a struct; for an enum, derive `Choices`",

@@ -15,7 +15,8 @@ pub fn command_line(program: &OsStr, args: &[OsString]) -> String {
             Some((name, _)) if looks_like_credential(name) => format!("{}={HIDDEN}", quoted(name)),
             _ => quoted(&arg),
         });
-        follows_credential_flag = arg.starts_with('-') && !arg.contains('=') && looks_like_credential(&arg);
+        follows_credential_flag =
+            arg.starts_with('-') && !arg.contains('=') && looks_like_credential(&arg);
     }
     words.join(" ")
 }
@@ -23,11 +24,19 @@ pub fn command_line(program: &OsStr, args: &[OsString]) -> String {
 /// Uses only escapes that masking sees through, which rules out the usual `'"'"'`.
 fn quoted(word: &str) -> String {
     if !word.is_empty()
-        && word.chars().all(|character| character.is_ascii_alphanumeric() || "@%+=:,./-_".contains(character))
+        && word
+            .chars()
+            .all(|character| character.is_ascii_alphanumeric() || "@%+=:,./-_".contains(character))
     {
         word.into()
     } else if word.contains('\'') {
-        let escape = |character| "\"\\$`".contains(character).then_some('\\').into_iter().chain([character]);
+        let escape = |character| {
+            "\"\\$`"
+                .contains(character)
+                .then_some('\\')
+                .into_iter()
+                .chain([character])
+        };
         format!("\"{}\"", String::from_iter(word.chars().flat_map(escape)))
     } else {
         format!("'{word}'")

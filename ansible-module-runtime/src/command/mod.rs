@@ -34,20 +34,30 @@ fn find_on(name: &OsStr, search_path: Option<OsString>) -> Result<PathBuf> {
     if name.as_encoded_bytes().contains(&b'/') {
         return Ok(name.into());
     }
-    let mut directories =
-        Vec::from_iter(std::env::split_paths(&search_path.unwrap_or("/usr/bin:/bin".into())));
+    let mut directories = Vec::from_iter(std::env::split_paths(
+        &search_path.unwrap_or("/usr/bin:/bin".into()),
+    ));
     directories.retain(|directory| directory.is_absolute());
     for sbin in ["/sbin", "/usr/sbin", "/usr/local/sbin"].map(PathBuf::from) {
         directories.extend((!directories.contains(&sbin)).then_some(sbin));
     }
     let is_program = |path: &PathBuf| {
-        path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+        path.metadata()
+            .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
     };
-    directories.iter().map(|directory| directory.join(name)).find(is_program).with_context(|| {
-        let searched =
-            Vec::from_iter(directories.iter().map(|directory| directory.to_string_lossy())).join(":");
-        format!("Failed to find required executable {name:?} in paths: {searched}")
-    })
+    directories
+        .iter()
+        .map(|directory| directory.join(name))
+        .find(is_program)
+        .with_context(|| {
+            let searched = Vec::from_iter(
+                directories
+                    .iter()
+                    .map(|directory| directory.to_string_lossy()),
+            )
+            .join(":");
+            format!("Failed to find required executable {name:?} in paths: {searched}")
+        })
 }
 
 /// A program with its arguments, which reach it exactly as given. It runs in the `C` locale.
@@ -72,7 +82,9 @@ impl Command {
         Self {
             program: program.into(),
             args: Vec::new(),
-            env: ["LANG", "LANGUAGE", "LC_ALL"].map(|name| (name.into(), Some("C".into()))).into(),
+            env: ["LANG", "LANGUAGE", "LC_ALL"]
+                .map(|name| (name.into(), Some("C".into())))
+                .into(),
             directory: None,
             input: Vec::new(),
             timeout: None,
@@ -87,7 +99,8 @@ impl Command {
 
     /// Adds arguments.
     pub fn args(mut self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Self {
-        self.args.extend(args.into_iter().map(|arg| arg.as_ref().into()));
+        self.args
+            .extend(args.into_iter().map(|arg| arg.as_ref().into()));
         self
     }
 
@@ -105,17 +118,26 @@ impl Command {
 
     /// Sets the working directory, which must exist.
     pub fn current_dir(self, directory: impl Into<PathBuf>) -> Self {
-        Self { directory: Some(directory.into()), ..self }
+        Self {
+            directory: Some(directory.into()),
+            ..self
+        }
     }
 
     /// Sets what the program reads. Other users can see a command line, so send secrets this way.
     pub fn stdin(self, input: impl Into<Vec<u8>>) -> Self {
-        Self { input: input.into(), ..self }
+        Self {
+            input: input.into(),
+            ..self
+        }
     }
 
     /// After this long, kills the program and its whole process group, and fails.
     pub fn timeout(self, limit: Duration) -> Self {
-        Self { timeout: Some(limit), ..self }
+        Self {
+            timeout: Some(limit),
+            ..self
+        }
     }
 
     /// Takes these exit codes as answers, not as failures.
@@ -132,29 +154,55 @@ impl Command {
     /// Runs a command that changes nothing. It runs in a dry run too.
     pub fn query(&self) -> Result<Output> {
         let name = Path::new(&self.program).display();
-        let with_cmd =
-            |error: Error| error.with_field("cmd", display::command_line(&self.program, &self.args));
-        let start = || Ok::<_, Error>(communicate(self.prepare()?.spawn()?, &self.input, self.timeout)?);
-        let finished = start().with_context(|| format!("cannot run {name}")).map_err(with_cmd)?;
+        let with_cmd = |error: Error| {
+            error.with_field("cmd", display::command_line(&self.program, &self.args))
+        };
+        let start = || {
+            Ok::<_, Error>(communicate(
+                self.prepare()?.spawn()?,
+                &self.input,
+                self.timeout,
+            )?)
+        };
+        let finished = start()
+            .with_context(|| format!("cannot run {name}"))
+            .map_err(with_cmd)?;
         let [stdout, stderr] = finished.output;
-        let rc = finished.status.code().unwrap_or_else(|| -finished.status.signal().unwrap_or_default());
+        let rc = finished
+            .status
+            .code()
+            .unwrap_or_else(|| -finished.status.signal().unwrap_or_default());
         let failure = match self.timeout {
             Some(limit) if finished.timed_out => format!("{name} timed out after {limit:?}"),
             _ if self.allowed_codes.contains(&rc) => return Ok(Output { rc, stdout, stderr }),
             _ if rc < 0 => format!("{name} was killed by signal {}", -rc),
             _ => format!("{name} failed with exit code {rc}"),
         };
-        Err(with_cmd(Error { excerpt: stderr.clone(), ..Error::msg(failure) })
-            .with_field("rc", rc)
-            .with_field("stdout", Value::from_text_bytes(stdout))
-            .with_field("stderr", Value::from_text_bytes(stderr)))
+        Err(with_cmd(Error {
+            excerpt: stderr.clone(),
+            ..Error::msg(failure)
+        })
+        .with_field("rc", rc)
+        .with_field("stdout", Value::from_text_bytes(stdout))
+        .with_field("stderr", Value::from_text_bytes(stderr)))
     }
 
     fn prepare(&self) -> Result<std::process::Command> {
-        let own_path = self.env.iter().rfind(|(name, _)| name == "PATH").map(|(_, value)| value.clone());
-        let program = find_on(&self.program, own_path.unwrap_or_else(|| std::env::var_os("PATH")))?;
+        let own_path = self
+            .env
+            .iter()
+            .rfind(|(name, _)| name == "PATH")
+            .map(|(_, value)| value.clone());
+        let program = find_on(
+            &self.program,
+            own_path.unwrap_or_else(|| std::env::var_os("PATH")),
+        )?;
         let mut command = std::process::Command::new(program);
-        command.args(&self.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .args(&self.args)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         for (name, value) in &self.env {
             match value {
                 Some(value) => command.env(name, value),
@@ -162,7 +210,9 @@ impl Command {
             };
         }
         if let Some(directory) = &self.directory {
-            directory.metadata().with_context(|| format!("working directory {}", directory.display()))?;
+            directory
+                .metadata()
+                .with_context(|| format!("working directory {}", directory.display()))?;
             command.current_dir(directory);
         }
         // Otherwise it stays in ours, so that Ansible's `async` limit ends it too.

@@ -32,14 +32,26 @@ pub trait Action: ModuleArgs {
     type Output: ModuleOutput;
 
     /// Does the work. Check mode, diffs and masking are as in [`Module::run`](crate::Module::run).
-    fn run(self, ctx: &mut Context, controller: &Controller<'_>, host: &Host<'_>) -> Result<Self::Output>;
+    fn run(
+        self,
+        ctx: &mut Context,
+        controller: &Controller<'_>,
+        host: &Host<'_>,
+    ) -> Result<Self::Output>;
 }
 
 pub(crate) fn handle<A: Action>(ctx: &mut Context, request: Request<'_>) -> Result<Value> {
     let (controller, host) = (Controller::new(request.channel), Host::new(request.channel));
-    let surroundings = Surroundings { env: &process_environment, system_log: false };
+    let surroundings = Surroundings {
+        env: &process_environment,
+        system_log: false,
+    };
     let mut fetch = |content, name: &str| controller.content(content, name);
-    run_task(ctx, request.keywords, &surroundings, &mut fetch, |action: A, ctx| {
-        action.run(ctx, &controller, &host)
-    })
+    run_task(
+        ctx,
+        request.keywords,
+        &surroundings,
+        &mut fetch,
+        |action: A, ctx| action.run(ctx, &controller, &host),
+    )
 }

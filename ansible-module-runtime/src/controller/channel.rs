@@ -16,7 +16,10 @@ struct Pipe {
 
 impl Channel {
     pub fn new(input: File, output: File) -> Self {
-        Self(Mutex::new(Pipe { input: BufReader::new(input), output }))
+        Self(Mutex::new(Pipe {
+            input: BufReader::new(input),
+            output,
+        }))
     }
 
     fn pipe(&self) -> MutexGuard<'_, Pipe> {
@@ -36,7 +39,9 @@ impl Channel {
         let mut pipe = self.pipe();
         pipe.send(&Dict::new().with("ask", service).with("kwargs", arguments))?;
         let mut answer = pipe.receive()?.context("Ansible has gone away")?;
-        answer.remove("ok").ok_or_else(|| Error::msg(answer["error"].as_str().unwrap_or_default()))
+        answer
+            .remove("ok")
+            .ok_or_else(|| Error::msg(answer["error"].as_str().unwrap_or_default()))
     }
 }
 

@@ -33,13 +33,18 @@ pub struct Returns<T> {
 
 #[diagnostic::do_not_recommend]
 impl<T: OutputType> Returnable for T {
-    const RETURNS: Returns<Self> = Returns { ty: T::RETURN, convert: |value| Ok(value.to_output()) };
+    const RETURNS: Returns<Self> = Returns {
+        ty: T::RETURN,
+        convert: |value| Ok(value.to_output()),
+    };
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: OutputType, E: Into<Error>> Returnable for Result<T, E> {
-    const RETURNS: Returns<Self> =
-        Returns { ty: T::RETURN, convert: |outcome| Ok(outcome.map_err(E::into)?.to_output()) };
+    const RETURNS: Returns<Self> = Returns {
+        ty: T::RETURN,
+        convert: |outcome| Ok(outcome.map_err(E::into)?.to_output()),
+    };
 }
 
 pub const fn returns<T: Returnable>() -> Returns<T> {
@@ -48,7 +53,11 @@ pub const fn returns<T: Returnable>() -> Returns<T> {
 
 pub const fn returns_boolean(ty: &ReturnDecl) -> Verdict {
     match ty {
-        ReturnDecl { kind: Kind::Bool, optional: false, .. } => Verdict::FINE,
+        ReturnDecl {
+            kind: Kind::Bool,
+            optional: false,
+            ..
+        } => Verdict::FINE,
         _ => Verdict::mistake(&[
             "a Jinja test returns `bool` or `Result<bool>`; for other values use `#[filter]`",
         ]),
@@ -59,13 +68,22 @@ pub fn handle<const IS_TEST: bool, F: Function<IS_TEST>>(
     ctx: &mut Context,
     request: Request<'_>,
 ) -> Result<Value> {
-    let params =
-        bind(ctx, request, F::DECL.name.unwrap_or_default(), if IS_TEST { "test" } else { "filter" })?;
+    let params = bind(
+        ctx,
+        request,
+        F::DECL.name.unwrap_or_default(),
+        if IS_TEST { "test" } else { "filter" },
+    )?;
     F::from_arg(params)?.call()
 }
 
 fn bind(ctx: &mut Context, request: Request<'_>, name: &str, kind: &str) -> Result<Value> {
-    let Request { spec, positional, keywords: mut params, .. } = request;
+    let Request {
+        spec,
+        positional,
+        keywords: mut params,
+        ..
+    } = request;
     if positional.len() > spec.options.len() {
         let (most, given) = (spec.options.len() - 1, positional.len() - 1);
         return Err(Error::msg(format!(
@@ -74,9 +92,18 @@ fn bind(ctx: &mut Context, request: Request<'_>, name: &str, kind: &str) -> Resu
     }
     for (option, value) in spec.options.iter().zip(positional) {
         if params.insert(&option.name, value).is_some() {
-            return Err(Error::msg(format!("'{}' is given both by position and by name", option.name)));
+            return Err(Error::msg(format!(
+                "'{}' is given both by position and by name",
+                option.name
+            )));
         }
     }
-    let rules = Rules { name, kind, env: &process_environment, mode: Mode::Call, ignore_unknown: false };
+    let rules = Rules {
+        name,
+        kind,
+        env: &process_environment,
+        mode: Mode::Call,
+        ignore_unknown: false,
+    };
     ctx.absorb(validate(spec, params, rules)).map(Into::into)
 }

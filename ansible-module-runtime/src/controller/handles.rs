@@ -23,22 +23,36 @@ impl<'a> Controller<'a> {
 
     /// Where a file is.
     pub fn find_file(&self, name: impl AsRef<Path>) -> Result<PathBuf> {
-        path(self.0.ask("find_file", Dict::new().with("name", name.as_ref()))?)
+        path(
+            self.0
+                .ask("find_file", Dict::new().with("name", name.as_ref()))?,
+        )
     }
 
     /// A file's content, decrypted if it is vaulted.
     pub fn read_file(&self, name: impl AsRef<Path>) -> Result<Vec<u8>> {
-        bytes(self.0.ask("read_file", Dict::new().with("name", name.as_ref()))?)
+        bytes(
+            self.0
+                .ask("read_file", Dict::new().with("name", name.as_ref()))?,
+        )
     }
 
     /// A template file, rendered with the task's variables.
     pub fn render_template(&self, name: impl AsRef<Path>) -> Result<String> {
-        Ok(python::to_text(&self.0.ask("render_template", Dict::new().with("name", name.as_ref()))?))
+        Ok(python::to_text(&self.0.ask(
+            "render_template",
+            Dict::new().with("name", name.as_ref()),
+        )?))
     }
 
     /// A variable's rendered value, or `None` if there is no such variable.
     pub fn variable(&self, name: &str) -> Result<Option<Value>> {
-        Ok(self.0.ask("variable", Dict::new().with("name", name))?.items().first().cloned())
+        Ok(self
+            .0
+            .ask("variable", Dict::new().with("name", name))?
+            .items()
+            .first()
+            .cloned())
     }
 
     pub(super) fn content(&self, content: Content, name: &str) -> Result<Vec<u8>> {
@@ -62,12 +76,18 @@ impl<'a> Host<'a> {
 
     /// Puts content into a temporary file on the host, which is removed when the task ends.
     pub fn upload(&self, content: impl AsRef<[u8]>) -> Result<PathBuf> {
-        path(self.0.ask("upload", Dict::new().with("content", base64::encode(content.as_ref())))?)
+        path(self.0.ask(
+            "upload",
+            Dict::new().with("content", base64::encode(content.as_ref())),
+        )?)
     }
 
     /// The content of a file on the host.
     pub fn download(&self, path: impl AsRef<Path>) -> Result<Vec<u8>> {
-        bytes(self.0.ask("download", Dict::new().with("path", path.as_ref()))?)
+        bytes(
+            self.0
+                .ask("download", Dict::new().with("path", path.as_ref()))?,
+        )
     }
 
     /// Runs one of this executable's modules, as [`call_by_name`](Self::call_by_name) does.
@@ -86,17 +106,32 @@ impl<'a> Host<'a> {
     }
 
     fn run(&self, ctx: &mut Context, service: &str, name: &str, args: Dict) -> Result<Dict> {
-        let result = self.0.ask(service, Dict::new().with("name", name).with("args", args))?;
+        let result = self
+            .0
+            .ask(service, Dict::new().with("name", name).with("args", args))?;
         if result["changed"] == true.into() {
-            let diffs = result["diff"].as_list().unwrap_or(std::slice::from_ref(&result["diff"]));
+            let diffs = result["diff"]
+                .as_list()
+                .unwrap_or(std::slice::from_ref(&result["diff"]));
             ctx.record(diffs.iter().filter_map(Value::as_dict).cloned());
         }
-        ctx.warnings.extend(result["warnings"].items().iter().map(python::to_text));
-        ctx.facts.extend(result["ansible_facts"].as_dict().cloned().unwrap_or_default());
+        ctx.warnings
+            .extend(result["warnings"].items().iter().map(python::to_text));
+        ctx.facts.extend(
+            result["ansible_facts"]
+                .as_dict()
+                .cloned()
+                .unwrap_or_default(),
+        );
         if result["failed"] == true.into() {
-            let error = Error::msg(python::to_text(&result["msg"])).context(format!("{name} failed"));
-            let fields = ["rc", "stdout", "stderr"].into_iter().filter(|field| !result[*field].is_null());
-            return Err(fields.fold(error, |error, field| error.with_field(field, result[field].clone())));
+            let error =
+                Error::msg(python::to_text(&result["msg"])).context(format!("{name} failed"));
+            let fields = ["rc", "stdout", "stderr"]
+                .into_iter()
+                .filter(|field| !result[*field].is_null());
+            return Err(fields.fold(error, |error, field| {
+                error.with_field(field, result[field].clone())
+            }));
         }
         Ok(into_dict(result)?)
     }

@@ -71,12 +71,18 @@ impl LookupContext<'_> {
 
 pub(crate) fn handle<L: Lookup>(ctx: &mut Context, request: Request<'_>) -> Result<Value> {
     let controller = Controller::new(request.channel);
-    let (lookup, _) =
-        accept::<L>(ctx, request.keywords, "lookup", &process_environment, &mut |content, name| {
-            controller.content(content, name)
-        })?;
+    let (lookup, _) = accept::<L>(
+        ctx,
+        request.keywords,
+        "lookup",
+        &process_environment,
+        &mut |content, name| controller.content(content, name),
+    )?;
     let codec = codec::<Vec<L::Term>>();
-    let field = FieldDecl { name: "_terms", ..codec.typed };
+    let field = FieldDecl {
+        name: "_terms",
+        ..codec.typed
+    };
     let rules = Rules {
         name: "",
         kind: "lookup",
@@ -84,8 +90,17 @@ pub(crate) fn handle<L: Lookup>(ctx: &mut Context, request: Request<'_>) -> Resu
         mode: Mode::Call,
         ignore_unknown: false,
     };
-    let spec = Spec { options: vec![(&field).into()], ..Spec::default() };
-    let mut params = ctx.absorb(validate(&spec, Dict::new().with(field.name, request.positional), rules))?;
+    let spec = Spec {
+        options: vec![(&field).into()],
+        ..Spec::default()
+    };
+    let mut params = ctx.absorb(validate(
+        &spec,
+        Dict::new().with(field.name, request.positional),
+        rules,
+    ))?;
     let terms = codec.take(&field, &mut params)?;
-    Ok(lookup.run(terms, &mut LookupContext(ctx), &controller)?.to_output())
+    Ok(lookup
+        .run(terms, &mut LookupContext(ctx), &controller)?
+        .to_output())
 }

@@ -45,7 +45,9 @@ pub(crate) fn serve(registry: &Registry, mut streams: Diverted) -> Result<()> {
     while let Some(mut message) = channel.receive()? {
         let (kind, name) = (message["kind"].as_str(), message["name"].as_str());
         let found = plugins.iter().find_map(|(plugin, spec)| match plugin.run {
-            Run::OnController(handler) if kind == Some(plugin.kind) && name == Some(plugin.name()) => {
+            Run::OnController(handler)
+                if kind == Some(plugin.kind) && name == Some(plugin.name()) =>
+            {
                 Some((plugin, spec, handler))
             }
             _ => None,
@@ -53,15 +55,30 @@ pub(crate) fn serve(registry: &Registry, mut streams: Diverted) -> Result<()> {
         let (plugin, spec, handler) =
             found.context("the executable has no such plugin; rebuild the collection")?;
         let spec = spec.get_or_init(|| Spec::from(plugin.declared));
-        let positional =
-            if let Some(Value::List(items)) = message.remove("args") { items } else { Vec::new() };
-        let keywords =
-            if let Some(Value::Dict(entries)) = message.remove("kwargs") { entries } else { Dict::new() };
+        let positional = if let Some(Value::List(items)) = message.remove("args") {
+            items
+        } else {
+            Vec::new()
+        };
+        let keywords = if let Some(Value::Dict(entries)) = message.remove("kwargs") {
+            entries
+        } else {
+            Dict::new()
+        };
         let (mut settings, keywords) = Settings::split(keywords)?;
         settings.collection = registry.package.collection.map(Into::into);
         let mut ctx = Context::new(settings);
-        let outcome =
-            panic::catch(|| handler(&mut ctx, Request { spec, positional, keywords, channel: &channel }));
+        let outcome = panic::catch(|| {
+            handler(
+                &mut ctx,
+                Request {
+                    spec,
+                    positional,
+                    keywords,
+                    channel: &channel,
+                },
+            )
+        });
         let reply = if plugin.is_task() {
             let report = Report::new(ctx);
             let stray = streams.take_stray(report.stray_needed());

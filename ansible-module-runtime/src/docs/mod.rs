@@ -33,14 +33,26 @@ pub fn documentation<M: Module>(package: Package) -> String {
 
 /// The first paragraph, as plain text with no full stop.
 pub(crate) fn summary(doc: &str) -> String {
-    let first = markup::sections(doc).into_iter().flat_map(|section| section.paragraphs).next();
-    first.unwrap_or_default().trim_end_matches('.').replace('`', "").replace("\\", "")
+    let first = markup::sections(doc)
+        .into_iter()
+        .flat_map(|section| section.paragraphs)
+        .next();
+    first
+        .unwrap_or_default()
+        .trim_end_matches('.')
+        .replace('`', "")
+        .replace("\\", "")
 }
 
 pub(crate) fn sections(plugin: &Entry, package: &Package) -> Dict {
     let declared = plugin.declared;
     let spec = Spec::from(declared);
-    let scope = Scope { root: &spec, level: &spec, prefix: "", option: None };
+    let scope = Scope {
+        root: &spec,
+        level: &spec,
+        prefix: "",
+        option: None,
+    };
     let is_task = plugin.is_task();
     let mut doc = Dict::new().with(if is_task { "module" } else { "name" }, plugin.name());
     doc.insert("short_description", summary(declared.doc));
@@ -58,23 +70,55 @@ pub(crate) fn sections(plugin: &Entry, package: &Package) -> Dict {
         let (first, result) = if plugin.kind == "lookup" {
             let terms = terms.unwrap_or_else(|| vec!["What to look up."].into());
             (
-                Dict::new().with("description", terms).with("type", "list").with("elements", "raw").into(),
+                Dict::new()
+                    .with("description", terms)
+                    .with("type", "list")
+                    .with("elements", "raw")
+                    .into(),
                 "_raw",
             )
         } else {
-            let rest = Vec::from_iter(spec.options.iter().skip(1).map(|option| option.name.as_str()));
+            let rest = Vec::from_iter(
+                spec.options
+                    .iter()
+                    .skip(1)
+                    .map(|option| option.name.as_str()),
+            );
             doc.insert_some("positional", (!rest.is_empty()).then(|| rest.join(", ")));
-            (spec.options.first().and_then(|input| options.remove(&input.name)).unwrap_or_default(), "_value")
+            (
+                spec.options
+                    .first()
+                    .and_then(|input| options.remove(&input.name))
+                    .unwrap_or_default(),
+                "_value",
+            )
         };
-        let first_name = if plugin.kind == "lookup" { "_terms" } else { "_input" };
-        options = [(first_name.to_owned(), first)].into_iter().chain(options).collect();
+        let first_name = if plugin.kind == "lookup" {
+            "_terms"
+        } else {
+            "_input"
+        };
+        options = [(first_name.to_owned(), first)]
+            .into_iter()
+            .chain(options)
+            .collect();
         let description = returns.unwrap_or_else(|| vec!["The result."].into());
         Dict::new().with(result, return_entry(description, &plugin.returns, scope))
     };
     doc.insert_some("options", options);
-    let examples = declared.examples.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-    let examples = if examples.is_empty() { markup::examples(declared.doc) } else { examples };
-    Dict::new().with("DOCUMENTATION", doc).with("EXAMPLES", examples).with("RETURN", returns)
+    let examples = declared
+        .examples
+        .trim_start_matches('\u{feff}')
+        .replace("\r\n", "\n");
+    let examples = if examples.is_empty() {
+        markup::examples(declared.doc)
+    } else {
+        examples
+    };
+    Dict::new()
+        .with("DOCUMENTATION", doc)
+        .with("EXAMPLES", examples)
+        .with("RETURN", returns)
 }
 
 /// The description, and the sections under the headings that Ansible has a key for.
@@ -104,49 +148,99 @@ fn authors(plugin: &Entry, package: &Package) -> Value {
         return plugin.declared.authors.iter().copied().collect();
     }
     if package.authors.is_empty() {
-        return vec![format!("The {} authors", package.collection.unwrap_or(package.name))].into();
+        return vec![format!(
+            "The {} authors",
+            package.collection.unwrap_or(package.name)
+        )]
+        .into();
     }
     // Ansible's linters refuse an email address here.
-    package.authors.split(':').map(|author| author.split(" <").next().unwrap_or(author)).collect()
+    package
+        .authors
+        .split(':')
+        .map(|author| author.split(" <").next().unwrap_or(author))
+        .collect()
 }
 
 fn attributes(plugin: &Entry, spec: &Spec) -> Dict {
     let attribute = |description: &str, support: &str| {
-        Dict::new().with("description", description).with("support", support)
+        Dict::new()
+            .with("description", description)
+            .with("support", support)
     };
-    let check_mode = if plugin.declared.check_mode { "full" } else { "none" };
-    let diff_mode = if plugin.declared.read_only { "N/A" } else { "full" };
+    let check_mode = if plugin.declared.check_mode {
+        "full"
+    } else {
+        "none"
+    };
+    let diff_mode = if plugin.declared.read_only {
+        "N/A"
+    } else {
+        "full"
+    };
     let mut attributes = Dict::new()
-        .with("check_mode", attribute("Can predict its changes without making them.", check_mode))
-        .with("diff_mode", attribute("Can show what it changes, or would change.", diff_mode))
-        .with("platform", attribute("The systems that it can manage.", "N/A").with("platforms", "posix"));
+        .with(
+            "check_mode",
+            attribute("Can predict its changes without making them.", check_mode),
+        )
+        .with(
+            "diff_mode",
+            attribute("Can show what it changes, or would change.", diff_mode),
+        )
+        .with(
+            "platform",
+            attribute("The systems that it can manage.", "N/A").with("platforms", "posix"),
+        );
     if plugin.kind == "action" || spec.any(|option| option.content.is_some()) {
-        attributes.insert("action", attribute("Does part of its work on the controller.", "full"));
+        attributes.insert(
+            "action",
+            attribute("Does part of its work on the controller.", "full"),
+        );
     }
     attributes
 }
 
 /// An option's name as it leads to a suboption in `O(..)`.
 fn path_part(option: &OptionSpec) -> String {
-    format!("{}{}", option.name, if option.kinds[0] == Kind::List { "[]" } else { "" })
+    format!(
+        "{}{}",
+        option.name,
+        if option.kinds[0] == Kind::List {
+            "[]"
+        } else {
+            ""
+        }
+    )
 }
 
 fn return_fields(fields: &[ReturnField], scope: Scope<'_>) -> Dict {
     let describe = |field: &ReturnField| {
         let mut entry = return_entry(scope.paragraphs(field.doc).into(), &field.ty, scope);
-        let usual = if field.ty.optional { "success, and may be null" } else { "success" };
+        let usual = if field.ty.optional {
+            "success, and may be null"
+        } else {
+            "success"
+        };
         entry.insert("returned", field.returned.unwrap_or(usual));
         entry.insert_some("sample", field.sample.map(Literal::to_value));
         entry.insert_some("version_added", field.version_added);
         entry
     };
-    fields.iter().map(|field| (field.name, describe(field))).collect()
+    fields
+        .iter()
+        .map(|field| (field.name, describe(field)))
+        .collect()
 }
 
 fn return_entry(description: Value, ty: &ReturnDecl, scope: Scope<'_>) -> Dict {
-    let mut entry = Dict::new().with("description", description).with("type", ty.kind.name());
+    let mut entry = Dict::new()
+        .with("description", description)
+        .with("type", ty.kind.name());
     let element = ty.item.filter(|_| ty.kind == Kind::List);
     entry.insert_some("elements", element.map(|element| element.kind.name()));
-    entry.insert_some("contains", return_fields(element.unwrap_or(ty).fields, scope));
+    entry.insert_some(
+        "contains",
+        return_fields(element.unwrap_or(ty).fields, scope),
+    );
     entry
 }

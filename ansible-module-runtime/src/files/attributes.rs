@@ -49,20 +49,43 @@ impl Attributes {
         let mut wanted = Self::of_label(options, path)?;
         if let Some(mode) = &options.mode {
             let base = current.mode.unwrap_or_else(|| {
-                creation_mode(is_directory) | if is_directory { inherited_bits(path) } else { 0 }
+                creation_mode(is_directory)
+                    | if is_directory {
+                        inherited_bits(path)
+                    } else {
+                        0
+                    }
             });
             let bits = mode::resolve(ctx, mode, base, is_directory, system::umask())?;
             wanted.mode = Some(bits);
             wanted.compare("mode", current.mode, bits, |bits| format!("{bits:04o}"));
         }
-        wanted.owner =
-            wanted.account(ctx, "owner", Database::Users, options.owner.as_deref(), current.owner)?;
-        wanted.group =
-            wanted.account(ctx, "group", Database::Groups, options.group.as_deref(), current.group)?;
-        if let Some((current, label)) = existing.map(|_| wanted.relabelling(path)).transpose()?.flatten() {
+        wanted.owner = wanted.account(
+            ctx,
+            "owner",
+            Database::Users,
+            options.owner.as_deref(),
+            current.owner,
+        )?;
+        wanted.group = wanted.account(
+            ctx,
+            "group",
+            Database::Groups,
+            options.group.as_deref(),
+            current.group,
+        )?;
+        if let Some((current, label)) = existing
+            .map(|_| wanted.relabelling(path))
+            .transpose()?
+            .flatten()
+        {
             wanted.compare("secontext", Some(current), label, |label| label);
         }
-        if let Some(request) = options.attributes.as_deref().filter(|request| !request.is_empty()) {
+        if let Some(request) = options
+            .attributes
+            .as_deref()
+            .filter(|request| !request.is_empty())
+        {
             let current = existing.map(|_| flags::current(path)).transpose()?;
             let flags = flags::wanted(request, current.unwrap_or_default())?;
             wanted.compare("attributes", current, flags, flags::letters);
@@ -72,18 +95,35 @@ impl Attributes {
     }
 
     fn of_label(options: &FileOptions, path: &Path) -> Result<Self> {
-        let mut label =
-            [&options.seuser, &options.serole, &options.setype, &options.selevel].map(Clone::clone);
-        for (index, part) in
-            label.iter_mut().enumerate().filter(|(_, part)| part.as_deref() == Some("_default"))
+        let mut label = [
+            &options.seuser,
+            &options.serole,
+            &options.setype,
+            &options.selevel,
+        ]
+        .map(Clone::clone);
+        for (index, part) in label
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, part)| part.as_deref() == Some("_default"))
         {
             let enabled = Path::new("/sys/fs/selinux/enforce").exists();
-            let policy =
-                enabled.then(|| Command::new("matchpathcon").arg("-n").arg(path).query()).transpose()?;
-            *part =
-                policy.and_then(|policy| policy.stdout().trim().splitn(4, ':').nth(index).map(Into::into));
+            let policy = enabled
+                .then(|| Command::new("matchpathcon").arg("-n").arg(path).query())
+                .transpose()?;
+            *part = policy.and_then(|policy| {
+                policy
+                    .stdout()
+                    .trim()
+                    .splitn(4, ':')
+                    .nth(index)
+                    .map(Into::into)
+            });
         }
-        Ok(Self { label, ..Self::default() })
+        Ok(Self {
+            label,
+            ..Self::default()
+        })
     }
 
     fn account(
@@ -96,13 +136,19 @@ impl Attributes {
     ) -> Result<Option<u32>> {
         let Some(name) = name else { return Ok(None) };
         let Some(id) = database.id(name) else {
-            let problem = format!("failed to look up {} {name}", if what == "owner" { "user" } else { what });
+            let problem = format!(
+                "failed to look up {} {name}",
+                if what == "owner" { "user" } else { what }
+            );
             if !ctx.check_mode() {
                 return Err(problem.into());
             }
             // An earlier task of the same dry run may have been about to create it.
-            ctx.warn(format!("{problem}; it must exist by this point in a real run"));
-            self.differences.push((what, current.map(|id| database.name(id)), name.into()));
+            ctx.warn(format!(
+                "{problem}; it must exist by this point in a real run"
+            ));
+            self.differences
+                .push((what, current.map(|id| database.name(id)), name.into()));
             return Ok(None);
         };
         self.compare(what, current, id, |id| database.name(id));
@@ -117,7 +163,8 @@ impl Attributes {
         show: impl Fn(T) -> String,
     ) {
         if current.as_ref() != Some(&wanted) {
-            self.differences.push((name, current.map(&show), show(wanted)));
+            self.differences
+                .push((name, current.map(&show), show(wanted)));
         }
     }
 
@@ -126,8 +173,12 @@ impl Attributes {
         if self.label.iter().all(Option::is_none) {
             return Ok(None);
         }
-        let Some(current) = system::get(path, LABEL)? else { return Ok(None) };
-        let current = String::from_utf8_lossy(&current).trim_end_matches('\0').to_owned();
+        let Some(current) = system::get(path, LABEL)? else {
+            return Ok(None);
+        };
+        let current = String::from_utf8_lossy(&current)
+            .trim_end_matches('\0')
+            .to_owned();
         let parts = current
             .splitn(4, ':')
             .zip(&self.label)
@@ -138,15 +189,23 @@ impl Attributes {
 
     pub fn diff(&self, path: &Path) -> Option<Dict> {
         let before = Dict::from_iter(
-            self.differences.iter().filter_map(|(name, current, _)| Some((*name, current.as_ref()?))),
+            self.differences
+                .iter()
+                .filter_map(|(name, current, _)| Some((*name, current.as_ref()?))),
         );
-        let after = Dict::from_iter(self.differences.iter().map(|(name, _, wanted)| (*name, wanted)));
+        let after = Dict::from_iter(
+            self.differences
+                .iter()
+                .map(|(name, _, wanted)| (*name, wanted)),
+        );
         (!after.is_empty()).then(|| super::diff(path, "file attributes", before, after))
     }
 
     /// Sets those that differ on `target`, which the task calls `path`.
     pub fn converge(&self, ctx: &mut Context, path: &Path, target: &Path) -> Result<Outcome> {
-        let Some(diff) = self.diff(path) else { return Ok(Outcome::default()) };
+        let Some(diff) = self.diff(path) else {
+            return Ok(Outcome::default());
+        };
         super::change(ctx, [diff], |permit| self.apply(permit, target))
     }
 
@@ -169,7 +228,13 @@ impl Attributes {
         self.unlock(permit, path)?;
         let current = Self::of(&path.metadata()?);
         if self.changes_owner(&current) {
-            set_mode(path, current.mode.zip(self.mode).map(|(current, wanted)| current & wanted))?;
+            set_mode(
+                path,
+                current
+                    .mode
+                    .zip(self.mode)
+                    .map(|(current, wanted)| current & wanted),
+            )?;
         }
         self.set_owner(path)?;
         self.set_access(path)?;
@@ -177,7 +242,8 @@ impl Attributes {
     }
 
     fn changes_owner(&self, current: &Self) -> bool {
-        self.owner.or(current.owner) != current.owner || self.group.or(current.group) != current.group
+        self.owner.or(current.owner) != current.owner
+            || self.group.or(current.group) != current.group
     }
 
     pub fn set_owner(&self, path: &Path) -> Result<()> {
@@ -199,23 +265,32 @@ impl Attributes {
 
     /// Removes unwanted flags ahead of other changes, which the immutable flag would block.
     pub fn unlock(&self, permit: &Permit, path: &Path) -> Result<()> {
-        self.flags.map_or(Ok(()), |wanted| flags::set(permit, path, wanted & flags::current(path)?))
+        self.flags.map_or(Ok(()), |wanted| {
+            flags::set(permit, path, wanted & flags::current(path)?)
+        })
     }
 
     pub fn set_flags(&self, permit: &Permit, path: &Path) -> Result<()> {
-        self.flags.map_or(Ok(()), |wanted| flags::set(permit, path, wanted))
+        self.flags
+            .map_or(Ok(()), |wanted| flags::set(permit, path, wanted))
     }
 }
 
 fn set_mode(path: &Path, mode: Option<u32>) -> Result<()> {
     let current = path.metadata()?.mode() & 0o7777;
-    let Some(mode) = mode.filter(|mode| *mode != current) else { return Ok(()) };
-    std::fs::set_permissions(path, Permissions::from_mode(mode)).context("cannot set the permissions")
+    let Some(mode) = mode.filter(|mode| *mode != current) else {
+        return Ok(());
+    };
+    std::fs::set_permissions(path, Permissions::from_mode(mode))
+        .context("cannot set the permissions")
 }
 
 /// A new directory gets the set-group-ID bit of the one above it.
 fn inherited_bits(path: &Path) -> u32 {
-    path.ancestors().skip(1).find_map(|above| above.metadata().ok()).map_or(0, |above| above.mode() & 0o2000)
+    path.ancestors()
+        .skip(1)
+        .find_map(|above| above.metadata().ok())
+        .map_or(0, |above| above.mode() & 0o2000)
 }
 
 pub fn creation_mode(is_directory: bool) -> u32 {

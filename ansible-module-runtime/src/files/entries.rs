@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use super::attributes::Attributes;
 use super::{
-    FileOptions, Outcome, change, entry, follow_links, missing_ancestors, real_place, temporary_beside,
+    FileOptions, Outcome, change, entry, follow_links, missing_ancestors, real_place,
+    temporary_beside,
 };
 use crate::{Context, Dict, ErrorContext, Result};
 
@@ -21,17 +22,24 @@ pub struct Directory {
 impl Directory {
     /// A directory that should exist.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), options: FileOptions::new() }
+        Self {
+            path: path.into(),
+            options: FileOptions::new(),
+        }
     }
 
     /// Sets the owner, the permissions and so on.
     pub fn options(self, options: &FileOptions) -> Self {
-        Self { options: options.clone(), ..self }
+        Self {
+            options: options.clone(),
+            ..self
+        }
     }
 
     /// Brings the directory to this state.
     pub fn ensure(&self, ctx: &mut Context) -> Result<Outcome> {
-        self.converge(ctx).with_context(|| format!("cannot update the directory {}", self.path.display()))
+        self.converge(ctx)
+            .with_context(|| format!("cannot update the directory {}", self.path.display()))
     }
 
     fn converge(&self, ctx: &mut Context) -> Result<Outcome> {
@@ -43,12 +51,20 @@ impl Directory {
         if existing.is_some() {
             return attributes.converge(ctx, &self.path, &target);
         }
-        let diffs =
-            [state_diff(&self.path, "absent", "directory")].into_iter().chain(attributes.diff(&self.path));
+        let diffs = [state_diff(&self.path, "absent", "directory")]
+            .into_iter()
+            .chain(attributes.diff(&self.path));
         change(ctx, diffs, |permit| {
             missing_ancestors(&target).iter().try_for_each(|directory| {
-                let initial = if attributes.mode.is_some() { 0o700 } else { 0o777 };
-                fs::DirBuilder::new().mode(initial).recursive(true).create(directory)?;
+                let initial = if attributes.mode.is_some() {
+                    0o700
+                } else {
+                    0o777
+                };
+                fs::DirBuilder::new()
+                    .mode(initial)
+                    .recursive(true)
+                    .create(directory)?;
                 attributes.apply(permit, directory)
             })
         })
@@ -65,12 +81,16 @@ pub struct Link {
 impl Link {
     /// A link at `path` that points to `target`, which need not exist.
     pub fn new(path: impl Into<PathBuf>, target: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), target: target.into() }
+        Self {
+            path: path.into(),
+            target: target.into(),
+        }
     }
 
     /// Brings the link to this state.
     pub fn ensure(&self, ctx: &mut Context) -> Result<Outcome> {
-        self.converge(ctx).with_context(|| format!("cannot link {}", self.path.display()))
+        self.converge(ctx)
+            .with_context(|| format!("cannot link {}", self.path.display()))
     }
 
     fn converge(&self, ctx: &mut Context) -> Result<Outcome> {
@@ -81,15 +101,22 @@ impl Link {
                 return Err(format!("a {} is there", kind(&metadata)).into());
             }
             Some(_) => match self.path.read_link()? {
-                current if current.as_os_str() == self.target.as_os_str() => return Ok(Outcome::default()),
+                current if current.as_os_str() == self.target.as_os_str() => {
+                    return Ok(Outcome::default());
+                }
                 current => describe(&current),
             },
         };
-        change(ctx, [state_diff(&self.path, &before, &describe(&self.target))], |_| {
-            let temporary = temporary_beside(&self.path);
-            std::os::unix::fs::symlink(&self.target, &temporary)?;
-            Ok(fs::rename(&temporary, &self.path).inspect_err(|_| drop(fs::remove_file(&temporary)))?)
-        })
+        change(
+            ctx,
+            [state_diff(&self.path, &before, &describe(&self.target))],
+            |_| {
+                let temporary = temporary_beside(&self.path);
+                std::os::unix::fs::symlink(&self.target, &temporary)?;
+                Ok(fs::rename(&temporary, &self.path)
+                    .inspect_err(|_| drop(fs::remove_file(&temporary)))?)
+            },
+        )
     }
 }
 
@@ -107,9 +134,14 @@ fn remove_entry(ctx: &mut Context, path: &Path, with_content: bool) -> Result<Ou
     // A trailing slash would make the system follow a link.
     let path = &PathBuf::from_iter(path.components());
     let mut converge = || -> Result<_> {
-        let Some(metadata) = entry(ctx, path)? else { return Ok(Outcome::default()) };
+        let Some(metadata) = entry(ctx, path)? else {
+            return Ok(Outcome::default());
+        };
         let stays = |inside: io::Result<fs::DirEntry>| {
-            !matches!(inside.and_then(|inside| entry(ctx, &inside.path())), Ok(None))
+            !matches!(
+                inside.and_then(|inside| entry(ctx, &inside.path())),
+                Ok(None)
+            )
         };
         if metadata.is_dir() && !with_content && path.read_dir()?.any(stays) {
             return Err("the directory is not empty".into());
@@ -117,13 +149,15 @@ fn remove_entry(ctx: &mut Context, path: &Path, with_content: bool) -> Result<Ou
         if ctx.check_mode() {
             ctx.predicted_gone.insert(real_place(path));
         }
-        change(ctx, [state_diff(path, kind(&metadata), "absent")], |_| {
-            match (metadata.is_dir(), with_content) {
+        change(
+            ctx,
+            [state_diff(path, kind(&metadata), "absent")],
+            |_| match (metadata.is_dir(), with_content) {
                 (true, true) => Ok(fs::remove_dir_all(path)?),
                 (true, false) => Ok(fs::remove_dir(path)?),
                 (false, _) => Ok(fs::remove_file(path)?),
-            }
-        })
+            },
+        )
     };
     converge().with_context(|| format!("cannot remove {}", path.display()))
 }

@@ -41,12 +41,18 @@ impl File {
 
     /// Sets the content. A missing file is created.
     pub fn content(self, content: impl Into<Vec<u8>>) -> Self {
-        Self { content: Some(content.into()), ..self }
+        Self {
+            content: Some(content.into()),
+            ..self
+        }
     }
 
     /// Sets the owner, the permissions and so on.
     pub fn options(self, options: &FileOptions) -> Self {
-        Self { options: options.clone(), ..self }
+        Self {
+            options: options.clone(),
+            ..self
+        }
     }
 
     /// Keeps a copy of the old content beside the file, named as Ansible names its backups.
@@ -59,17 +65,27 @@ impl File {
     ///
     /// The command is split into words as a shell would, but no shell runs it, and a dry run does not.
     pub fn validate<'a>(self, command: impl Into<Option<&'a str>>) -> Self {
-        Self { validate: command.into().filter(|command| !command.is_empty()).map(Into::into), ..self }
+        Self {
+            validate: command
+                .into()
+                .filter(|command| !command.is_empty())
+                .map(Into::into),
+            ..self
+        }
     }
 
     /// Creates the directories above a new file.
     pub fn create_parents(self, create_parents: bool) -> Self {
-        Self { create_parents, ..self }
+        Self {
+            create_parents,
+            ..self
+        }
     }
 
     /// Brings the file to this state.
     pub fn ensure(&self, ctx: &mut Context) -> Result<Outcome> {
-        self.converge(ctx).with_context(|| format!("cannot update {}", self.path.display()))
+        self.converge(ctx)
+            .with_context(|| format!("cannot update {}", self.path.display()))
     }
 
     fn converge(&self, ctx: &mut Context) -> Result<Outcome> {
@@ -86,8 +102,10 @@ impl File {
         let Some(content) = content else {
             return attributes.converge(ctx, &self.path, &target);
         };
-        let content_diff =
-            ctx.diff_mode().then(|| content_diff(&self.path, existing.as_ref(), content)).transpose()?;
+        let content_diff = ctx
+            .diff_mode()
+            .then(|| content_diff(&self.path, existing.as_ref(), content))
+            .transpose()?;
         let scratch = (self.options.unsafe_writes && !ctx.check_mode())
             .then(|| ctx.scratch_dir().map(Path::to_path_buf))
             .transpose()?;
@@ -101,10 +119,17 @@ impl File {
             scratch,
         };
         // Up to the rename a failure changes nothing, so the change goes on record only then.
-        let staged = ctx.unless_dry_run(|permit| replacement.stage(permit))?.applied();
+        let staged = ctx
+            .unless_dry_run(|permit| replacement.stage(permit))?
+            .applied();
         ctx.record(content_diff.into_iter().chain(attribute_diff));
-        let backup = ctx.unless_dry_run(|permit| replacement.commit(permit, staged.flatten()))?.applied();
-        Ok(Outcome { changed: true, backup: backup.flatten() })
+        let backup = ctx
+            .unless_dry_run(|permit| replacement.commit(permit, staged.flatten()))?
+            .applied();
+        Ok(Outcome {
+            changed: true,
+            backup: backup.flatten(),
+        })
     }
 }
 
@@ -112,7 +137,9 @@ fn split_validator(command: &str) -> Result<Vec<String>> {
     if !command.contains("%s") {
         return Err(format!("validate must contain %s: {command}").into());
     }
-    shlex::split(command).filter(|words| !words.is_empty()).context("validate has an unclosed quote")
+    shlex::split(command)
+        .filter(|words| !words.is_empty())
+        .context("validate has an unclosed quote")
 }
 
 fn has_content(path: &Path, metadata: &Metadata, content: &[u8]) -> Result<bool> {
@@ -122,7 +149,9 @@ fn has_content(path: &Path, metadata: &Metadata, content: &[u8]) -> Result<bool>
 fn content_diff(path: &Path, existing: Option<&Metadata>, after: &[u8]) -> Result<Dict> {
     let mut before = Vec::new();
     if existing.is_some() {
-        fs::File::open(path)?.take(MAX_DIFF_SIZE as u64 + 1).read_to_end(&mut before)?;
+        fs::File::open(path)?
+            .take(MAX_DIFF_SIZE as u64 + 1)
+            .read_to_end(&mut before)?;
     }
     let kind = match [&before[..], after] {
         sides if sides.iter().any(|side| side.len() > MAX_DIFF_SIZE) => "large",
@@ -139,6 +168,9 @@ fn content_diff(path: &Path, existing: Option<&Metadata>, after: &[u8]) -> Resul
     let (path, old_size) = (path.display(), existing.map_or(0, Metadata::len));
     Ok(Dict::new().with(
         "prepared",
-        format!("{path}: {kind} content differs, {old_size} bytes before and {} after\n", after.len()),
+        format!(
+            "{path}: {kind} content differs, {old_size} bytes before and {} after\n",
+            after.len()
+        ),
     ))
 }

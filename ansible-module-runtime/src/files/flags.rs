@@ -20,13 +20,25 @@ pub fn letters(flags: Flags) -> String {
 }
 
 pub fn current(path: &Path) -> Result<Flags> {
-    let listing = Command::new("lsattr").args(["-d", "--"]).arg(path).query()?;
-    Ok(listing.stdout().chars().take_while(|letter| *letter != ' ').filter_map(bit).sum())
+    let listing = Command::new("lsattr")
+        .args(["-d", "--"])
+        .arg(path)
+        .query()?;
+    Ok(listing
+        .stdout()
+        .chars()
+        .take_while(|letter| *letter != ' ')
+        .filter_map(bit)
+        .sum())
 }
 
 pub fn wanted(request: &str, current: Flags) -> Result<Flags> {
     let mut named = 0;
-    for letter in request.trim_start_matches(['+', '-', '=']).chars().filter(|letter| *letter != 'e') {
+    for letter in request
+        .trim_start_matches(['+', '-', '='])
+        .chars()
+        .filter(|letter| *letter != 'e')
+    {
         named |= bit(letter).ok_or_else(|| {
             format!("attributes has the unknown flag '{letter}'; chattr takes {CHANGEABLE}")
         })?;

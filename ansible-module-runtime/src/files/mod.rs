@@ -58,7 +58,9 @@ impl Outcome {
 pub fn read(path: impl AsRef<Path>) -> Result<Option<Vec<u8>>> {
     let path = path.as_ref();
     let read = || -> Result<_> {
-        let Some(metadata) = unless_missing(path.metadata())? else { return Ok(None) };
+        let Some(metadata) = unless_missing(path.metadata())? else {
+            return Ok(None);
+        };
         require_regular(&metadata)?;
         Ok(Some(std::fs::read(path)?))
     };
@@ -75,8 +77,14 @@ fn unless_missing<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
 /// What is at `path` itself, or in a dry run would be by now.
 fn entry(ctx: &Context, path: &Path) -> io::Result<Option<Metadata>> {
     let is_gone = !ctx.predicted_gone.is_empty()
-        && real_place(path).ancestors().any(|place| ctx.predicted_gone.contains(place));
-    if is_gone { Ok(None) } else { unless_missing(path.symlink_metadata()) }
+        && real_place(path)
+            .ancestors()
+            .any(|place| ctx.predicted_gone.contains(place));
+    if is_gone {
+        Ok(None)
+    } else {
+        unless_missing(path.symlink_metadata())
+    }
 }
 
 /// One spelling for an entry, whichever links lead to its directory.
@@ -104,7 +112,10 @@ fn follow_links(ctx: &Context, path: &Path) -> Result<(PathBuf, Option<Metadata>
         match entry(ctx, &path)? {
             Some(metadata) if metadata.is_symlink() => path = parent(&path).join(path.read_link()?),
             // Once the missing directory had been created, this could name something that exists.
-            None if missing_ancestors(&path).iter().any(|ancestor| ancestor.ends_with("..")) => {
+            None if missing_ancestors(&path)
+                .iter()
+                .any(|ancestor| ancestor.ends_with("..")) =>
+            {
                 return Err("the path has `..` after a directory that does not exist".into());
             }
             metadata => return Ok((path, metadata)),
@@ -115,14 +126,19 @@ fn follow_links(ctx: &Context, path: &Path) -> Result<(PathBuf, Option<Metadata>
 
 /// The directories on the way to `path`, and `path`, that do not exist, outermost first.
 fn missing_ancestors(path: &Path) -> Vec<PathBuf> {
-    let mut missing =
-        Vec::from_iter(path.ancestors().take_while(|directory| !directory.exists()).map(Path::to_path_buf));
+    let mut missing = Vec::from_iter(
+        path.ancestors()
+            .take_while(|directory| !directory.exists())
+            .map(Path::to_path_buf),
+    );
     missing.reverse();
     missing
 }
 
 fn parent(path: &Path) -> &Path {
-    path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|parent| *parent != Path::new(""))
+        .unwrap_or(Path::new("."))
 }
 
 /// An unused name beside `path`, which no `*.conf` pattern picks up.
@@ -136,7 +152,10 @@ fn change(
     apply: impl FnOnce(&Permit) -> Result<()>,
 ) -> Result<Outcome> {
     ctx.record(diffs);
-    ctx.unless_dry_run(apply).map(|_| Outcome { changed: true, backup: None })
+    ctx.unless_dry_run(apply).map(|_| Outcome {
+        changed: true,
+        backup: None,
+    })
 }
 
 fn diff(path: &Path, aspect: &str, before: impl Into<Value>, after: impl Into<Value>) -> Dict {

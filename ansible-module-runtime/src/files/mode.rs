@@ -7,7 +7,13 @@ const ALL: u32 = 0o7777;
 const SET_IDS: u32 = 0o6000;
 
 /// The permissions that `mode` gives something that has `current` ones.
-pub fn resolve(ctx: &mut Context, mode: &Value, current: u32, is_directory: bool, umask: u32) -> Result<u32> {
+pub fn resolve(
+    ctx: &mut Context,
+    mode: &Value,
+    current: u32,
+    is_directory: bool,
+    umask: u32,
+) -> Result<u32> {
     let bits = match mode {
         Value::Int(number) => {
             if meant_as_octal(*number) {
@@ -18,9 +24,9 @@ pub fn resolve(ctx: &mut Context, mode: &Value, current: u32, is_directory: bool
         Value::String(text) if text.starts_with(|first: char| first.is_ascii_digit()) => {
             u32::from_str_radix(text.trim_start_matches("0o"), 8).ok()
         }
-        Value::String(text) => {
-            text.split(',').try_fold(current, |bits, clause| apply_clause(clause, bits, is_directory, umask))
-        }
+        Value::String(text) => text.split(',').try_fold(current, |bits, clause| {
+            apply_clause(clause, bits, is_directory, umask)
+        }),
         _ => None,
     };
     bits.filter(|bits| *bits <= ALL).with_context(|| {
@@ -46,9 +52,18 @@ fn apply_clause(clause: &str, mut bits: u32, is_directory: bool, umask: u32) -> 
     const OPERATORS: [char; 3] = ['+', '-', '='];
     let (who, actions) = clause.split_at(clause.find(OPERATORS)?);
     let class = |letter| Some([0o4700, 0o2070, 0o1007, ALL]["ugoa".find(letter)?]);
-    let named = who.chars().try_fold(0, |classes, letter| Some(classes | class(letter)?))?;
-    let (cleared, settable) = if named == 0 { (ALL, ALL & !umask) } else { (named, named) };
-    for (operator, letters) in actions.matches(OPERATORS).zip(actions[1..].split(OPERATORS)) {
+    let named = who
+        .chars()
+        .try_fold(0, |classes, letter| Some(classes | class(letter)?))?;
+    let (cleared, settable) = if named == 0 {
+        (ALL, ALL & !umask)
+    } else {
+        (named, named)
+    };
+    for (operator, letters) in actions
+        .matches(OPERATORS)
+        .zip(actions[1..].split(OPERATORS))
+    {
         let permissions = settable & permissions(letters, bits, is_directory)?;
         bits = match operator {
             "+" => bits | permissions,
@@ -64,7 +79,11 @@ fn permissions(letters: &str, current: u32, is_directory: bool) -> Option<u32> {
     if let Some(class) = ["o", "g", "u"].iter().position(|class| *class == letters) {
         return Some((current >> (3 * class) & 7) * 0o111);
     }
-    let searchable = if is_directory || current & 0o111 != 0 { 0o111 } else { 0 };
+    let searchable = if is_directory || current & 0o111 != 0 {
+        0o111
+    } else {
+        0
+    };
     letters.chars().try_fold(0, |bits, letter| {
         Some(bits | [0o444, 0o222, 0o111, searchable, SET_IDS, 0o1000]["rwxXst".find(letter)?])
     })

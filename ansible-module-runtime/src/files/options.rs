@@ -51,24 +51,37 @@ impl FileOptions {
     /// Sets the permissions: `"0644"`, `0o644` or `"u=rwX,g-w"`. Null asks for none.
     #[must_use]
     pub fn mode(self, mode: impl Into<Value>) -> Self {
-        Self { mode: Some(mode.into()).filter(|mode| !mode.is_null()), ..self }
+        Self {
+            mode: Some(mode.into()).filter(|mode| !mode.is_null()),
+            ..self
+        }
     }
 
     /// Sets the permissions unless the task did.
     #[must_use]
     pub fn default_mode(self, mode: impl Into<Value>) -> Self {
-        if self.mode.is_some() { self } else { self.mode(mode) }
+        if self.mode.is_some() {
+            self
+        } else {
+            self.mode(mode)
+        }
     }
 
     /// Sets the owner, by name or number.
     #[must_use]
     pub fn owner(self, owner: impl Into<String>) -> Self {
-        Self { owner: Some(owner.into()), ..self }
+        Self {
+            owner: Some(owner.into()),
+            ..self
+        }
     }
 
     /// Sets the group, by name or number.
     #[must_use]
     pub fn group(self, group: impl Into<String>) -> Self {
-        Self { group: Some(group.into()), ..self }
+        Self {
+            group: Some(group.into()),
+            ..self
+        }
     }
 }

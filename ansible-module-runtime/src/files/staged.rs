@@ -23,7 +23,11 @@ pub struct Staged {
 impl Staged {
     /// Unless the file is to be left just as the system creates it, nobody can read it for now.
     pub fn beside(_permit: &Permit, target: &Path, attributes: &Attributes) -> io::Result<Self> {
-        let as_created = attributes.mode.or(attributes.owner).or(attributes.group).is_none();
+        let as_created = attributes
+            .mode
+            .or(attributes.owner)
+            .or(attributes.group)
+            .is_none();
         let path = super::temporary_beside(target);
         let file = fs::File::options()
             .write(true)
@@ -64,9 +68,13 @@ impl Staged {
         if extended::get(&self.path, ACL)?.is_some() {
             extended::remove(&self.path, ACL)?;
         }
-        for name in extended::names(original)?.iter().filter(|name| !NOT_INHERITED.contains(&name.as_c_str()))
+        for name in extended::names(original)?
+            .iter()
+            .filter(|name| !NOT_INHERITED.contains(&name.as_c_str()))
         {
-            let Some(mut value) = extended::get(original, name)? else { continue };
+            let Some(mut value) = extended::get(original, name)? else {
+                continue;
+            };
             if name.as_c_str() == ACL {
                 close_acl(&mut value);
             }

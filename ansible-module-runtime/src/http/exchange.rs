@@ -34,10 +34,24 @@ pub struct Hop {
 
 impl Exchange<'_> {
     pub fn complete(self, is_safe: bool) -> Result<Response> {
-        let Self { client, method, url, headers, body, allowed } = self;
+        let Self {
+            client,
+            method,
+            url,
+            headers,
+            body,
+            allowed,
+        } = self;
         let doing = format!("{method} {url}");
         let exchange = || {
-            let hop = Hop { method, uri: parse(&url)?, headers, body: body?, at_origin: true, is_safe };
+            let hop = Hop {
+                method,
+                uri: parse(&url)?,
+                headers,
+                body: body?,
+                at_origin: true,
+                is_safe,
+            };
             let response = follow(client, hop, &allowed)?;
             if response.0.status().is_success() || allowed.contains(&response.status()) {
                 return Ok(response);
@@ -57,19 +71,35 @@ fn parse(url: &str) -> Result<Uri> {
 
 fn follow(client: &Client, mut hop: Hop, allowed: &[u16]) -> Result<Response> {
     let options = &client.options;
-    let mut credentials = options.url_username.as_ref().filter(|user| !user.is_empty()).map(|user| {
-        let password = options.url_password.as_ref().map_or("", |password| password.expose());
-        (
-            "Authorization".to_owned(),
-            format!("Basic {}", base64::encode(format!("{user}:{password}").as_bytes())),
-        )
-    });
-    hop.headers.extend(credentials.take_if(|_| options.force_basic_auth));
+    let mut credentials = options
+        .url_username
+        .as_ref()
+        .filter(|user| !user.is_empty())
+        .map(|user| {
+            let password = options
+                .url_password
+                .as_ref()
+                .map_or("", |password| password.expose());
+            (
+                "Authorization".to_owned(),
+                format!(
+                    "Basic {}",
+                    base64::encode(format!("{user}:{password}").as_bytes())
+                ),
+            )
+        });
+    hop.headers
+        .extend(credentials.take_if(|_| options.force_basic_auth));
     for _ in 0..=MAX_REDIRECTS {
         let response = with_retries(client, &hop, allowed)?;
-        let mut challenges =
-            response.0.headers().get_all("www-authenticate").iter().flat_map(|challenge| challenge.to_str());
-        let wants_basic = challenges.any(|challenge| challenge.to_ascii_lowercase().contains("basic"));
+        let mut challenges = response
+            .0
+            .headers()
+            .get_all("www-authenticate")
+            .iter()
+            .flat_map(|challenge| challenge.to_str());
+        let wants_basic =
+            challenges.any(|challenge| challenge.to_ascii_lowercase().contains("basic"));
         match (response.status(), response.0.headers().get("location")) {
             (401, _) if wants_basic && hop.at_origin && credentials.is_some() => {
                 hop.headers.extend(credentials.take())
@@ -99,7 +129,8 @@ impl Hop {
             )));
         }
         if !self.at_origin {
-            self.headers.retain(|(name, _)| name.eq_ignore_ascii_case("accept"));
+            self.headers
+                .retain(|(name, _)| name.eq_ignore_ascii_case("accept"));
         }
         self.uri = next;
         Ok(())
@@ -108,18 +139,34 @@ impl Hop {
 
 /// Servers send spaces and UTF-8 in a `Location`, which a URL may not hold.
 fn escaped(location: &[u8]) -> String {
-    percent_encode(location, |byte| byte.is_ascii_graphic() && !b"\"<>`".contains(&byte))
+    percent_encode(location, |byte| {
+        byte.is_ascii_graphic() && !b"\"<>`".contains(&byte)
+    })
 }
 
 fn origin(uri: &Uri) -> (Option<&str>, Option<String>, u16) {
-    let usual_port = if uri.scheme_str() == Some("https") { 443 } else { 80 };
-    (uri.scheme_str(), uri.host().map(str::to_lowercase), uri.port_u16().unwrap_or(usual_port))
+    let usual_port = if uri.scheme_str() == Some("https") {
+        443
+    } else {
+        80
+    };
+    (
+        uri.scheme_str(),
+        uri.host().map(str::to_lowercase),
+        uri.port_u16().unwrap_or(usual_port),
+    )
 }
 
 fn resolve(base: &Uri, location: &str) -> String {
     let scheme = base.scheme_str().unwrap_or_default();
-    let root = format!("{scheme}://{}", base.authority().map_or("", |authority| authority.as_str()));
-    let has_scheme = location.split(['/', '?', '#']).next().is_some_and(|first| first.contains(':'));
+    let root = format!(
+        "{scheme}://{}",
+        base.authority().map_or("", |authority| authority.as_str())
+    );
+    let has_scheme = location
+        .split(['/', '?', '#'])
+        .next()
+        .is_some_and(|first| first.contains(':'));
     match location.as_bytes() {
         _ if has_scheme => location.into(),
         [b'/', b'/', ..] => format!("{scheme}:{location}"),
@@ -147,14 +194,21 @@ fn with_retries(client: &Client, hop: &Hop, allowed: &[u16]) -> Result<Response>
         let backoff = FIRST_PAUSE * attempt;
         let pause = match &outcome {
             Ok(response)
-                if matches!(response.status(), 429 | 502..=504) && !allowed.contains(&response.status()) =>
+                if matches!(response.status(), 429 | 502..=504)
+                    && !allowed.contains(&response.status()) =>
             {
-                Some(response.header("retry-after").and_then(retry_after).unwrap_or(backoff))
+                Some(
+                    response
+                        .header("retry-after")
+                        .and_then(retry_after)
+                        .unwrap_or(backoff),
+                )
             }
             Ok(_) => None,
             Err(failure) => failure.may_pass.then_some(backoff),
         };
-        match pause.filter(|pause| hop.is_safe && attempt < MAX_ATTEMPTS && *pause <= longest_pause) {
+        match pause.filter(|pause| hop.is_safe && attempt < MAX_ATTEMPTS && *pause <= longest_pause)
+        {
             Some(pause) => std::thread::sleep(pause),
             None => return outcome.map_err(|failure| failure.error),
         }
@@ -164,7 +218,17 @@ fn with_retries(client: &Client, hop: &Hop, allowed: &[u16]) -> Result<Response>
 
 fn retry_after(header: &str) -> Option<Duration> {
     let until = || {
-        Some(httpdate::parse_http_date(header).ok()?.duration_since(SystemTime::now()).unwrap_or_default())
+        Some(
+            httpdate::parse_http_date(header)
+                .ok()?
+                .duration_since(SystemTime::now())
+                .unwrap_or_default(),
+        )
     };
-    header.trim().parse().ok().map(Duration::from_secs).or_else(until)
+    header
+        .trim()
+        .parse()
+        .ok()
+        .map(Duration::from_secs)
+        .or_else(until)
 }

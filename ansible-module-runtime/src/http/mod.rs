@@ -45,7 +45,11 @@ pub struct Client {
 impl Client {
     /// A client that trusts the host's certificate store, unless the options name another.
     pub fn new(options: &UrlOptions) -> Result<Self> {
-        Ok(Self { transport: Transport::new(options)?, options: options.clone(), headers: Vec::new() })
+        Ok(Self {
+            transport: Transport::new(options)?,
+            options: options.clone(),
+            headers: Vec::new(),
+        })
     }
 
     /// Sends a header with every request.
@@ -99,11 +103,23 @@ impl Client {
 /// ```
 pub fn encode(text: &str) -> String {
     // A segment of dots alone would climb the path.
-    let unreserved: &[u8] = if text.trim_matches('.').is_empty() { b"-_~" } else { b"-_~." };
-    percent_encode(text.as_bytes(), |byte| byte.is_ascii_alphanumeric() || unreserved.contains(&byte))
+    let unreserved: &[u8] = if text.trim_matches('.').is_empty() {
+        b"-_~"
+    } else {
+        b"-_~."
+    };
+    percent_encode(text.as_bytes(), |byte| {
+        byte.is_ascii_alphanumeric() || unreserved.contains(&byte)
+    })
 }
 
 fn percent_encode(text: &[u8], stays: impl Fn(u8) -> bool) -> String {
-    let spell = |&byte: &u8| if stays(byte) { char::from(byte).into() } else { format!("%{byte:02X}") };
+    let spell = |&byte: &u8| {
+        if stays(byte) {
+            char::from(byte).into()
+        } else {
+            format!("%{byte:02X}")
+        }
+    };
     text.iter().map(spell).collect()
 }

@@ -42,7 +42,11 @@ const DEFAULT_AGENT: &str = "ansible-httpget";
 
 impl UrlOptions {
     fn check(&self) -> Result<()> {
-        if self.timeout == 0 { Err(Error::msg("timeout must be at least 1")) } else { Ok(()) }
+        if self.timeout == 0 {
+            Err(Error::msg("timeout must be at least 1"))
+        } else {
+            Ok(())
+        }
     }
 }
 

@@ -25,14 +25,25 @@ pub struct Request<'a, Effect> {
 impl<'a, Effect> Request<'a, Effect> {
     pub(super) fn new(client: &'a Client, method: Method, url: &str) -> Self {
         let headers = client.headers.clone();
-        let exchange =
-            Exchange { client, method, url: url.into(), headers, body: Ok(None), allowed: Vec::new() };
-        Self { exchange, effect: PhantomData }
+        let exchange = Exchange {
+            client,
+            method,
+            url: url.into(),
+            headers,
+            body: Ok(None),
+            allowed: Vec::new(),
+        };
+        Self {
+            exchange,
+            effect: PhantomData,
+        }
     }
 
     /// Sets a header, in place of the client's of that name.
     pub fn header(mut self, name: &str, value: &str) -> Self {
-        self.exchange.headers.retain(|(existing, _)| !existing.eq_ignore_ascii_case(name));
+        self.exchange
+            .headers
+            .retain(|(existing, _)| !existing.eq_ignore_ascii_case(name));
         self.exchange.headers.push((name.into(), value.into()));
         self
     }
@@ -40,8 +51,14 @@ impl<'a, Effect> Request<'a, Effect> {
     /// Adds a query parameter, encoded.
     pub fn query(mut self, name: &str, value: &str) -> Self {
         // A fragment is never sent, and would swallow the parameter.
-        self.exchange.url.truncate(self.exchange.url.find('#').unwrap_or(usize::MAX));
-        let separator = if self.exchange.url.contains('?') { '&' } else { '?' };
+        self.exchange
+            .url
+            .truncate(self.exchange.url.find('#').unwrap_or(usize::MAX));
+        let separator = if self.exchange.url.contains('?') {
+            '&'
+        } else {
+            '?'
+        };
         self.exchange.url += &format!("{separator}{}={}", encode(name), encode(value));
         self
     }
@@ -69,7 +86,10 @@ impl<'a> Request<'a, Writes> {
     /// Vouches that the request changes nothing, as a search or a GraphQL query does.
     /// It then needs no permit, is sent in a dry run, and may be retried.
     pub fn read_only(self) -> Request<'a, Reads> {
-        Request { exchange: self.exchange, effect: PhantomData }
+        Request {
+            exchange: self.exchange,
+            effect: PhantomData,
+        }
     }
 
     /// Sends the request.

@@ -30,11 +30,19 @@ impl Response {
 
     /// The body as JSON. [`Value::deserialize`] takes it on to a type of your own.
     pub fn json(&self) -> Result<Value> {
-        let body = self.bytes().strip_prefix("\u{feff}".as_bytes()).unwrap_or(self.bytes());
-        json_reader::parse(body).map_err(|problem| self.error(problem).context("the response is not JSON"))
+        let body = self
+            .bytes()
+            .strip_prefix("\u{feff}".as_bytes())
+            .unwrap_or(self.bytes());
+        json_reader::parse(body)
+            .map_err(|problem| self.error(problem).context("the response is not JSON"))
     }
 
     pub(super) fn error(&self, message: String) -> Error {
-        Error { excerpt: self.bytes().into(), ..Error::msg(message) }.with_field("status", self.status())
+        Error {
+            excerpt: self.bytes().into(),
+            ..Error::msg(message)
+        }
+        .with_field("status", self.status())
     }
 }

@@ -35,15 +35,31 @@ pub struct Failure {
 impl Transport {
     pub fn new(options: &UrlOptions) -> Result<Self> {
         accounts::use_built_in_host_lookup();
-        Ok(Self { options: options.clone(), tls: Tls::new(options)?, agents: Default::default() })
+        Ok(Self {
+            options: options.clone(),
+            tls: Tls::new(options)?,
+            agents: Default::default(),
+        })
     }
 
     pub fn send(&self, hop: &Hop) -> Result<Response, Failure> {
-        let agent = self.agents[usize::from(hop.at_origin)].get_or_init(|| self.agent(hop.at_origin));
-        let proxy = if self.options.use_proxy { proxy::for_address(&hop.uri) } else { Ok(None) };
-        let proxy = proxy.map_err(|error| Failure { error, may_pass: false })?;
-        let request = ureq::http::Request::builder().method(&hop.method).uri(&hop.uri);
-        let request = hop.headers.iter().fold(request, |request, (name, value)| request.header(name, value));
+        let agent =
+            self.agents[usize::from(hop.at_origin)].get_or_init(|| self.agent(hop.at_origin));
+        let proxy = if self.options.use_proxy {
+            proxy::for_address(&hop.uri)
+        } else {
+            Ok(None)
+        };
+        let proxy = proxy.map_err(|error| Failure {
+            error,
+            may_pass: false,
+        })?;
+        let request = ureq::http::Request::builder()
+            .method(&hop.method)
+            .uri(&hop.uri);
+        let request = hop.headers.iter().fold(request, |request, (name, value)| {
+            request.header(name, value)
+        });
         let exchange = || {
             let response = match &hop.body {
                 Some(body) => run(agent, request.body(body)?, proxy),
@@ -63,35 +79,60 @@ impl Transport {
 
     fn explain(&self, error: ureq::Error) -> Failure {
         let (message, may_pass) = match error {
-            ureq::Error::Timeout(_) => (format!("timed out after {} seconds", self.options.timeout), false),
+            ureq::Error::Timeout(_) => (
+                format!("timed out after {} seconds", self.options.timeout),
+                false,
+            ),
             ureq::Error::Io(error) => match error.kind() {
-                ErrorKind::UnexpectedEof => {
-                    ("the connection closed before the response was complete".into(), true)
-                }
+                ErrorKind::UnexpectedEof => (
+                    "the connection closed before the response was complete".into(),
+                    true,
+                ),
                 ErrorKind::InvalidData
-                    if self.tls.uses_host_store() && error.to_string().contains("UnknownIssuer") =>
+                    if self.tls.uses_host_store()
+                        && error.to_string().contains("UnknownIssuer") =>
                 {
-                    (format!("{error}; for a private authority, set ca_path"), false)
+                    (
+                        format!("{error}; for a private authority, set ca_path"),
+                        false,
+                    )
                 }
-                ErrorKind::InvalidData => {
-                    (error.to_string().trim_start_matches("unexpected error: ").into(), false)
-                }
+                ErrorKind::InvalidData => (
+                    error
+                        .to_string()
+                        .trim_start_matches("unexpected error: ")
+                        .into(),
+                    false,
+                ),
                 _ => (error.to_string(), true),
             },
-            other => (other.to_string(), matches!(other, ureq::Error::ConnectionFailed)),
+            other => (
+                other.to_string(),
+                matches!(other, ureq::Error::ConnectionFailed),
+            ),
         };
-        Failure { error: Error::msg(message), may_pass }
+        Failure {
+            error: Error::msg(message),
+            may_pass,
+        }
     }
 
     fn agent(&self, with_identity: bool) -> Agent {
-        let tls = if with_identity { self.tls.clone() } else { self.tls.without_identity() };
+        let tls = if with_identity {
+            self.tls.clone()
+        } else {
+            self.tls.without_identity()
+        };
         let config = Config::builder()
             .proxy(None)
             .user_agent(&self.options.http_agent)
             .timeout_global(Some(Duration::from_secs(self.options.timeout.into())))
             .http_status_as_error(false)
             .max_redirects(0);
-        let connector = ().chain(ConnectProxyConnector::default()).chain(TcpConnector::default()).chain(tls);
+        let connector =
+            ().chain(ConnectProxyConnector::default())
+                .chain(TcpConnector::default())
+                .chain(tls);
         Agent::with_parts(config.build(), connector, HostResolver)
     }
 }
@@ -115,24 +156,39 @@ impl Resolver for HostResolver {
         config: &Config,
         timeout: NextTimeout,
     ) -> Result<ResolvedSocketAddrs, ureq::Error> {
-        DefaultResolver::default().resolve(uri, config, timeout).or_else(|error| {
-            let may_ask = cfg!(target_feature = "crt-static") && !matches!(error, ureq::Error::Timeout(_));
-            let listing = uri
-                .host()
-                .filter(|_| may_ask)
-                .and_then(|host| accounts::getent("ahosts", host))
-                .unwrap_or_default();
-            let port = uri.port_u16().unwrap_or(if uri.scheme_str() == Some("https") { 443 } else { 80 });
-            let mut addresses = self.empty();
-            for line in
-                String::from_utf8_lossy(&listing).lines().filter(|line| line.contains("STREAM")).take(8)
-            {
-                line.split(' ')
-                    .next()
-                    .and_then(|ip| ip.parse().ok())
-                    .inspect(|ip| addresses.push(SocketAddr::new(*ip, port)));
-            }
-            if addresses.is_empty() { Err(error) } else { Ok(addresses) }
-        })
+        DefaultResolver::default()
+            .resolve(uri, config, timeout)
+            .or_else(|error| {
+                let may_ask = cfg!(target_feature = "crt-static")
+                    && !matches!(error, ureq::Error::Timeout(_));
+                let listing = uri
+                    .host()
+                    .filter(|_| may_ask)
+                    .and_then(|host| accounts::getent("ahosts", host))
+                    .unwrap_or_default();
+                let port = uri
+                    .port_u16()
+                    .unwrap_or(if uri.scheme_str() == Some("https") {
+                        443
+                    } else {
+                        80
+                    });
+                let mut addresses = self.empty();
+                for line in String::from_utf8_lossy(&listing)
+                    .lines()
+                    .filter(|line| line.contains("STREAM"))
+                    .take(8)
+                {
+                    line.split(' ')
+                        .next()
+                        .and_then(|ip| ip.parse().ok())
+                        .inspect(|ip| addresses.push(SocketAddr::new(*ip, port)));
+                }
+                if addresses.is_empty() {
+                    Err(error)
+                } else {
+                    Ok(addresses)
+                }
+            })
     }
 }

@@ -23,7 +23,9 @@ impl View {
     }
 
     fn source_of_byte(&self, at: usize) -> Range<usize> {
-        let start = match self.escapes[..self.escapes.partition_point(|(here, _)| here.start <= at)].last() {
+        let start = match self.escapes[..self.escapes.partition_point(|(here, _)| here.start <= at)]
+            .last()
+        {
             Some((here, source)) if at < here.end => return source.clone(),
             Some((here, source)) => source.end + (at - here.end),
             None => at,
@@ -36,8 +38,12 @@ impl View {
 type Decoder = fn(&[u8], &mut Vec<u8>) -> Option<usize>;
 
 pub fn views(source: &[u8]) -> impl Iterator<Item = View> {
-    let decoders: [(u8, Decoder); 4] =
-        [(b'\\', backslash), (b'\'', shell_quotes), (b'%', percent), (b'+', form)];
+    let decoders: [(u8, Decoder); 4] = [
+        (b'\\', backslash),
+        (b'\'', shell_quotes),
+        (b'%', percent),
+        (b'+', form),
+    ];
     (decoders.into_iter())
         .filter(|(sign, _)| source.contains(sign))
         .map(|(_, decoder)| view(source, decoder))
@@ -45,7 +51,10 @@ pub fn views(source: &[u8]) -> impl Iterator<Item = View> {
 }
 
 pub fn unwrapped(source: &[u8]) -> Option<View> {
-    source.contains(&b'\n').then(|| view(source, wrapped_base64)).filter(|view| !view.escapes.is_empty())
+    source
+        .contains(&b'\n')
+        .then(|| view(source, wrapped_base64))
+        .filter(|view| !view.escapes.is_empty())
 }
 
 pub fn percent_decoded(source: &[u8]) -> Vec<u8> {
@@ -53,7 +62,10 @@ pub fn percent_decoded(source: &[u8]) -> Vec<u8> {
 }
 
 fn view(source: &[u8], decoder: Decoder) -> View {
-    let mut view = View { text: Vec::with_capacity(source.len()), escapes: Vec::new() };
+    let mut view = View {
+        text: Vec::with_capacity(source.len()),
+        escapes: Vec::new(),
+    };
     let mut at = 0;
     while at < source.len() {
         let start = view.text.len();
@@ -74,7 +86,9 @@ fn wrapped_base64(input: &[u8], text: &mut Vec<u8>) -> Option<usize> {
     let ending = [&b"\n"[..], b"\r\n"]
         .into_iter()
         .find(|ending| length >= 60 && input[length..].starts_with(ending))?;
-    input.get(length + ending.len()).filter(|next| is_base64(next) || **next == b'=')?;
+    input
+        .get(length + ending.len())
+        .filter(|next| is_base64(next) || **next == b'=')?;
     text.extend(&input[..length]);
     Some(length + ending.len())
 }
@@ -98,8 +112,15 @@ fn form(input: &[u8], text: &mut Vec<u8>) -> Option<usize> {
 
 /// Where a shell's word leaves its single quotes, for an apostrophe or for a byte in `$'..'`.
 fn shell_quotes(input: &[u8], text: &mut Vec<u8>) -> Option<usize> {
-    let seams: [(&[u8], &[u8]); 4] = [(b"'\\''", b"'"), (b"'\"'\"'", b"'"), (b"'$'", b""), (b"''", b"")];
-    let (seam, meaning) = seams.into_iter().find(|(seam, _)| input.starts_with(seam))?;
+    let seams: [(&[u8], &[u8]); 4] = [
+        (b"'\\''", b"'"),
+        (b"'\"'\"'", b"'"),
+        (b"'$'", b""),
+        (b"''", b""),
+    ];
+    let (seam, meaning) = seams
+        .into_iter()
+        .find(|(seam, _)| input.starts_with(seam))?;
     text.extend(meaning);
     Some(seam.len())
 }
@@ -113,7 +134,11 @@ fn backslash(input: &[u8], text: &mut Vec<u8>) -> Option<usize> {
         }
         // Many programs quote other bytes than ASCII this way in the C locale.
         digits @ [b'0'..=b'3', b'0'..=b'7', b'0'..=b'7', ..] => {
-            text.push(digits[..3].iter().fold(0, |byte, digit| byte << 3 | (digit - b'0')));
+            text.push(
+                digits[..3]
+                    .iter()
+                    .fold(0, |byte, digit| byte << 3 | (digit - b'0')),
+            );
             return Some(4);
         }
         [b'u', b'{', rest @ ..] => {
@@ -125,7 +150,10 @@ fn backslash(input: &[u8], text: &mut Vec<u8>) -> Option<usize> {
         [b'0', ..] => (0, 0),
         [b'e' | b'E', ..] => (0x1b, 0),
         [other, ..] if other.is_ascii_punctuation() || *other == b' ' => (u32::from(*other), 0),
-        [letter, ..] => (7 + b"abtnvfr".iter().position(|known| known == letter)? as u32, 0),
+        [letter, ..] => (
+            7 + b"abtnvfr".iter().position(|known| known == letter)? as u32,
+            0,
+        ),
         [] => return None,
     };
     crate::value::json_reader::push_code_point(text, code);
@@ -163,9 +191,22 @@ pub fn whole_base64_words(text: &[u8], matches: Vec<Range<usize>>) -> Vec<Range<
     let mut words: Vec<Range<usize>> = Vec::new();
     for found in matches {
         if words.last().is_none_or(|word| word.end < found.end) {
-            let start = found.start - text[..found.start].iter().rev().take_while(is_base64).count();
+            let start = found.start
+                - text[..found.start]
+                    .iter()
+                    .rev()
+                    .take_while(is_base64)
+                    .count();
             let end = found.end + text[found.end..].iter().take_while(is_base64).count();
-            words.push(start..end + text[end..].iter().take(2).take_while(|byte| **byte == b'=').count());
+            words.push(
+                start
+                    ..end
+                        + text[end..]
+                            .iter()
+                            .take(2)
+                            .take_while(|byte| **byte == b'=')
+                            .count(),
+            );
         }
     }
     words

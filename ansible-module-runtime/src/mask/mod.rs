@@ -29,18 +29,36 @@ pub struct Masker {
 impl Masker {
     pub fn new(secrets: &Secrets) -> Self {
         let plain = secrets.spellings();
-        let base64 = plain.iter().flat_map(|secret| decode::base64_forms(secret)).collect();
-        Self { plain: Patterns::new(plain), base64: Patterns::new(base64) }
+        let base64 = plain
+            .iter()
+            .flat_map(|secret| decode::base64_forms(secret))
+            .collect();
+        Self {
+            plain: Patterns::new(plain),
+            base64: Patterns::new(base64),
+        }
     }
 
     /// Where secrets stand in the text: in order, with those that overlap merged.
     pub fn find(&self, text: &[u8]) -> Vec<Range<usize>> {
         let mut found = self.find_through(text, MAX_ESCAPINGS);
         found.extend(url::passwords(text));
-        if let Some(view) = (self.plain.longest() > 0).then(|| decode::unwrapped(text)).flatten() {
-            found.extend(self.find_through(&view.text, 0).into_iter().map(|range| view.source_of(range)));
+        if let Some(view) = (self.plain.longest() > 0)
+            .then(|| decode::unwrapped(text))
+            .flatten()
+        {
+            found.extend(
+                self.find_through(&view.text, 0)
+                    .into_iter()
+                    .map(|range| view.source_of(range)),
+            );
         }
-        let bounds = crate::sort::sorted(found.into_iter().map(|range| (range.start, range.end)).collect());
+        let bounds = crate::sort::sorted(
+            found
+                .into_iter()
+                .map(|range| (range.start, range.end))
+                .collect(),
+        );
         let mut found = Vec::from_iter(bounds.into_iter().map(|(start, end)| start..end));
         found.dedup_by(|next, merged| {
             let overlaps = next.start < merged.end;
@@ -77,13 +95,21 @@ impl Masker {
     pub fn excerpt(&self, text: &[u8], limit: usize) -> String {
         let text = &text[..text.len().min(limit.saturating_add(self.lookahead()))];
         let masked = self.replace(text, limit, &mut |_| HIDDEN.into());
-        if text.len() > limit { masked + " [...]" } else { masked }
+        if text.len() > limit {
+            masked + " [...]"
+        } else {
+            masked
+        }
     }
 
     fn replace(&self, text: &[u8], limit: usize, marker: Marker<'_>) -> String {
         let mut masked = Vec::new();
         let mut done = 0;
-        for range in self.find(text).into_iter().take_while(|range| range.start < limit) {
+        for range in self
+            .find(text)
+            .into_iter()
+            .take_while(|range| range.start < limit)
+        {
             masked.extend(&text[done..range.start]);
             done = range.end;
             masked.extend(marker(&text[range]).bytes());
@@ -99,7 +125,10 @@ impl Masker {
             Value::Null | Value::Bool(_) => value,
             Value::String(text) => self.replace(text.as_bytes(), usize::MAX, marker).into(),
             Value::Bytes(bytes) => self.replace(&bytes, usize::MAX, marker).into(),
-            Value::List(items) => items.into_iter().map(|item| self.value(item, public, marker)).collect(),
+            Value::List(items) => items
+                .into_iter()
+                .map(|item| self.value(item, public, marker))
+                .collect(),
             Value::Dict(dict) => {
                 let mut masked = Dict::new();
                 for (mut key, item) in dict {

@@ -18,12 +18,18 @@ impl Patterns {
         let pieces = |pattern: &Vec<u8>| {
             let last = pattern.len().saturating_sub(MAX_LENGTH);
             let starts = (0..last).step_by(MAX_LENGTH - 1).chain([last]);
-            Vec::from_iter(starts.map(|start| pattern[start..pattern.len().min(start + MAX_LENGTH)].to_vec()))
+            Vec::from_iter(
+                starts.map(|start| pattern[start..pattern.len().min(start + MAX_LENGTH)].to_vec()),
+            )
         };
         let sorted = distinct(patterns.iter().flat_map(pieces).collect());
         let start = |byte: usize| sorted.partition_point(|pattern| usize::from(pattern[0]) < byte);
         let buckets = (0..256).map(|byte| start(byte)..start(byte + 1)).collect();
-        Self { longest: sorted.iter().map(Vec::len).max().unwrap_or(0), sorted, buckets }
+        Self {
+            longest: sorted.iter().map(Vec::len).max().unwrap_or(0),
+            sorted,
+            buckets,
+        }
     }
 
     pub fn longest(&self) -> usize {

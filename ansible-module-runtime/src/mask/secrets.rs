@@ -49,7 +49,9 @@ impl Secrets {
     }
 
     pub fn texts(&self) -> impl Iterator<Item = String> {
-        distinct(self.0.clone()).into_iter().map(|secret| String::from_utf8_lossy(&secret).into_owned())
+        distinct(self.0.clone())
+            .into_iter()
+            .map(|secret| String::from_utf8_lossy(&secret).into_owned())
     }
 
     /// Each secret as it is, trimmed, made valid UTF-8, and line by line as `stdout_lines` would have it.
@@ -57,7 +59,11 @@ impl Secrets {
         let mut spellings = Vec::new();
         for secret in &distinct(self.0.clone()) {
             let lines = secret.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii);
-            spellings.extend(lines.filter(|line| line.len() >= MIN_LINE_LENGTH).map(<[u8]>::to_vec));
+            spellings.extend(
+                lines
+                    .filter(|line| line.len() >= MIN_LINE_LENGTH)
+                    .map(<[u8]>::to_vec),
+            );
             let lossy = String::from_utf8_lossy(secret).into_owned().into_bytes();
             spellings.extend([secret.clone(), secret.trim_ascii().to_vec(), lossy]);
         }

@@ -16,7 +16,11 @@ pub fn read(source: &File) -> Result<Vec<u8>> {
     }
     let mut bytes = Vec::with_capacity(size as usize + 1);
     source.take(MAX_SIZE + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_SIZE { Err(Error::msg(TOO_LARGE)) } else { Ok(bytes) }
+    if bytes.len() as u64 > MAX_SIZE {
+        Err(Error::msg(TOO_LARGE))
+    } else {
+        Ok(bytes)
+    }
 }
 
 pub fn parse(bytes: &[u8]) -> Result<Dict> {
@@ -33,9 +37,10 @@ pub fn parse(bytes: &[u8]) -> Result<Dict> {
     let mut arguments = object(json_reader::parse(bytes)?)?;
     match arguments.remove("ANSIBLE_MODULE_ARGS") {
         // Keys beside the wrapper are kept: one may be `_ansible_check_mode`.
-        Some(wrapped) => {
-            Ok(arguments.into_iter().chain(object(wrapped).context("ANSIBLE_MODULE_ARGS")?).collect())
-        }
+        Some(wrapped) => Ok(arguments
+            .into_iter()
+            .chain(object(wrapped).context("ANSIBLE_MODULE_ARGS")?)
+            .collect()),
         None => Ok(arguments),
     }
 }

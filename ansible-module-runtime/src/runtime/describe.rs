@@ -13,9 +13,18 @@ use crate::{Dict, Value, docs};
 pub const PROTOCOL: i64 = 1;
 
 pub fn usage(registry: &Registry, program: &Path) -> String {
-    let (name, version, program) = (registry.package.name, registry.package.version, program.display());
+    let (name, version, program) = (
+        registry.package.name,
+        registry.package.version,
+        program.display(),
+    );
     let entry = |plugin: &Entry| {
-        format!("  {:7}{:24} {}\n", plugin.kind, plugin.name(), docs::summary(plugin.declared.doc))
+        format!(
+            "  {:7}{:24} {}\n",
+            plugin.kind,
+            plugin.name(),
+            docs::summary(plugin.declared.doc)
+        )
     };
     let plugins = String::from_iter(registry.plugins().map(entry));
     let example = registry.modules().first().map_or("NAME", |(name, _)| name);
@@ -32,7 +41,10 @@ pub fn description(registry: &Registry) -> Dict {
     let describe = |plugin: &Entry| {
         let spec = Spec::from(plugin.declared);
         let mut python = spec.to_python();
-        python.insert_some("supports_check_mode", plugin.declared.check_mode.then_some(true));
+        python.insert_some(
+            "supports_check_mode",
+            plugin.declared.check_mode.then_some(true),
+        );
         Dict::new()
             .with("kind", plugin.kind)
             .with("name", plugin.name())
@@ -41,13 +53,18 @@ pub fn description(registry: &Registry) -> Dict {
             .with("controller_files", content::outline(&spec))
             .with("problems", problems(plugin, &spec))
     };
-    Dict::new().with("protocol", PROTOCOL).with("plugins", Value::from_iter(registry.plugins().map(describe)))
+    Dict::new().with("protocol", PROTOCOL).with(
+        "plugins",
+        Value::from_iter(registry.plugins().map(describe)),
+    )
 }
 
 /// Mistakes that only running code can see.
 fn problems(plugin: &Entry, spec: &Spec) -> Vec<String> {
     let mut problems = refused_defaults(plugin.declared);
-    if plugin.kind != "lookup" && spec.any(|option| !option.vars.is_empty() || !option.ini.is_empty()) {
+    if plugin.kind != "lookup"
+        && spec.any(|option| !option.vars.is_empty() || !option.ini.is_empty())
+    {
         problems.push("`var` and `ini` are sources for the options of a lookup only".into());
     }
     problems
@@ -60,13 +77,19 @@ fn refused_defaults(declared: &StructDecl) -> Vec<String> {
             problems.extend(refused_defaults(inner));
         } else if field.default.is_some() {
             let alone = validate(
-                &Spec { options: vec![field.into()], ..Spec::default() },
+                &Spec {
+                    options: vec![field.into()],
+                    ..Spec::default()
+                },
                 Dict::new(),
                 Rules::EXAMPLE,
             );
-            let error = alone.error.or_else(|| (field.refuses)(alone.params[field.name].clone()));
-            problems
-                .extend(error.map(|error| format!("the default of `{}` is refused: {error}", field.name)));
+            let error = alone
+                .error
+                .or_else(|| (field.refuses)(alone.params[field.name].clone()));
+            problems.extend(
+                error.map(|error| format!("the default of `{}` is refused: {error}", field.name)),
+            );
         }
     }
     problems

@@ -29,18 +29,27 @@ pub fn main(registry: &Registry) -> ExitCode {
     let words = Vec::from_iter(std::env::args_os());
     let program = Path::new(words.first().map_or("".as_ref(), OsString::as_os_str));
     let flag = words.get(1).map(|word| word.to_str().unwrap_or_default());
-    let outcome =
-        Diverted::new().context("cannot set up the standard streams").and_then(|mut streams| {
-            match (flag, registry.serve) {
-                (Some("--help" | "-h"), _) => print(&mut streams, &describe::usage(registry, program)),
-                (Some("--describe"), _) => print(&mut streams, &describe::description(registry).to_string()),
-                (Some("--check-examples"), _) => {
-                    let request = arguments::parse(&arguments::read(&streams.input)?)?;
-                    print(&mut streams, &examples::check(registry, &request["tasks"]).to_string())
-                }
-                (Some("--serve"), Some(serve)) => serve(registry, streams).map(|()| ExitCode::SUCCESS),
-                _ => run(registry, program, words.get(1..).unwrap_or_default(), streams),
+    let outcome = Diverted::new()
+        .context("cannot set up the standard streams")
+        .and_then(|mut streams| match (flag, registry.serve) {
+            (Some("--help" | "-h"), _) => print(&mut streams, &describe::usage(registry, program)),
+            (Some("--describe"), _) => {
+                print(&mut streams, &describe::description(registry).to_string())
             }
+            (Some("--check-examples"), _) => {
+                let request = arguments::parse(&arguments::read(&streams.input)?)?;
+                print(
+                    &mut streams,
+                    &examples::check(registry, &request["tasks"]).to_string(),
+                )
+            }
+            (Some("--serve"), Some(serve)) => serve(registry, streams).map(|()| ExitCode::SUCCESS),
+            _ => run(
+                registry,
+                program,
+                words.get(1..).unwrap_or_default(),
+                streams,
+            ),
         });
     outcome.unwrap_or_else(|error| {
         println!("{}", failure(error));
@@ -71,10 +80,21 @@ impl<'a> CommandLine<'a> {
         loop {
             match words {
                 [] => return Ok(line),
-                [source] => return Ok(Self { source: Some(Path::new(source)), ..line }),
+                [source] => {
+                    return Ok(Self {
+                        source: Some(Path::new(source)),
+                        ..line
+                    });
+                }
                 [flag, name, ..] if flag == "--module" => line.module = name.to_str(),
-                [flag, directory, ..] if flag == "--chdir" => line.directory = Some(Path::new(directory)),
-                _ => return Err(Error::msg("expected one file of JSON arguments; see --help")),
+                [flag, directory, ..] if flag == "--chdir" => {
+                    line.directory = Some(Path::new(directory))
+                }
+                _ => {
+                    return Err(Error::msg(
+                        "expected one file of JSON arguments; see --help",
+                    ));
+                }
             }
             words = &words[2..];
         }
@@ -89,25 +109,42 @@ impl<'a> CommandLine<'a> {
                 None if self.source.is_none() && stdin.is_terminal() => Vec::new(),
                 None => arguments::read(stdin)?,
             };
-            (self.source.is_some() || !bytes.is_empty()).then(|| arguments::parse(&bytes)).transpose()
+            (self.source.is_some() || !bytes.is_empty())
+                .then(|| arguments::parse(&bytes))
+                .transpose()
         };
         read().with_context(|| {
-            format!("cannot read the arguments from {}", file.unwrap_or("stdin".as_ref()).display())
+            format!(
+                "cannot read the arguments from {}",
+                file.unwrap_or("stdin".as_ref()).display()
+            )
         })
     }
 }
 
-fn run(registry: &Registry, program: &Path, words: &[OsString], mut streams: Diverted) -> Result<ExitCode> {
+fn run(
+    registry: &Registry,
+    program: &Path,
+    words: &[OsString],
+    mut streams: Diverted,
+) -> Result<ExitCode> {
     let result = match prepare(registry, program, words, &streams.input) {
         Ok(None) => {
-            return print(&mut streams, &describe::usage(registry, program)).map(|_| ExitCode::from(2));
+            return print(&mut streams, &describe::usage(registry, program))
+                .map(|_| ExitCode::from(2));
         }
         Ok(Some((module, settings, params))) => {
             panic::install_hook();
             let mut ctx = Context::new(settings);
             let watch = crate::sys::sudden_exit::Watch::start(&streams.output);
-            let outcome =
-                module(&mut ctx, params, &Surroundings { env: &process_environment, system_log: true });
+            let outcome = module(
+                &mut ctx,
+                params,
+                &Surroundings {
+                    env: &process_environment,
+                    system_log: true,
+                },
+            );
             drop(watch);
             let report = Report::new(ctx);
             let stray = streams.take_stray(report.stray_needed());
@@ -116,7 +153,11 @@ fn run(registry: &Registry, program: &Path, words: &[OsString], mut streams: Div
         Err(error) => failure(error),
     };
     print(&mut streams, &result.to_string())?;
-    Ok(if result["failed"] == true.into() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(if result["failed"] == true.into() {
+        ExitCode::FAILURE
+    } else {
+        ExitCode::SUCCESS
+    })
 }
 
 fn prepare(
@@ -126,17 +167,33 @@ fn prepare(
     stdin: &File,
 ) -> Result<Option<(RunModule, Settings, Dict)>> {
     let line = CommandLine::parse(words)?;
-    let Some(arguments) = line.read_arguments(stdin)? else { return Ok(None) };
+    let Some(arguments) = line.read_arguments(stdin)? else {
+        return Ok(None);
+    };
     let (mut settings, params) = Settings::split(arguments)?;
-    settings.collection = registry.package.collection.map(Into::into).or(settings.collection);
+    settings.collection = registry
+        .package
+        .collection
+        .map(Into::into)
+        .or(settings.collection);
     // A user that Ansible has become may be barred from the connection's directory.
-    if line.directory.is_some_and(|directory| std::env::set_current_dir(directory).is_err()) {
+    if line
+        .directory
+        .is_some_and(|directory| std::env::set_current_dir(directory).is_err())
+    {
         std::env::set_current_dir(std::env::var_os("HOME").unwrap_or_default())
             .or_else(|_| std::env::set_current_dir("/"))?;
     }
-    let file_name = program.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    let file_name = program
+        .file_name()
+        .and_then(|name| name.to_str())
+        .unwrap_or_default();
     let modules = registry.modules();
-    let named = |name: &str| modules.iter().find(|(short, _)| name.rsplit('.').next() == Some(short));
+    let named = |name: &str| {
+        modules
+            .iter()
+            .find(|(short, _)| name.rsplit('.').next() == Some(short))
+    };
     let module = match line.module {
         Some(name) => named(name),
         None => (settings.module_name.as_deref().and_then(named))

@@ -23,7 +23,12 @@ pub const fn package(
     [name, version, authors]: [&'static str; 3],
     collection: Option<&'static str>,
 ) -> Package {
-    Package { name, version, authors, collection }
+    Package {
+        name,
+        version,
+        authors,
+        collection,
+    }
 }
 
 pub type RunModule = fn(&mut Context, Dict, &Surroundings<'_>) -> Result<Value>;
@@ -66,7 +71,13 @@ pub mod plugins {
     use crate::{Module, ModuleArgs, OutputType};
 
     const fn entry<A: ModuleArgs>(kind: &'static str, returns: ReturnDecl, run: Run) -> Entry {
-        Entry { kind, declared: A::DECL, returns, refuses: codec::<A>().typed.refuses, run }
+        Entry {
+            kind,
+            declared: A::DECL,
+            returns,
+            refuses: codec::<A>().typed.refuses,
+            run,
+        }
     }
 
     pub const fn modules<M: Module>() -> Entry {
@@ -75,22 +86,38 @@ pub mod plugins {
 
     #[cfg(feature = "controller")]
     pub const fn actions<A: Action>() -> Entry {
-        entry::<A>("action", A::Output::RETURN, Run::OnController(controller::action::handle::<A>))
+        entry::<A>(
+            "action",
+            A::Output::RETURN,
+            Run::OnController(controller::action::handle::<A>),
+        )
     }
 
     #[cfg(feature = "controller")]
     pub const fn lookups<L: Lookup>() -> Entry {
-        entry::<L>("lookup", Vec::<L::Item>::RETURN, Run::OnController(controller::lookup::handle::<L>))
+        entry::<L>(
+            "lookup",
+            Vec::<L::Item>::RETURN,
+            Run::OnController(controller::lookup::handle::<L>),
+        )
     }
 
     #[cfg(feature = "controller")]
     pub const fn filters<F: Function<false>>() -> Entry {
-        entry::<F>("filter", F::RETURN, Run::OnController(controller::function::handle::<false, F>))
+        entry::<F>(
+            "filter",
+            F::RETURN,
+            Run::OnController(controller::function::handle::<false, F>),
+        )
     }
 
     #[cfg(feature = "controller")]
     pub const fn tests<F: Function<true>>() -> Entry {
-        entry::<F>("test", F::RETURN, Run::OnController(controller::function::handle::<true, F>))
+        entry::<F>(
+            "test",
+            F::RETURN,
+            Run::OnController(controller::function::handle::<true, F>),
+        )
     }
 }
 
@@ -106,7 +133,11 @@ pub struct Registry {
 
 impl Registry {
     pub const fn new(package: Package, groups: Groups) -> Self {
-        Self { package, groups, serve: server_for(groups) }
+        Self {
+            package,
+            groups,
+            serve: server_for(groups),
+        }
     }
 
     pub fn plugins(&self) -> impl Iterator<Item = &'static Entry> + use<> {

@@ -23,7 +23,11 @@ pub struct Report {
 
 impl Report {
     pub fn new(ctx: Context) -> Self {
-        Self { masker: Masker::new(&ctx.secrets), ctx, disguises: TextSet::default() }
+        Self {
+            masker: Masker::new(&ctx.secrets),
+            ctx,
+            disguises: TextSet::default(),
+        }
     }
 
     /// How much stray output [`Self::finish`] needs to see.
@@ -32,7 +36,9 @@ impl Report {
     }
 
     pub fn finish(mut self, outcome: Result<Value>, [stdout, stderr]: [Vec<u8>; 2]) -> Dict {
-        let mut result = Dict::new().with("changed", self.ctx.changed).with("failed", outcome.is_err());
+        let mut result = Dict::new()
+            .with("changed", self.ctx.changed)
+            .with("failed", outcome.is_err());
         match outcome {
             Ok(Value::Dict(fields)) => self.add_output(&mut result, fields),
             Ok(_) => {}
@@ -42,12 +48,20 @@ impl Report {
         result.insert_some("ansible_facts", self.returned(facts.into()));
         result.insert_some("diff", self.diff());
         for (key, text) in [("module_stdout", stdout), ("module_stderr", stderr)] {
-            result.insert_some(key, (!text.is_empty()).then(|| self.masker.excerpt(&text, STRAY_LIMIT)));
+            result.insert_some(
+                key,
+                (!text.is_empty()).then(|| self.masker.excerpt(&text, STRAY_LIMIT)),
+            );
         }
         if let Some(params) = self.ctx.invocation.take() {
-            result.insert("invocation", Dict::new().with("module_args", self.scrubbed(params.into())));
+            result.insert(
+                "invocation",
+                Dict::new().with("module_args", self.scrubbed(params.into())),
+            );
         }
-        if result.iter_mut().fold(false, |renamed, (_, value)| rename_type_tags(value) | renamed) {
+        if result.iter_mut().fold(false, |renamed, (_, value)| {
+            rename_type_tags(value) | renamed
+        }) {
             self.ctx.warn(format!(
                 "Renamed the key {TYPE_TAG} in the result to {TYPE_TAG}_, as Ansible reserves it."
             ));
@@ -62,14 +76,24 @@ impl Report {
     }
 
     pub fn warnings(&self) -> Value {
-        self.ctx.warnings.iter().map(|text| self.masker.text(text)).collect()
+        self.ctx
+            .warnings
+            .iter()
+            .map(|text| self.masker.text(text))
+            .collect()
     }
 
     pub fn deprecations(&self) -> Value {
         let describe = |(text, removal): &(String, Removal)| {
-            let collection = removal.collection.clone().or_else(|| self.ctx.settings.collection.clone());
-            Removal { collection, ..removal.clone() }
-                .describe(Dict::new().with("msg", self.masker.text(text)))
+            let collection = removal
+                .collection
+                .clone()
+                .or_else(|| self.ctx.settings.collection.clone());
+            Removal {
+                collection,
+                ..removal.clone()
+            }
+            .describe(Dict::new().with("msg", self.masker.text(text)))
         };
         self.ctx.deprecations.iter().map(describe).collect()
     }
@@ -78,7 +102,11 @@ impl Report {
     pub fn secrets(&self) -> Value {
         let mut all = TextSet::default();
         all.extend(
-            self.ctx.secrets.spellings().iter().map(|secret| String::from_utf8_lossy(secret).into_owned()),
+            self.ctx
+                .secrets
+                .spellings()
+                .iter()
+                .map(|secret| String::from_utf8_lossy(secret).into_owned()),
         );
         all.extend(self.disguises.iter().map(String::from));
         all.iter().collect()
@@ -124,15 +152,24 @@ impl Report {
         if !self.ctx.settings.controller_masks() {
             return self.scrubbed(value);
         }
-        self.masker.value(value.clone(), &|key| self.ctx.public_keys.contains(key), &mut |secret| {
-            self.disguises.insert(String::from_utf8_lossy(secret).into_owned());
-            String::new()
-        });
+        self.masker.value(
+            value.clone(),
+            &|key| self.ctx.public_keys.contains(key),
+            &mut |secret| {
+                self.disguises
+                    .insert(String::from_utf8_lossy(secret).into_owned());
+                String::new()
+            },
+        );
         with_valid_text(value)
     }
 
     fn scrubbed(&self, mut value: Value) -> Value {
-        value = self.masker.value(value, &|key| self.ctx.public_keys.contains(key), &mut |_| HIDDEN.into());
+        value = self.masker.value(
+            value,
+            &|key| self.ctx.public_keys.contains(key),
+            &mut |_| HIDDEN.into(),
+        );
         mark_whole_values(&mut value);
         value
     }
@@ -155,7 +192,11 @@ impl Report {
                 &mut marker,
             );
         }
-        if diffs.len() == 1 { diffs.remove(0).into() } else { diffs.into() }
+        if diffs.len() == 1 {
+            diffs.remove(0).into()
+        } else {
+            diffs.into()
+        }
     }
 }
 
@@ -163,17 +204,26 @@ fn mark_whole_values(value: &mut Value) {
     match value {
         Value::String(text) if text == HIDDEN => *text = HIDDEN_VALUE.into(),
         Value::List(items) => items.iter_mut().for_each(mark_whole_values),
-        Value::Dict(dict) => dict.iter_mut().for_each(|(_, item)| mark_whole_values(item)),
+        Value::Dict(dict) => dict
+            .iter_mut()
+            .for_each(|(_, item)| mark_whole_values(item)),
         _ => {}
     }
 }
 
 fn rename_type_tags(value: &mut Value) -> bool {
     match value {
-        Value::List(items) => items.iter_mut().fold(false, |renamed, item| rename_type_tags(item) | renamed),
+        Value::List(items) => items
+            .iter_mut()
+            .fold(false, |renamed, item| rename_type_tags(item) | renamed),
         Value::Dict(dict) => {
-            let tagged = dict.remove(TYPE_TAG).map(|tag| dict.insert(format!("{TYPE_TAG}_"), tag)).is_some();
-            dict.iter_mut().fold(tagged, |renamed, (_, item)| rename_type_tags(item) | renamed)
+            let tagged = dict
+                .remove(TYPE_TAG)
+                .map(|tag| dict.insert(format!("{TYPE_TAG}_"), tag))
+                .is_some();
+            dict.iter_mut().fold(tagged, |renamed, (_, item)| {
+                rename_type_tags(item) | renamed
+            })
         }
         _ => false,
     }
@@ -184,9 +234,11 @@ fn with_valid_text(value: Value) -> Value {
     match value {
         Value::Bytes(bytes) => String::from_utf8_lossy(&bytes).into_owned().into(),
         Value::List(items) => items.into_iter().map(with_valid_text).collect(),
-        Value::Dict(dict) => {
-            Value::Dict(dict.into_iter().map(|(key, item)| (key, with_valid_text(item))).collect())
-        }
+        Value::Dict(dict) => Value::Dict(
+            dict.into_iter()
+                .map(|(key, item)| (key, with_valid_text(item)))
+                .collect(),
+        ),
         other => other,
     }
 }

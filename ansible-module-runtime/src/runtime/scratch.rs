@@ -19,17 +19,29 @@ impl Scratch {
         coerce(&mut remote_tmp, Kind::Path, false, &process_environment)?;
         let create_in = |parent: &Path| {
             let path = parent.join(format!("ansible-moduletmp-{}", crate::sys::random_suffix()));
-            DirBuilder::new().mode(0o700).recursive(true).create(parent)?;
+            DirBuilder::new()
+                .mode(0o700)
+                .recursive(true)
+                .create(parent)?;
             DirBuilder::new().mode(0o700).create(&path).map(|()| path)
         };
-        let preferred =
-            [settings.tmpdir.as_deref(), remote_tmp.as_str()].into_iter().flatten().map(Path::new);
-        let path =
-            match preferred.filter(|parent| parent.is_absolute()).find_map(|parent| create_in(parent).ok()) {
-                Some(path) => path,
-                None => create_in(&std::env::temp_dir()).context("cannot create a scratch directory")?,
-            };
-        Ok(Self { path, keep: settings.keep_remote_files })
+        let preferred = [settings.tmpdir.as_deref(), remote_tmp.as_str()]
+            .into_iter()
+            .flatten()
+            .map(Path::new);
+        let path = match preferred
+            .filter(|parent| parent.is_absolute())
+            .find_map(|parent| create_in(parent).ok())
+        {
+            Some(path) => path,
+            None => {
+                create_in(&std::env::temp_dir()).context("cannot create a scratch directory")?
+            }
+        };
+        Ok(Self {
+            path,
+            keep: settings.keep_remote_files,
+        })
     }
 
     pub fn path(&self) -> &Path {

@@ -80,5 +80,6 @@ fn major_minor(version: &str) -> Option<(u32, u32)> {
 
 fn collection_of(module_name: &str) -> Option<String> {
     let (collection, _) = module_name.rsplit_once('.')?;
-    (collection.matches('.').count() == 1 && collection != "ansible.legacy").then(|| collection.into())
+    (collection.matches('.').count() == 1 && collection != "ansible.legacy")
+        .then(|| collection.into())
 }

@@ -30,7 +30,9 @@ pub fn run_module<M: Module>(
         }
         content::sent(&files, content, name)
     };
-    run_task(ctx, params, surroundings, &mut fetch, |module: M, ctx| module.run(ctx))
+    run_task(ctx, params, surroundings, &mut fetch, |module: M, ctx| {
+        module.run(ctx)
+    })
 }
 
 /// What modules and actions share: validation, the check-mode skip, the log, and catching panics.
@@ -41,13 +43,17 @@ pub fn run_task<A: ModuleArgs, O: OutputType>(
     fetch: Fetch<'_>,
     run: impl FnOnce(A, &mut Context) -> Result<O>,
 ) -> Result<Value> {
-    ctx.public_keys.extend(O::RETURN.field_names().into_iter().map(String::from));
+    ctx.public_keys
+        .extend(O::RETURN.field_names().into_iter().map(String::from));
     panic::catch(|| {
         let (args, logged) = accept::<A>(ctx, params, "module", surroundings.env, fetch)?;
         let name = task_name(ctx, A::DECL);
         if ctx.check_mode() && !A::DECL.check_mode {
             let message = format!("remote module ({name}) does not support check mode");
-            return Ok(Dict::new().with("skipped", true).with("msg", message).into());
+            return Ok(Dict::new()
+                .with("skipped", true)
+                .with("msg", message)
+                .into());
         }
         if surroundings.system_log && !ctx.settings.no_log {
             log_invocation(ctx, &name, &logged);
@@ -57,7 +63,12 @@ pub fn run_task<A: ModuleArgs, O: OutputType>(
 }
 
 fn task_name(ctx: &Context, declared: &StructDecl) -> String {
-    ctx.settings.module_name.as_deref().or(declared.name).unwrap_or_default().into()
+    ctx.settings
+        .module_name
+        .as_deref()
+        .or(declared.name)
+        .unwrap_or_default()
+        .into()
 }
 
 /// Validates and builds the struct. Also gives the arguments as the system log may show them.
@@ -70,13 +81,20 @@ pub fn accept<A: ModuleArgs>(
 ) -> Result<(A, Dict)> {
     let spec = Spec::from(A::DECL);
     let name = task_name(ctx, A::DECL);
-    let rules =
-        Rules { name: &name, kind, env, mode: Mode::Task, ignore_unknown: ctx.settings.ignore_unknown };
+    let rules = Rules {
+        name: &name,
+        kind,
+        env,
+        mode: Mode::Task,
+        ignore_unknown: ctx.settings.ignore_unknown,
+    };
     let (params, logged) = check(ctx, &spec, params, rules, fetch)?;
     let args = A::from_arg(params.into())?;
     // An author's type may have brought a secret into yet another form.
     if spec.any(OptionSpec::is_secret) {
-        args.to_arg().as_dict().inspect(|params| survey::collect_secrets(&spec, params, &mut ctx.secrets));
+        args.to_arg()
+            .as_dict()
+            .inspect(|params| survey::collect_secrets(&spec, params, &mut ctx.secrets));
     }
     Ok((args, logged))
 }
@@ -89,7 +107,11 @@ fn check(
     fetch: Fetch<'_>,
 ) -> Result<(Dict, Dict)> {
     let mut params = ctx.absorb(validate(spec, params, rules))?;
-    let log_marker = if ctx.settings.controller_masks() { "$REDACTED$" } else { "NOT_LOGGING_PARAMETER" };
+    let log_marker = if ctx.settings.controller_masks() {
+        "$REDACTED$"
+    } else {
+        "NOT_LOGGING_PARAMETER"
+    };
     let logged = redact(spec, &params, log_marker, &mut Vec::new());
     if ctx.settings.inject_invocation {
         publish_names(ctx, spec);
@@ -102,18 +124,36 @@ fn check(
 fn publish_names(ctx: &mut Context, spec: &Spec) {
     for option in &spec.options {
         ctx.public_keys.extend(option.names().cloned());
-        option.suboptions.iter().for_each(|sub| publish_names(ctx, sub));
+        option
+            .suboptions
+            .iter()
+            .for_each(|sub| publish_names(ctx, sub));
     }
 }
 
 fn log_invocation(ctx: &Context, name: &str, params: &Dict) {
     let masker = Masker::new(&ctx.secrets);
-    let mut line = ctx.settings.log_prefix.as_ref().map(|prefix| format!("{prefix} ")).unwrap_or_default();
-    line += if params.is_empty() { "Invoked" } else { "Invoked with" };
+    let mut line = ctx
+        .settings
+        .log_prefix
+        .as_ref()
+        .map(|prefix| format!("{prefix} "))
+        .unwrap_or_default();
+    line += if params.is_empty() {
+        "Invoked"
+    } else {
+        "Invoked with"
+    };
     for (key, value) in params.iter() {
-        let masked = masker.value(value.clone(), &|_| false, &mut |_| crate::mask::HIDDEN.into());
+        let masked = masker.value(value.clone(), &|_| false, &mut |_| {
+            crate::mask::HIDDEN.into()
+        });
         line += &format!(" {key}={}", python::to_text(&masked));
     }
-    let facility = ctx.settings.syslog_facility.as_deref().unwrap_or("LOG_USER");
+    let facility = ctx
+        .settings
+        .syslog_facility
+        .as_deref()
+        .unwrap_or("LOG_USER");
     super::syslog::log(&format!("ansible-{name}"), facility, &line);
 }

@@ -24,13 +24,19 @@ pub const fn credential_name(field: &FieldDecl, name: &str) -> Verdict {
     if field.is_secret() || field.no_log.is_some() || !looks_like_credential(name) {
         return Verdict::FINE;
     }
-    Verdict::mistake(&["`", name, "` looks like a credential; give it the type `Secret<..>`, "])
-        .and(&["or write `#[arg(no_log = false)]` if it may be logged"])
+    Verdict::mistake(&[
+        "`",
+        name,
+        "` looks like a credential; give it the type `Secret<..>`, ",
+    ])
+    .and(&["or write `#[arg(no_log = false)]` if it may be logged"])
 }
 
 pub const fn no_log(field: &FieldDecl) -> Verdict {
     if matches!(field.no_log, Some(false)) && field.ty.holds_secret() {
-        return Verdict::mistake(&["a `Secret` is always masked; remove `no_log = false` or the `Secret`"]);
+        return Verdict::mistake(&[
+            "a `Secret` is always masked; remove `no_log = false` or the `Secret`",
+        ]);
     }
     Verdict::FINE
 }
@@ -51,7 +57,11 @@ pub const fn apply_defaults(field: &FieldDecl) -> Verdict {
     if field.ty.options.is_none() {
         Verdict::mistake(&["`apply_defaults` needs a field whose type is a `ModuleArgs` struct"])
     } else if field.ty.optional {
-        Verdict::mistake(&["with `apply_defaults`, `", field.name, "` is never `None`; remove the `Option`"])
+        Verdict::mistake(&[
+            "with `apply_defaults`, `",
+            field.name,
+            "` is never `None`; remove the `Option`",
+        ])
     } else {
         Verdict::FINE
     }
@@ -90,11 +100,17 @@ const fn shared_name(field: &FieldDecl, other: &StructDecl) -> Option<&'static s
             return Some(alias);
         }
     });
-    if other.option(field.name).is_some() { Some(field.name) } else { None }
+    if other.option(field.name).is_some() {
+        Some(field.name)
+    } else {
+        None
+    }
 }
 
 pub const fn flattened_field(parent: &StructDecl, path: FieldPath) -> Verdict {
-    let [outer, rest @ ..] = path else { return Verdict::FINE };
+    let [outer, rest @ ..] = path else {
+        return Verdict::FINE;
+    };
     let mut suggestion = Suggestion::new(outer);
     each!(field in parent.fields => {
         match (same(field.ident, outer), field.flattened(), rest) {
@@ -171,10 +187,15 @@ const fn fits(value: &Literal, ty: &TypeDecl, name: &str) -> Verdict {
             let verdict = Verdict::mistake(&["`", name, "` takes an integer from "]);
             return verdict.and_number(least).and(&[" to "]).and_number(most);
         }
-        (Kind::Str | Kind::Path | Kind::Json | Kind::JsonArg | Kind::Bytes | Kind::Bits, Literal::Str(_))
+        (
+            Kind::Str | Kind::Path | Kind::Json | Kind::JsonArg | Kind::Bytes | Kind::Bits,
+            Literal::Str(_),
+        )
         | (Kind::Bool, Literal::Bool(_))
         | (Kind::Float, Literal::Float(_) | Literal::Int(_)) => return Verdict::FINE,
-        (Kind::Str | Kind::Path | Kind::Json | Kind::JsonArg, _) => "a string; put the value in quotes",
+        (Kind::Str | Kind::Path | Kind::Json | Kind::JsonArg, _) => {
+            "a string; put the value in quotes"
+        }
         (Kind::Bool, _) => "a boolean; write `true` or `false`",
         (Kind::Int, _) => "an integer; write one without quotes, such as `30`",
         (Kind::Float, _) => "a number; write one without quotes, such as `1.5`",
@@ -211,7 +232,11 @@ const fn among_choices(value: &Literal, ty: &TypeDecl, name: &str) -> Verdict {
             _ => {}
         }
     });
-    let mut suggestion = Suggestion::new(if let Literal::Str(given) = value { given } else { "" });
+    let mut suggestion = Suggestion::new(if let Literal::Str(given) = value {
+        given
+    } else {
+        ""
+    });
     let mut verdict = Verdict::mistake(&["`", name, "` takes one of"]);
     let mut separator = ": ";
     each!(choice in ty.choices => {

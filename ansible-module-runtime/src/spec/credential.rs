@@ -45,7 +45,9 @@ const fn starts_with_word(name: &[u8], pattern: &[u8]) -> bool {
     match (name, pattern) {
         ([], []) => true,
         ([next, ..], []) => is_separator(*next),
-        ([next, name @ ..], [b' ', pattern @ ..]) if is_separator(*next) => starts_with_word(name, pattern),
+        ([next, name @ ..], [b' ', pattern @ ..]) if is_separator(*next) => {
+            starts_with_word(name, pattern)
+        }
         (_, [b' ', pattern @ ..]) => starts_with_word(name, pattern),
         ([next, name @ ..], [wanted, pattern @ ..]) => {
             next.to_ascii_lowercase() == *wanted && starts_with_word(name, pattern)

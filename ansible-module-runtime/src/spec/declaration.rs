@@ -86,9 +86,12 @@ impl Literal {
             Self::Float(number) => number.into(),
             Self::Str(text) => text.into(),
             Self::List(items) => items.iter().map(|item| item.to_value()).collect(),
-            Self::Dict(entries) => {
-                Value::Dict(entries.iter().map(|(key, item)| (*key, item.to_value())).collect())
-            }
+            Self::Dict(entries) => Value::Dict(
+                entries
+                    .iter()
+                    .map(|(key, item)| (*key, item.to_value()))
+                    .collect(),
+            ),
             Self::Computed(compute) => compute(),
         }
     }
@@ -173,8 +176,16 @@ pub enum ConstraintDecl {
     MutuallyExclusive(&'static [FieldPath]),
     RequiredTogether(&'static [FieldPath]),
     RequiredOneOf(&'static [FieldPath]),
-    RequiredIf { key: FieldPath, value: Literal, needs: &'static [FieldPath], any: bool },
-    RequiredBy { key: FieldPath, needs: &'static [FieldPath] },
+    RequiredIf {
+        key: FieldPath,
+        value: Literal,
+        needs: &'static [FieldPath],
+        any: bool,
+    },
+    RequiredBy {
+        key: FieldPath,
+        needs: &'static [FieldPath],
+    },
 }
 
 pub struct StructDecl {
@@ -206,7 +217,9 @@ impl StructDecl {
     };
 
     pub const fn field(&self, path: &[&str]) -> Option<&FieldDecl> {
-        let [ident, rest @ ..] = path else { return None };
+        let [ident, rest @ ..] = path else {
+            return None;
+        };
         each!(field in self.fields => {
             if same(field.ident, ident) {
                 return match (field.flattened(), rest) {

@@ -18,22 +18,30 @@ pub const fn mention(options: &StructDecl, path: &str) -> Verdict {
             Some(inner) => mention(inner, rest.split_at(1).1),
             None => mention(&StructDecl::BLANK, rest.split_at(1).1),
         },
-        None => {
-            Verdict::mistake(&["the documentation's `O(..)` markup names `", name, "`, which is no option"])
-                .suggesting(nearest_option(options, Suggestion::new(name)))
-        }
+        None => Verdict::mistake(&[
+            "the documentation's `O(..)` markup names `",
+            name,
+            "`, which is no option",
+        ])
+        .suggesting(nearest_option(options, Suggestion::new(name))),
     }
 }
 
 /// Checks the markup in a type that `module` uses at `level`, where a name may be the level's or the module's.
-pub const fn nested_mentions(module: &StructDecl, level: &StructDecl, field: &FieldDecl) -> Verdict {
+pub const fn nested_mentions(
+    module: &StructDecl,
+    level: &StructDecl,
+    field: &FieldDecl,
+) -> Verdict {
     let ty = field.ty.innermost();
     each!(choice in ty.choices => {
         if let Some(verdict) = unknown_mention(module, level, choice.mentions) {
             return verdict;
         }
     });
-    let Some(inner) = ty.options else { return Verdict::FINE };
+    let Some(inner) = ty.options else {
+        return Verdict::FINE;
+    };
     if let Some(verdict) = unknown_mention(module, inner, inner.mentions) {
         return verdict;
     }
@@ -63,7 +71,11 @@ pub const fn returned_mentions(module: &StructDecl, returned: &ReturnDecl) -> Ve
     }
 }
 
-const fn unknown_mention(module: &StructDecl, level: &StructDecl, paths: &[&str]) -> Option<Verdict> {
+const fn unknown_mention(
+    module: &StructDecl,
+    level: &StructDecl,
+    paths: &[&str],
+) -> Option<Verdict> {
     each!(path in paths => {
         if mention(level, path).is_mistake() && mention(module, path).is_mistake() {
             return Some(mention(module, path));

@@ -50,9 +50,11 @@ impl Kind {
 
     pub fn named(name: &str) -> Option<Self> {
         use Kind::*;
-        [Str, Bool, Int, Float, List, Dict, Path, Raw, Json, JsonArg, Bytes, Bits]
-            .into_iter()
-            .find(|kind| kind.name() == name)
+        [
+            Str, Bool, Int, Float, List, Dict, Path, Raw, Json, JsonArg, Bytes, Bits,
+        ]
+        .into_iter()
+        .find(|kind| kind.name() == name)
     }
 }
 
@@ -104,15 +106,18 @@ impl Spec {
     /// The option with this name or alias.
     pub fn option(&self, name: &str) -> Option<&OptionSpec> {
         let by_name = self.options.iter().find(|option| option.name == name);
-        by_name
-            .or_else(|| self.options.iter().find(|option| option.aliases.iter().any(|alias| alias == name)))
+        by_name.or_else(|| {
+            self.options
+                .iter()
+                .find(|option| option.aliases.iter().any(|alias| alias == name))
+        })
     }
 
     /// Whether any option at any depth passes the test.
     pub fn any(&self, test: fn(&OptionSpec) -> bool) -> bool {
-        self.options
-            .iter()
-            .any(|option| test(option) || option.suboptions.as_ref().is_some_and(|sub| sub.any(test)))
+        self.options.iter().any(|option| {
+            test(option) || option.suboptions.as_ref().is_some_and(|sub| sub.any(test))
+        })
     }
 }
 
@@ -122,7 +127,11 @@ impl OptionSpec {
     }
 
     pub fn holds_secret(&self) -> bool {
-        self.is_secret() || self.suboptions.as_ref().is_some_and(|sub| sub.any(Self::is_secret))
+        self.is_secret()
+            || self
+                .suboptions
+                .as_ref()
+                .is_some_and(|sub| sub.any(Self::is_secret))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &String> {

@@ -10,16 +10,31 @@ impl Spec {
     }
 
     fn write_level(&self, options_key: &str) -> Dict {
-        let options: Dict = self.options.iter().map(|option| (&option.name, write_option(option))).collect();
+        let options: Dict = self
+            .options
+            .iter()
+            .map(|option| (&option.name, write_option(option)))
+            .collect();
         let condition = |rule: &RequiredIf| {
-            let parts = [rule.key.clone().into(), rule.value.clone(), rule.needs.clone().into()];
-            Value::from_iter(parts.into_iter().chain(rule.any.then_some(Value::Bool(true))))
+            let parts = [
+                rule.key.clone().into(),
+                rule.value.clone(),
+                rule.needs.clone().into(),
+            ];
+            Value::from_iter(
+                parts
+                    .into_iter()
+                    .chain(rule.any.then_some(Value::Bool(true))),
+            )
         };
         let mut level = Dict::new().with(options_key, options);
         level.insert_some("mutually_exclusive", self.mutually_exclusive.clone());
         level.insert_some("required_together", self.required_together.clone());
         level.insert_some("required_one_of", self.required_one_of.clone());
-        level.insert_some("required_if", Value::from_iter(self.required_if.iter().map(condition)));
+        level.insert_some(
+            "required_if",
+            Value::from_iter(self.required_if.iter().map(condition)),
+        );
         level.insert_some("required_by", Dict::from_iter(self.required_by.clone()));
         level
     }
@@ -49,9 +64,17 @@ fn write_option(option: &OptionSpec) -> Dict {
     }
     entry.insert_some("context", option.context.clone());
     if matches!(option.kinds[..], [_] | [Kind::List, _]) {
-        entry.insert_some("choices", Value::from_iter(option.choices.iter().map(|(value, _)| value.clone())));
+        entry.insert_some(
+            "choices",
+            Value::from_iter(option.choices.iter().map(|(value, _)| value.clone())),
+        );
         entry.insert_some("apply_defaults", option.apply_defaults.then_some(true));
-        entry.extend(option.suboptions.iter().flat_map(|sub| sub.write_level("options")));
+        entry.extend(
+            option
+                .suboptions
+                .iter()
+                .flat_map(|sub| sub.write_level("options")),
+        );
     }
     entry
 }

@@ -9,7 +9,10 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    pub const FINE: Self = Self { text: [0; CAPACITY], length: 0 };
+    pub const FINE: Self = Self {
+        text: [0; CAPACITY],
+        length: 0,
+    };
 
     pub const fn mistake(parts: &[&str]) -> Self {
         Self::FINE.and(parts)
@@ -44,8 +47,16 @@ impl Verdict {
     }
 
     const fn and_digits(self, number: u128) -> Self {
-        let leading = if number >= 10 { self.and_digits(number / 10) } else { self };
-        leading.and(&["0123456789".split_at((number % 10) as usize).1.split_at(1).0])
+        let leading = if number >= 10 {
+            self.and_digits(number / 10)
+        } else {
+            self
+        };
+        leading.and(&["0123456789"
+            .split_at((number % 10) as usize)
+            .1
+            .split_at(1)
+            .0])
     }
 
     pub const fn suggesting(self, suggestion: Suggestion<'_>) -> Self {
@@ -66,7 +77,11 @@ pub struct Suggestion<'a> {
 
 impl<'a> Suggestion<'a> {
     pub const fn new(typed: &'a str) -> Self {
-        Self { typed, best: None, distance: typed.len() / 3 + 2 }
+        Self {
+            typed,
+            best: None,
+            distance: typed.len() / 3 + 2,
+        }
     }
 
     pub const fn consider(&mut self, candidate: &'a str) {

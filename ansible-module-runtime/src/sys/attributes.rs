@@ -7,8 +7,9 @@ use std::path::Path;
 pub fn umask() -> u32 {
     // The system call can only read it by changing it, which other threads would notice.
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let listed =
-        status.lines().find_map(|line| u32::from_str_radix(line.strip_prefix("Umask:")?.trim(), 8).ok());
+    let listed = status
+        .lines()
+        .find_map(|line| u32::from_str_radix(line.strip_prefix("Umask:")?.trim(), 8).ok());
     // SAFETY: `umask` cannot fail, and the old value is put back.
     listed.unwrap_or_else(|| unsafe {
         let old = libc::umask(0o077);
@@ -25,8 +26,16 @@ pub fn timestamp() -> String {
         libc::localtime_r(&libc::time(std::ptr::null_mut()), &mut now);
         now
     };
-    let date = format!("{}-{:02}-{:02}", now.tm_year + 1900, now.tm_mon + 1, now.tm_mday);
-    format!("{date}@{:02}:{:02}:{:02}", now.tm_hour, now.tm_min, now.tm_sec)
+    let date = format!(
+        "{}-{:02}-{:02}",
+        now.tm_year + 1900,
+        now.tm_mon + 1,
+        now.tm_mday
+    );
+    format!(
+        "{date}@{:02}:{:02}:{:02}",
+        now.tm_hour, now.tm_min, now.tm_sec
+    )
 }
 
 pub use extended::{get, names, remove, set};
@@ -47,7 +56,9 @@ mod extended {
         let mut buffer = vec![0; MAX_SIZE];
         match check(fill(&mut buffer)) {
             Ok(length) => Ok(Some(buffer[..length as usize].to_vec())),
-            Err(error) if matches!(error.raw_os_error(), Some(libc::ENOTSUP | libc::ENODATA)) => Ok(None),
+            Err(error) if matches!(error.raw_os_error(), Some(libc::ENOTSUP | libc::ENODATA)) => {
+                Ok(None)
+            }
             Err(error) => Err(error),
         }
     }
@@ -70,14 +81,25 @@ mod extended {
         let path = c_path(path)?;
         // SAFETY: both strings end in NUL, and the buffer is as long as stated.
         read(|buffer| unsafe {
-            libc::lgetxattr(path.as_ptr(), name.as_ptr(), buffer.as_mut_ptr().cast(), buffer.len())
+            libc::lgetxattr(
+                path.as_ptr(),
+                name.as_ptr(),
+                buffer.as_mut_ptr().cast(),
+                buffer.len(),
+            )
         })
     }
 
     pub fn set(path: &Path, name: &CStr, value: &[u8]) -> io::Result<()> {
         // SAFETY: both strings end in NUL, and the value is as long as stated.
         check(unsafe {
-            libc::lsetxattr(c_path(path)?.as_ptr(), name.as_ptr(), value.as_ptr().cast(), value.len(), 0)
+            libc::lsetxattr(
+                c_path(path)?.as_ptr(),
+                name.as_ptr(),
+                value.as_ptr().cast(),
+                value.len(),
+                0,
+            )
         })
         .map(drop)
     }

@@ -47,6 +47,12 @@ fn constants_agree_with_libc() {
     use linux::{F_SETFL, MFD_CLOEXEC, O_APPEND, SYS_MEMFD_CREATE};
     assert_eq!(
         (SIGABRT, SYS_MEMFD_CREATE, MFD_CLOEXEC, F_SETFL, O_APPEND),
-        (libc::SIGABRT, Some(libc::SYS_memfd_create), libc::MFD_CLOEXEC, libc::F_SETFL, libc::O_APPEND)
+        (
+            libc::SIGABRT,
+            Some(libc::SYS_memfd_create),
+            libc::MFD_CLOEXEC,
+            libc::F_SETFL,
+            libc::O_APPEND
+        )
     );
 }

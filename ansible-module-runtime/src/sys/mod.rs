@@ -14,7 +14,11 @@ use std::hash::{BuildHasher, RandomState};
 use std::io;
 
 fn check<T: PartialOrd + Default>(returned: T) -> io::Result<T> {
-    if returned < T::default() { Err(io::Error::last_os_error()) } else { Ok(returned) }
+    if returned < T::default() {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(returned)
+    }
 }
 
 /// An unguessable part for a temporary file's name.

@@ -19,10 +19,17 @@ pub struct Finished {
 
 /// Returns when the child ends, even if a daemon that it started still holds the pipes.
 /// With a `timeout`, the child must lead its own process group.
-pub fn communicate(mut child: Child, mut input: &[u8], timeout: Option<Duration>) -> io::Result<Finished> {
+pub fn communicate(
+    mut child: Child,
+    mut input: &[u8],
+    timeout: Option<Duration>,
+) -> io::Result<Finished> {
     let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
     let mut stdin = non_blocking(child.stdin.take())?;
-    let mut readers = [non_blocking(child.stdout.take())?, non_blocking(child.stderr.take())?];
+    let mut readers = [
+        non_blocking(child.stdout.take())?,
+        non_blocking(child.stderr.take())?,
+    ];
     let mut output = [Vec::new(), Vec::new()];
     let mut pause = Duration::from_micros(50);
     let mut timed_out = false;
@@ -32,11 +39,16 @@ pub fn communicate(mut child: Child, mut input: &[u8], timeout: Option<Duration>
             drain(reader, collected)?;
         }
         if let Some(status) = status {
-            return Ok(Finished { status, output, timed_out });
+            return Ok(Finished {
+                status,
+                output,
+                timed_out,
+            });
         }
         match stdin.as_mut().map(|pipe| pipe.write(input)) {
             Some(Ok(written)) if written < input.len() => input = &input[written..],
-            Some(Err(error)) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
+            Some(Err(error))
+                if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
             _ => stdin = None,
         }
         if !timed_out && deadline.is_some_and(|deadline| Instant::now() >= deadline) {
@@ -50,13 +62,19 @@ pub fn communicate(mut child: Child, mut input: &[u8], timeout: Option<Duration>
             std::thread::sleep(pause);
             pause = LONGEST_PAUSE.min(pause * 2);
         } else {
-            wait_for([(&stdin, libc::POLLOUT), (&readers[0], libc::POLLIN), (&readers[1], libc::POLLIN)]);
+            wait_for([
+                (&stdin, libc::POLLOUT),
+                (&readers[0], libc::POLLIN),
+                (&readers[1], libc::POLLIN),
+            ]);
         }
     }
 }
 
 fn non_blocking(pipe: Option<impl Into<OwnedFd>>) -> io::Result<Option<File>> {
-    let Some(pipe) = pipe.map(Into::into) else { return Ok(None) };
+    let Some(pipe) = pipe.map(Into::into) else {
+        return Ok(None);
+    };
     // SAFETY: the descriptor is open.
     check(unsafe { libc::fcntl(pipe.as_raw_fd(), libc::F_SETFL, libc::O_NONBLOCK) })?;
     Ok(Some(pipe.into()))
@@ -64,7 +82,10 @@ fn non_blocking(pipe: Option<impl Into<OwnedFd>>) -> io::Result<Option<File>> {
 
 /// Reads what is there, but no more than a pipe can hold, so that an endless writer cannot hold up the timeout.
 fn drain(reader: &mut Option<File>, collected: &mut Vec<u8>) -> io::Result<()> {
-    match reader.as_ref().map(|pipe| pipe.take(1 << 20).read_to_end(collected)) {
+    match reader
+        .as_ref()
+        .map(|pipe| pipe.take(1 << 20).read_to_end(collected))
+    {
         Some(Ok(0)) => *reader = None,
         Some(Err(error)) if error.kind() != ErrorKind::WouldBlock => return Err(error),
         _ => {}
@@ -79,5 +100,11 @@ fn wait_for(pipes: [(&Option<File>, libc::c_short); 3]) {
         revents: 0,
     });
     // SAFETY: the pointer and the count describe `polled`. An error only ends the wait early.
-    unsafe { libc::poll(polled.as_mut_ptr(), 3, LONGEST_PAUSE.as_millis() as libc::c_int) };
+    unsafe {
+        libc::poll(
+            polled.as_mut_ptr(),
+            3,
+            LONGEST_PAUSE.as_millis() as libc::c_int,
+        )
+    };
 }

@@ -19,11 +19,19 @@ impl Diverted {
         let input = io::stdin().as_fd().try_clone_to_owned()?.into();
         let output = io::stdout().as_fd().try_clone_to_owned()?.into();
         let captures = [(anonymous_file()?, 0), (anonymous_file()?, 0)];
-        for (file, descriptor) in [(&File::open("/dev/null")?, 0), (&captures[0].0, 1), (&captures[1].0, 2)] {
+        for (file, descriptor) in [
+            (&File::open("/dev/null")?, 0),
+            (&captures[0].0, 1),
+            (&captures[1].0, 2),
+        ] {
             // SAFETY: `file` is open, and the standard descriptors stay valid.
             check(unsafe { c::dup2(file.as_raw_fd(), descriptor) })?;
         }
-        Ok(Self { input, output, captures })
+        Ok(Self {
+            input,
+            output,
+            captures,
+        })
     }
 
     /// Up to `limit` bytes of what was written to stdout and to stderr since the last call.
@@ -46,7 +54,9 @@ fn anonymous_file() -> io::Result<File> {
         use std::os::fd::{FromRawFd, RawFd};
         // SAFETY: the name ends in NUL, and nothing else owns the new descriptor.
         unsafe {
-            if let Ok(descriptor) = check(syscall(memfd_create, c"output".as_ptr(), MFD_CLOEXEC) as RawFd) {
+            if let Ok(descriptor) =
+                check(syscall(memfd_create, c"output".as_ptr(), MFD_CLOEXEC) as RawFd)
+            {
                 fcntl(descriptor, F_SETFL, O_APPEND);
                 return Ok(File::from_raw_fd(descriptor));
             }
@@ -54,7 +64,12 @@ fn anonymous_file() -> io::Result<File> {
     }
     use std::os::unix::fs::OpenOptionsExt;
     let path = std::env::temp_dir().join(format!("ansible-output-{}", super::random_suffix()));
-    let file = File::options().read(true).append(true).create_new(true).mode(0o600).open(&path)?;
+    let file = File::options()
+        .read(true)
+        .append(true)
+        .create_new(true)
+        .mode(0o600)
+        .open(&path)?;
     std::fs::remove_file(path)?;
     Ok(file)
 }
@@ -65,7 +80,11 @@ fn anonymous_file() -> io::Result<File> {
 pub fn expect_input(input: &File) {
     use std::time::{Duration, Instant};
     let deadline = Instant::now() + Duration::from_micros(200);
-    let mut polled = libc::pollfd { fd: input.as_raw_fd(), events: libc::POLLIN, revents: 0 };
+    let mut polled = libc::pollfd {
+        fd: input.as_raw_fd(),
+        events: libc::POLLIN,
+        revents: 0,
+    };
     // SAFETY: the pointer and the count describe `polled`.
     while unsafe { libc::poll(&mut polled, 1, 0) } == 0 && Instant::now() < deadline {
         std::thread::yield_now();

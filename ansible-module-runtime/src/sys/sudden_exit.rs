@@ -30,7 +30,9 @@ impl Drop for Watch {
 }
 
 extern "C" fn on_exit() {
-    fail("{\"failed\": true, \"msg\": \"the module called exit; return Ok or Err from run instead\"}\n");
+    fail(
+        "{\"failed\": true, \"msg\": \"the module called exit; return Ok or Err from run instead\"}\n",
+    );
 }
 
 extern "C" fn on_abort(_: std::ffi::c_int) {

@@ -56,7 +56,10 @@ impl<M: Module> Task<'_, M> {
             }
             if result.changed() {
                 let hint = "Either it calls `change` without comparing first, or what it reads back is not what it wrote.";
-                return Err(format!("{name} still reported a change. {hint}\n  diff: {}", result["diff"]));
+                return Err(format!(
+                    "{name} still reported a change. {hint}\n  diff: {}",
+                    result["diff"]
+                ));
             }
         }
         Ok(real.result)
@@ -70,7 +73,9 @@ impl<M: Module> Task<'_, M> {
         if result.failed() {
             Err(format!("{name} failed: {result}"))
         } else if check_mode && !altered.is_empty() {
-            Err(format!("{name} was not dry. Make every change inside `converge` or `change`:{altered}"))
+            Err(format!(
+                "{name} was not dry. Make every change inside `converge` or `change`:{altered}"
+            ))
         } else if let Some(field) = &result.shown_secret {
             Err(format!(
                 "a secret shows in `{field}` of {name}. Declare it as a `Secret`, or pass it to `ctx.secret`."

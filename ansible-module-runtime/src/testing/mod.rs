@@ -73,7 +73,9 @@ impl<'a, M: Module> Task<'a, M> {
     /// If the arguments are not a mapping.
     #[track_caller]
     pub fn new(arguments: impl Into<Value>) -> Self {
-        let Value::Dict(arguments) = arguments.into() else { panic!("a task's arguments must be a mapping") };
+        let Value::Dict(arguments) = arguments.into() else {
+            panic!("a task's arguments must be a mapping")
+        };
         Self {
             arguments,
             env: HashMap::new(),
@@ -93,14 +95,17 @@ impl<'a, M: Module> Task<'a, M> {
     /// Has [`assert_idempotent`](Self::assert_idempotent) watch everything under a directory.
     pub fn watch_dir(mut self, directory: impl Into<PathBuf>) -> Self {
         let directory = directory.into();
-        self.watchers.push(Box::new(move || snapshot::of_directory(&directory)));
+        self.watchers
+            .push(Box::new(move || snapshot::of_directory(&directory)));
         self
     }
 
     /// Has [`assert_idempotent`](Self::assert_idempotent) watch any other state, such as a server's.
     pub fn watch<S: Debug>(mut self, state: impl Fn() -> S + 'a) -> Self {
         let name = format!("watched state {}", self.watchers.len() + 1);
-        self.watchers.push(Box::new(move || Snapshot::from([(name.clone(), format!("{:?}", state()))])));
+        self.watchers.push(Box::new(move || {
+            Snapshot::from([(name.clone(), format!("{:?}", state()))])
+        }));
         self
     }
 
@@ -113,7 +118,10 @@ impl<'a, M: Module> Task<'a, M> {
 
     /// Lets the module return a secret on purpose, such as a token that it has just created.
     pub fn allow_returned_secrets(self) -> Self {
-        Self { may_return_secrets: true, ..self }
+        Self {
+            may_return_secrets: true,
+            ..self
+        }
     }
 
     /// Runs the task, as under `--diff`.
@@ -129,15 +137,33 @@ impl<'a, M: Module> Task<'a, M> {
     fn execute(&self, check_mode: bool) -> TaskResult {
         let (settings, params) =
             Settings::split(self.arguments.clone()).unwrap_or_else(|problem| panic!("{problem}"));
-        let mut ctx = Context::new(Settings { check_mode, diff: true, inject_invocation: false, ..settings });
-        let surroundings = Surroundings { env: &|name| self.env.get(name).cloned(), system_log: false };
+        let mut ctx = Context::new(Settings {
+            check_mode,
+            diff: true,
+            inject_invocation: false,
+            ..settings
+        });
+        let surroundings = Surroundings {
+            env: &|name| self.env.get(name).cloned(),
+            system_log: false,
+        };
         let outcome = run_module::<M>(&mut ctx, params, &surroundings);
 
-        let mut unmasked = outcome.as_ref().ok().and_then(Value::as_dict).cloned().unwrap_or_default();
+        let mut unmasked = outcome
+            .as_ref()
+            .ok()
+            .and_then(Value::as_dict)
+            .cloned()
+            .unwrap_or_default();
         unmasked.extend(ctx.facts.clone());
-        let returned_secret = key_with_secret(&unmasked, &ctx.secrets).filter(|_| !self.may_return_secrets);
+        let returned_secret =
+            key_with_secret(&unmasked, &ctx.secrets).filter(|_| !self.may_return_secrets);
         let fields = Report::new(ctx).finish(outcome, Default::default());
-        TaskResult { shown_secret: key_with_secret(&fields, &self.forbidden), returned_secret, fields }
+        TaskResult {
+            shown_secret: key_with_secret(&fields, &self.forbidden),
+            returned_secret,
+            fields,
+        }
     }
 }
 
@@ -151,7 +177,10 @@ fn key_with_secret(fields: &Dict, secrets: &Secrets) -> Option<String> {
         });
         found
     };
-    fields.iter().find(|(_, value)| !secrets.is_empty() && holds_secret(value)).map(|(key, _)| key.into())
+    fields
+        .iter()
+        .find(|(_, value)| !secrets.is_empty() && holds_secret(value))
+        .map(|(key, _)| key.into())
 }
 
 /// What Ansible would have been told, masked. Index it by field name: `result["version"]`.
@@ -179,7 +208,11 @@ impl TaskResult {
 
     /// The warnings.
     pub fn warnings(&self) -> Vec<&str> {
-        self["warnings"].items().iter().filter_map(Value::as_str).collect()
+        self["warnings"]
+            .items()
+            .iter()
+            .filter_map(Value::as_str)
+            .collect()
     }
 }
 

@@ -8,14 +8,26 @@ use crate::spec::Kind;
 use crate::spec::declaration::TypeDecl;
 use crate::{Dict, Value};
 
-scalar!(Dict, TypeDecl::of(Kind::Dict), |value| into_dict(value), |dict| dict.clone().into());
+scalar!(
+    Dict,
+    TypeDecl::of(Kind::Dict),
+    |value| into_dict(value),
+    |dict| dict.clone().into()
+);
 
 #[diagnostic::do_not_recommend]
 impl<T: ArgType> ArgType for Option<T> {
-    const TYPE: TypeDecl = TypeDecl { optional: true, ..T::TYPE };
+    const TYPE: TypeDecl = TypeDecl {
+        optional: true,
+        ..T::TYPE
+    };
 
     fn from_arg(value: Value) -> Result<Self, Mismatch> {
-        if value.is_null() { Ok(None) } else { T::from_arg(value).map(Some) }
+        if value.is_null() {
+            Ok(None)
+        } else {
+            T::from_arg(value).map(Some)
+        }
     }
 
     fn to_arg(&self) -> Value {
@@ -57,9 +69,17 @@ fn to_list<'a, T: ArgType + 'a>(items: impl IntoIterator<Item = &'a T>) -> Value
 }
 
 fn from_dict<T: ArgType, C: FromIterator<(String, T)>>(value: Value) -> Result<C, Mismatch> {
-    into_dict(value)?.into_iter().map(|(key, item)| Ok((key, T::from_arg(item)?))).collect()
+    into_dict(value)?
+        .into_iter()
+        .map(|(key, item)| Ok((key, T::from_arg(item)?)))
+        .collect()
 }
 
 fn to_dict<'a, T: ArgType + 'a>(entries: impl IntoIterator<Item = (&'a String, &'a T)>) -> Value {
-    Value::Dict(entries.into_iter().map(|(key, item)| (key, item.to_arg())).collect())
+    Value::Dict(
+        entries
+            .into_iter()
+            .map(|(key, item)| (key, item.to_arg()))
+            .collect(),
+    )
 }

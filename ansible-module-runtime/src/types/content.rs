@@ -92,9 +92,14 @@ pub fn attach(
     secrets: &mut Secrets,
 ) -> Result<()> {
     let mut outcome = Ok(());
-    for option in spec.options.iter().filter(|option| option.content.is_some() || option.suboptions.is_some())
+    for option in spec
+        .options
+        .iter()
+        .filter(|option| option.content.is_some() || option.suboptions.is_some())
     {
-        let Some(value) = params.get_mut(&option.name) else { continue };
+        let Some(value) = params.get_mut(&option.name) else {
+            continue;
+        };
         let is_secret = in_secret || option.is_secret();
         for_each_innermost(value, &option.kinds, "", &mut |value, _| {
             let step = match (&mut *value, option.content, &option.suboptions) {
@@ -124,7 +129,10 @@ pub fn outline(spec: &Spec) -> Value {
         (!entry.is_empty()).then(|| {
             entry
                 .with("names", Value::from_iter(option.names()))
-                .with("kinds", Value::from_iter(option.kinds.iter().map(|kind| kind.name())))
+                .with(
+                    "kinds",
+                    Value::from_iter(option.kinds.iter().map(|kind| kind.name())),
+                )
                 .with(
                     "default",
                     if option.apply_defaults {

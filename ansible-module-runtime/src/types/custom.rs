@@ -45,7 +45,11 @@ impl<T: CustomArg> ArgType for T {
     fn from_arg(value: Value) -> Result<Self, Mismatch> {
         T::from_base(T::Base::from_arg(value)?).map_err(|error| {
             let mismatch = Mismatch::invalid(error);
-            if Self::TYPE.holds_secret() { mismatch.without_detail() } else { mismatch }
+            if Self::TYPE.holds_secret() {
+                mismatch.without_detail()
+            } else {
+                mismatch
+            }
         })
     }
 

@@ -19,11 +19,19 @@ pub struct Mismatch {
 
 impl Mismatch {
     pub fn new(problem: impl Into<String>, detail: Option<String>) -> Self {
-        Self { problem: problem.into(), detail, path: Vec::new(), names_option: true }
+        Self {
+            problem: problem.into(),
+            detail,
+            path: Vec::new(),
+            names_option: true,
+        }
     }
 
     pub fn expected(what: &str, value: &Value) -> Self {
-        Self::new(format!("must be {what}"), Some(format!(", got {}", python::repr(value))))
+        Self::new(
+            format!("must be {what}"),
+            Some(format!(", got {}", python::repr(value))),
+        )
     }
 
     pub fn invalid(error: impl std::fmt::Display) -> Self {
@@ -31,14 +39,21 @@ impl Mismatch {
     }
 
     pub fn without_detail(self) -> Self {
-        Self { detail: None, ..self }
+        Self {
+            detail: None,
+            ..self
+        }
     }
 
     pub fn message(self) -> String {
         let mut path = self.path.into_iter();
         let option = if self.names_option { path.next() } else { None };
         let parents = Vec::from_iter(path.rev()).join(" -> ");
-        let place = if parents.is_empty() { parents } else { format!(" found in {parents}") };
+        let place = if parents.is_empty() {
+            parents
+        } else {
+            format!(" found in {parents}")
+        };
         let problem = self.problem + &self.detail.unwrap_or_default();
         match option {
             Some(name) => format!("argument '{name}'{place} {problem}"),
@@ -65,7 +80,11 @@ pub struct Codec<T> {
 pub const fn codec<T: ArgType>() -> Codec<T> {
     let refuses = |value| T::from_arg(value).err().map(Mismatch::message);
     Codec {
-        typed: FieldDecl { ty: T::TYPE, refuses, ..FieldDecl::BLANK },
+        typed: FieldDecl {
+            ty: T::TYPE,
+            refuses,
+            ..FieldDecl::BLANK
+        },
         from_arg: T::from_arg,
         to_arg: T::to_arg,
     }
@@ -73,14 +92,21 @@ pub const fn codec<T: ArgType>() -> Codec<T> {
 
 pub fn validate_with<T>(hook: fn(&T) -> Result<(), Error>, args: &T) -> Result<(), Mismatch> {
     // The hook speaks of the whole struct, not of one option.
-    hook(args).map_err(|error| Mismatch { names_option: false, ..Mismatch::new(error.to_string(), None) })
+    hook(args).map_err(|error| Mismatch {
+        names_option: false,
+        ..Mismatch::new(error.to_string(), None)
+    })
 }
 
 impl<T> Codec<T> {
     pub fn take(&self, field: &FieldDecl, params: &mut Dict) -> Result<T, Mismatch> {
         (self.from_arg)(take(field, params)).map_err(|mut mismatch| {
             mismatch.path.extend((!field.flatten).then_some(field.name));
-            if field.is_secret() { mismatch.without_detail() } else { mismatch }
+            if field.is_secret() {
+                mismatch.without_detail()
+            } else {
+                mismatch
+            }
         })
     }
 
@@ -109,7 +135,10 @@ pub fn given_for<S, T, V: Fits<T>>(_field: fn(&S) -> &T, value: V) -> Value {
 
 fn take(field: &FieldDecl, params: &mut Dict) -> Value {
     let Some(inner) = field.flattened() else {
-        return params.get_mut(field.name).map(std::mem::take).unwrap_or_default();
+        return params
+            .get_mut(field.name)
+            .map(std::mem::take)
+            .unwrap_or_default();
     };
     let mut own = Dict::new();
     for field in inner.fields {
@@ -130,7 +159,10 @@ pub fn into_dict(value: Value) -> Result<Dict, Mismatch> {
 
 /// The variant for a value. `variants` are in the order of the type's choices.
 pub fn choose<T: ArgType, const N: usize>(value: &Value, variants: [T; N]) -> Result<T, Mismatch> {
-    let position = T::TYPE.choices.iter().position(|choice| python::equal(&choice.value.to_value(), value));
+    let position = T::TYPE
+        .choices
+        .iter()
+        .position(|choice| python::equal(&choice.value.to_value(), value));
     position
         .and_then(|position| variants.into_iter().nth(position))
         .ok_or_else(|| Mismatch::expected("one of its choices", value))

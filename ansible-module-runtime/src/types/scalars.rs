@@ -38,18 +38,45 @@ macro_rules! integers {
 }
 
 integers!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, usize);
-scalar!(Value, TypeDecl::of(Kind::Raw), |value| Ok(value), |value| value.clone());
-scalar!(String, TypeDecl::of(Kind::Str), |value| text(value), |text| text.into());
-scalar!(OsString, TypeDecl::of(Kind::Str), |value| os_text(value), |text| Path::new(text).into());
-scalar!(PathBuf, TypeDecl::of(Kind::Path), |value| os_text(value).map(Into::into), |path| path
-    .as_path()
-    .into());
-scalar!(f64, TypeDecl::of(Kind::Float), |value| float(&value), |number| (*number).into());
-scalar!(f32, TypeDecl::of(Kind::Float), |value| single_float(&value), |number| (*number).into());
+scalar!(Value, TypeDecl::of(Kind::Raw), |value| Ok(value), |value| {
+    value.clone()
+});
+scalar!(
+    String,
+    TypeDecl::of(Kind::Str),
+    |value| text(value),
+    |text| text.into()
+);
+scalar!(
+    OsString,
+    TypeDecl::of(Kind::Str),
+    |value| os_text(value),
+    |text| Path::new(text).into()
+);
+scalar!(
+    PathBuf,
+    TypeDecl::of(Kind::Path),
+    |value| os_text(value).map(Into::into),
+    |path| path.as_path().into()
+);
+scalar!(
+    f64,
+    TypeDecl::of(Kind::Float),
+    |value| float(&value),
+    |number| (*number).into()
+);
+scalar!(
+    f32,
+    TypeDecl::of(Kind::Float),
+    |value| single_float(&value),
+    |number| (*number).into()
+);
 scalar!(
     bool,
     TypeDecl::of(Kind::Bool),
-    |value| value.as_bool().ok_or_else(|| Mismatch::expected("a boolean", &value)),
+    |value| value
+        .as_bool()
+        .ok_or_else(|| Mismatch::expected("a boolean", &value)),
     |flag| (*flag).into()
 );
 
@@ -64,13 +91,18 @@ pub(super) fn integer(value: &Value, (least, most): (i128, i128)) -> Result<i128
 }
 
 fn float(value: &Value) -> Result<f64, Mismatch> {
-    value.as_f64().ok_or_else(|| Mismatch::expected("a number", value))
+    value
+        .as_f64()
+        .ok_or_else(|| Mismatch::expected("a number", value))
 }
 
 fn single_float(value: &Value) -> Result<f32, Mismatch> {
     let number = float(value)?;
     if number.is_finite() && !(number as f32).is_finite() {
-        return Err(Mismatch::expected(&format!("a number from {:e} to {:e}", f32::MIN, f32::MAX), value));
+        return Err(Mismatch::expected(
+            &format!("a number from {:e} to {:e}", f32::MIN, f32::MAX),
+            value,
+        ));
     }
     Ok(number as f32)
 }

@@ -46,8 +46,12 @@ impl<T: ArgType> Secret<T> {
     pub(crate) fn register(value: T, secrets: &mut Secrets) -> Self {
         match (value.to_arg(), T::TYPE.item) {
             (Value::List(items), Some(item)) if item.range == u8::TYPE.range => {
-                secrets
-                    .add(&Value::Bytes(items.iter().filter_map(|byte| Some(byte.as_i64()? as u8)).collect()));
+                secrets.add(&Value::Bytes(
+                    items
+                        .iter()
+                        .filter_map(|byte| Some(byte.as_i64()? as u8))
+                        .collect(),
+                ));
             }
             (other, _) => secrets.add(&other),
         }
@@ -57,10 +61,15 @@ impl<T: ArgType> Secret<T> {
 
 #[diagnostic::do_not_recommend]
 impl<T: ArgType> ArgType for Secret<T> {
-    const TYPE: TypeDecl = TypeDecl { secret: true, ..T::TYPE };
+    const TYPE: TypeDecl = TypeDecl {
+        secret: true,
+        ..T::TYPE
+    };
 
     fn from_arg(value: Value) -> Result<Self, Mismatch> {
-        T::from_arg(value).map(Self).map_err(Mismatch::without_detail)
+        T::from_arg(value)
+            .map(Self)
+            .map_err(Mismatch::without_detail)
     }
 
     fn to_arg(&self) -> Value {

@@ -7,15 +7,35 @@ use crate::mask::HIDDEN;
 use crate::spec::OptionSpec;
 use crate::value::python;
 
-pub fn check(option: &OptionSpec, value: &mut Value, in_secret: bool, mode: Mode) -> Option<String> {
+pub fn check(
+    option: &OptionSpec,
+    value: &mut Value,
+    in_secret: bool,
+    mode: Mode,
+) -> Option<String> {
     let allowed = |value: &Value| {
-        option.choices.iter().any(|(choice, _)| python::equal(choice, value))
+        option
+            .choices
+            .iter()
+            .any(|(choice, _)| python::equal(choice, value))
             || (mode == Mode::Example && is_template(value))
     };
-    let shown =
-        |value: &Value| if in_secret || option.is_secret() { HIDDEN.into() } else { python::to_text(value) };
-    let listed =
-        || Vec::from_iter(option.choices.iter().map(|(choice, _)| python::to_text(choice))).join(", ");
+    let shown = |value: &Value| {
+        if in_secret || option.is_secret() {
+            HIDDEN.into()
+        } else {
+            python::to_text(value)
+        }
+    };
+    let listed = || {
+        Vec::from_iter(
+            option
+                .choices
+                .iter()
+                .map(|(choice, _)| python::to_text(choice)),
+        )
+        .join(", ")
+    };
     let name = &option.name;
 
     if value.as_list().is_some() || (value.as_dict().is_some() && option.kinds.len() > 1) {
@@ -35,7 +55,11 @@ pub fn check(option: &OptionSpec, value: &mut Value, in_secret: bool, mode: Mode
         *value = match yaml_boolean_choice(option, value) {
             Some(choice) => choice.clone(),
             None => {
-                return Some(format!("value of {name} must be one of: {}, got: {}", listed(), shown(value)));
+                return Some(format!(
+                    "value of {name} must be one of: {}, got: {}",
+                    listed(),
+                    shown(value)
+                ));
             }
         };
     }
@@ -44,8 +68,12 @@ pub fn check(option: &OptionSpec, value: &mut Value, in_secret: bool, mode: Mode
 
 fn items_at(value: &Value, depth: usize, visit: &mut dyn FnMut(&Value)) {
     match value {
-        Value::List(items) if depth > 0 => items.iter().for_each(|item| items_at(item, depth - 1, visit)),
-        Value::Dict(dict) if depth > 0 => dict.iter().for_each(|(_, item)| items_at(item, depth - 1, visit)),
+        Value::List(items) if depth > 0 => items
+            .iter()
+            .for_each(|item| items_at(item, depth - 1, visit)),
+        Value::Dict(dict) if depth > 0 => dict
+            .iter()
+            .for_each(|(_, item)| items_at(item, depth - 1, visit)),
         item => visit(item),
     }
 }
@@ -57,8 +85,15 @@ fn yaml_boolean_choice<'a>(option: &'a OptionSpec, value: &Value) -> Option<&'a 
         "False" => (false, FALSE_WORDS),
         _ => return None,
     };
-    let mut meant = option.choices.iter().map(|(choice, _)| choice).filter(|choice| {
-        choice.as_str().is_some_and(|word| words.contains(&word)) || python::equal(choice, &Value::Bool(flag))
-    });
-    meant.next().filter(|first| meant.all(|other| other == *first))
+    let mut meant = option
+        .choices
+        .iter()
+        .map(|(choice, _)| choice)
+        .filter(|choice| {
+            choice.as_str().is_some_and(|word| words.contains(&word))
+                || python::equal(choice, &Value::Bool(flag))
+        });
+    meant
+        .next()
+        .filter(|first| meant.all(|other| other == *first))
 }

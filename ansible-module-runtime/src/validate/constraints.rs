@@ -18,7 +18,11 @@ impl Level<'_> {
     }
 
     fn supposed(&self, name: &str) -> bool {
-        self.trust_fallbacks && self.spec.option(name).is_some_and(|option| option.has_fallback())
+        self.trust_fallbacks
+            && self
+                .spec
+                .option(name)
+                .is_some_and(|option| option.has_fallback())
     }
 
     fn missing<'n>(&self, names: impl IntoIterator<Item = &'n String>) -> Vec<&'n str> {
@@ -32,17 +36,26 @@ impl Level<'_> {
     pub fn mutually_exclusive(&self) -> Option<String> {
         let clash = |group: &&Vec<String>| {
             let mut given = group.iter().filter(|name| self.given(name));
-            given.next().is_some_and(|first| given.any(|other| other != first))
+            given
+                .next()
+                .is_some_and(|first| given.any(|other| other != first))
         };
-        let groups =
-            Vec::from_iter(self.spec.mutually_exclusive.iter().filter(clash).map(|group| group.join("|")));
-        (!groups.is_empty()).then(|| format!("parameters are mutually exclusive: {}", groups.join(", ")))
+        let groups = Vec::from_iter(
+            self.spec
+                .mutually_exclusive
+                .iter()
+                .filter(clash)
+                .map(|group| group.join("|")),
+        );
+        (!groups.is_empty())
+            .then(|| format!("parameters are mutually exclusive: {}", groups.join(", ")))
     }
 
     pub fn required(&self) -> Option<String> {
         let required = self.spec.options.iter().filter(|option| option.required);
         let missing = self.missing(required.map(|option| &option.name));
-        (!missing.is_empty()).then(|| format!("missing required arguments: {}", sorted_list(missing)))
+        (!missing.is_empty())
+            .then(|| format!("missing required arguments: {}", sorted_list(missing)))
     }
 
     pub fn conditional_requirements(&self) -> Option<String> {
@@ -56,35 +69,56 @@ impl Level<'_> {
             group.iter().any(|name| self.given(name)) && !self.missing(*group).is_empty()
         };
         let group = self.spec.required_together.iter().find(partial)?;
-        Some(format!("parameters are required together: {}", group.join(", ")))
+        Some(format!(
+            "parameters are required together: {}",
+            group.join(", ")
+        ))
     }
 
     fn required_one_of(&self) -> Option<String> {
-        let group =
-            self.spec.required_one_of.iter().find(|group| self.missing(*group).len() == group.len())?;
-        Some(format!("one of the following is required: {}", group.join(", ")))
+        let group = self
+            .spec
+            .required_one_of
+            .iter()
+            .find(|group| self.missing(*group).len() == group.len())?;
+        Some(format!(
+            "one of the following is required: {}",
+            group.join(", ")
+        ))
     }
 
     fn required_if(&self) -> Option<String> {
         self.spec.required_if.iter().find_map(|rule| {
-            self.params.get(&rule.key).filter(|value| python::equal(value, &rule.value))?;
+            self.params
+                .get(&rule.key)
+                .filter(|value| python::equal(value, &rule.value))?;
             let missing = self.missing(&rule.needs);
             if missing.is_empty() || (rule.any && missing.len() < rule.needs.len()) {
                 return None;
             }
-            let (key, value, missing) = (&rule.key, python::to_text(&rule.value), missing.join(", "));
+            let (key, value, missing) =
+                (&rule.key, python::to_text(&rule.value), missing.join(", "));
             let quantity = if rule.any { "any" } else { "all" };
-            Some(format!("{key} is {value} but {quantity} of the following are missing: {missing}"))
+            Some(format!(
+                "{key} is {value} but {quantity} of the following are missing: {missing}"
+            ))
         })
     }
 
     fn required_by(&self) -> Option<String> {
         let is_null = |name: &str| self.params[name].is_null();
-        self.spec.required_by.iter().filter(|(key, _)| !is_null(key)).find_map(|(key, needs)| {
-            let missing =
-                needs.iter().map(String::as_str).filter(|name| is_null(name) && !self.supposed(name));
-            let missing = Vec::from_iter(missing).join(", ");
-            (!missing.is_empty()).then(|| format!("missing parameter(s) required by '{key}': {missing}"))
-        })
+        self.spec
+            .required_by
+            .iter()
+            .filter(|(key, _)| !is_null(key))
+            .find_map(|(key, needs)| {
+                let missing = needs
+                    .iter()
+                    .map(String::as_str)
+                    .filter(|name| is_null(name) && !self.supposed(name));
+                let missing = Vec::from_iter(missing).join(", ");
+                (!missing.is_empty())
+                    .then(|| format!("missing parameter(s) required by '{key}': {missing}"))
+            })
     }
 }

@@ -5,13 +5,19 @@ use crate::{Dict, Value};
 
 pub fn parse(text: &str) -> Result<Dict, &'static str> {
     if text.starts_with('{') {
-        match json_reader::parse(text.as_bytes()).ok().or_else(|| python_literal::parse(text)) {
+        match json_reader::parse(text.as_bytes())
+            .ok()
+            .or_else(|| python_literal::parse(text))
+        {
             Some(Value::Dict(dict)) => Ok(dict),
             _ => Err("unable to evaluate string as dictionary"),
         }
     } else if text.contains('=') {
         let pairs = pairs(text.trim_matches(python::is_space));
-        let entries = pairs.iter().filter(|pair| !pair.is_empty()).map(|pair| pair.split_once('='));
+        let entries = pairs
+            .iter()
+            .filter(|pair| !pair.is_empty())
+            .map(|pair| pair.split_once('='));
         entries
             .collect::<Option<_>>()
             .ok_or("unable to evaluate string in the \"key=value\" format as dictionary")

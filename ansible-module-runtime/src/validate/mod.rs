@@ -47,8 +47,13 @@ pub struct Rules<'a> {
 }
 
 impl Rules<'_> {
-    pub const EXAMPLE: Self =
-        Self { name: "", kind: "module", env: &|_| None, mode: Mode::Example, ignore_unknown: false };
+    pub const EXAMPLE: Self = Self {
+        name: "",
+        kind: "module",
+        env: &|_| None,
+        mode: Mode::Example,
+        ignore_unknown: false,
+    };
 }
 
 #[derive(Default)]
@@ -65,9 +70,15 @@ pub struct Validated {
 }
 
 pub fn validate(spec: &Spec, mut params: Dict, rules: Rules<'_>) -> Validated {
-    let mut validator = Validator { rules, found: Validated::default(), unknown: UnknownOptions::default() };
+    let mut validator = Validator {
+        rules,
+        found: Validated::default(),
+        unknown: UnknownOptions::default(),
+    };
     validator.level(spec, &mut params, &Place::default());
-    let Validator { mut found, unknown, .. } = validator;
+    let Validator {
+        mut found, unknown, ..
+    } = validator;
     if rules.mode == Mode::Example {
         // A misspelt option is the likelier cause of any other error.
         found.error = unknown.message(rules.name, rules.kind).or(found.error);
@@ -75,13 +86,17 @@ pub fn validate(spec: &Spec, mut params: Dict, rules: Rules<'_>) -> Validated {
         found.error = unknown.message(rules.name, rules.kind);
     }
     if rules.mode != Mode::Call {
-        params.iter().for_each(|(_, value)| found.secrets.add_url_passwords(value));
+        params
+            .iter()
+            .for_each(|(_, value)| found.secrets.add_url_passwords(value));
     }
     Validated { params, ..found }
 }
 
 pub fn is_template(value: &Value) -> bool {
-    value.as_str().is_some_and(|text| text.contains("{{") || text.contains("{%"))
+    value
+        .as_str()
+        .is_some_and(|text| text.contains("{{") || text.contains("{%"))
 }
 
 /// Where in the tree of suboptions a level stands.
@@ -121,29 +136,60 @@ impl<'a> Validator<'a> {
             self.found.error = survey::malformed_block(spec, params, place.secret, &trusted);
         }
         if place.parents.is_empty() {
-            survey::deprecated_options(spec, params, "", &mut |what, removal| self.deprecate(&what, removal));
+            survey::deprecated_options(spec, params, "", &mut |what, removal| {
+                self.deprecate(&what, removal)
+            });
         } else {
             self.found.warnings.extend(alias_warnings.iter().cloned());
         }
         self.unknown.note(spec, params, &place.parents);
-        self.breach(Level { spec, params, trust_fallbacks }.mutually_exclusive(), place);
+        self.breach(
+            Level {
+                spec,
+                params,
+                trust_fallbacks,
+            }
+            .mutually_exclusive(),
+            place,
+        );
         self.apply_defaults(spec, params);
-        self.breach(Level { spec, params, trust_fallbacks }.required(), place);
+        self.breach(
+            Level {
+                spec,
+                params,
+                trust_fallbacks,
+            }
+            .required(),
+            place,
+        );
         for option in &spec.options {
             let may_stay_null = !option.required && option.default.is_none();
-            if let Some(value) =
-                params.get_mut(&option.name).filter(|value| !(value.is_null() && may_stay_null))
+            if let Some(value) = params
+                .get_mut(&option.name)
+                .filter(|value| !(value.is_null() && may_stay_null))
             {
                 self.convert(option, value, 0, place);
             }
         }
         survey::collect_secrets(spec, params, &mut self.found.secrets);
-        for option in spec.options.iter().filter(|option| !option.choices.is_empty()) {
+        for option in spec
+            .options
+            .iter()
+            .filter(|option| !option.choices.is_empty())
+        {
             if let Some(value) = params.get_mut(&option.name) {
                 self.breach(choices::check(option, value, place.secret, mode), place);
             }
         }
-        self.breach(Level { spec, params, trust_fallbacks }.conditional_requirements(), place);
+        self.breach(
+            Level {
+                spec,
+                params,
+                trust_fallbacks,
+            }
+            .conditional_requirements(),
+            place,
+        );
         for option in &spec.options {
             if !params.contains_key(&option.name) {
                 params.insert(&option.name, Value::Null);
@@ -155,15 +201,26 @@ impl<'a> Validator<'a> {
 
     fn breach(&mut self, message: Option<String>, place: &Place<'_>) {
         if let Some(message) = message {
-            self.found.error.get_or_insert_with(|| message + &place.found_in("", ""));
+            self.found
+                .error
+                .get_or_insert_with(|| message + &place.found_in("", ""));
         }
     }
 
     fn deprecate(&mut self, what: &str, removal: &Removal) {
-        let entry =
-            (format!("{what} is deprecated. See the module docs for more information"), removal.clone());
+        let entry = (
+            format!("{what} is deprecated. See the module docs for more information"),
+            removal.clone(),
+        );
         // Only a recent entry can recur without bound: the same suboption in each item of a list.
-        if !self.found.deprecations.iter().rev().take(64).any(|recent| *recent == entry) {
+        if !self
+            .found
+            .deprecations
+            .iter()
+            .rev()
+            .take(64)
+            .any(|recent| *recent == entry)
+        {
             self.found.deprecations.push(entry);
         }
     }
@@ -174,24 +231,40 @@ impl<'a> Validator<'a> {
         }
         for option in spec.options.iter().filter(|option| option.has_fallback()) {
             if !params.contains_key(&option.name) {
-                let from_env =
-                    option.env.iter().find_map(|name| (self.rules.env)(name)).map(Value::from_text_bytes);
-                params.extend(from_env.or_else(|| option.fallback?()).map(|value| (&option.name, value)));
+                let from_env = option
+                    .env
+                    .iter()
+                    .find_map(|name| (self.rules.env)(name))
+                    .map(Value::from_text_bytes);
+                params.extend(
+                    from_env
+                        .or_else(|| option.fallback?())
+                        .map(|value| (&option.name, value)),
+                );
             }
         }
     }
 
-    fn resolve_aliases(&mut self, spec: &Spec, params: &mut Dict, place: &Place<'_>) -> Vec<String> {
+    fn resolve_aliases(
+        &mut self,
+        spec: &Spec,
+        params: &mut Dict,
+        place: &Place<'_>,
+    ) -> Vec<String> {
         let prefix = &place.prefix;
         let mut warnings = Vec::new();
         for option in &spec.options {
-            for (alias, removal) in
-                option.deprecated_aliases.iter().filter(|(alias, _)| params.contains_key(alias))
+            for (alias, removal) in option
+                .deprecated_aliases
+                .iter()
+                .filter(|(alias, _)| params.contains_key(alias))
             {
                 self.deprecate(&format!("Alias '{prefix}{alias}'"), removal);
             }
             for alias in &option.aliases {
-                let Some(value) = params.get(alias).cloned() else { continue };
+                let Some(value) = params.get(alias).cloned() else {
+                    continue;
+                };
                 if params.insert(&option.name, value).is_some() {
                     warnings.push(format!(
                         "Both option {prefix}{} and its alias {prefix}{alias} are set.",
@@ -205,7 +278,11 @@ impl<'a> Validator<'a> {
 
     fn apply_defaults(&mut self, spec: &Spec, params: &mut Dict) {
         for option in &spec.options {
-            if let Some(default) = option.default.as_ref().filter(|_| !params.contains_key(&option.name)) {
+            if let Some(default) = option
+                .default
+                .as_ref()
+                .filter(|_| !params.contains_key(&option.name))
+            {
                 if option.is_secret() {
                     self.found.secrets.add(default);
                 }
@@ -216,14 +293,19 @@ impl<'a> Validator<'a> {
 
     /// Converts a value to the option's type at `depth`, and its items to the next.
     fn convert(&mut self, option: &OptionSpec, value: &mut Value, depth: usize, place: &Place<'_>) {
-        let Some(&kind) = option.kinds.get(depth) else { return };
+        let Some(&kind) = option.kinds.get(depth) else {
+            return;
+        };
         let (name, found) = (&option.name, python::type_name(value));
         match self.rules.mode {
             Mode::Example if is_template(value) => return,
             Mode::Call if coerce::changes_shape(value, kind) => {
                 let subject = if depth == 0 { "" } else { "each item of " };
                 return self.breach(
-                    Some(format!("{subject}'{name}' must be of type {}, not {found}", kind.name())),
+                    Some(format!(
+                        "{subject}'{name}' must be of type {}, not {found}",
+                        kind.name()
+                    )),
                     place,
                 );
             }
@@ -239,7 +321,10 @@ impl<'a> Validator<'a> {
         let secret = place.secret || option.holds_secret();
         if let Err(reason) = coerce::coerce(value, kind, secret, self.rules.env) {
             let subject = match depth {
-                0 => format!("argument '{name}' is of type {found}{}", place.found_in("'", "'.")),
+                0 => format!(
+                    "argument '{name}' is of type {found}{}",
+                    place.found_in("'", "'.")
+                ),
                 _ => format!(
                     "Elements value for option '{name}'{} is of type {found}",
                     place.found_in("'", "'")
@@ -252,19 +337,20 @@ impl<'a> Validator<'a> {
             return;
         }
         match value {
-            Value::List(items) => {
-                items.iter_mut().for_each(|item| self.convert(option, item, depth + 1, place))
-            }
-            Value::Dict(dict) => {
-                dict.iter_mut().for_each(|(_, item)| self.convert(option, item, depth + 1, place))
-            }
+            Value::List(items) => items
+                .iter_mut()
+                .for_each(|item| self.convert(option, item, depth + 1, place)),
+            Value::Dict(dict) => dict
+                .iter_mut()
+                .for_each(|(_, item)| self.convert(option, item, depth + 1, place)),
             _ => {}
         }
     }
 
     fn suboptions(&mut self, spec: &'a Spec, params: &mut Dict, place: &Place<'a>) {
         for option in &spec.options {
-            let (Some(sub), Some(value)) = (&option.suboptions, params.get_mut(&option.name)) else {
+            let (Some(sub), Some(value)) = (&option.suboptions, params.get_mut(&option.name))
+            else {
                 continue;
             };
             if option.apply_defaults && value.is_null() && option.kinds == [Kind::Dict] {

@@ -19,7 +19,10 @@ fn expand_variables(mut rest: &[u8], env: Environment<'_>) -> Vec<u8> {
             };
             (&braced[..end], end + 2)
         } else {
-            let end = after.iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count();
+            let end = after
+                .iter()
+                .take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_')
+                .count();
             (&after[..end], end)
         };
         let value = std::str::from_utf8(name).ok().and_then(env);
@@ -31,7 +34,12 @@ fn expand_variables(mut rest: &[u8], env: Environment<'_>) -> Vec<u8> {
 
 fn expand_home(path: &[u8], env: Environment<'_>) -> Option<Vec<u8>> {
     let after = path.strip_prefix(b"~")?;
-    let (user, rest) = after.split_at(after.iter().position(|byte| *byte == b'/').unwrap_or(after.len()));
+    let (user, rest) = after.split_at(
+        after
+            .iter()
+            .position(|byte| *byte == b'/')
+            .unwrap_or(after.len()),
+    );
     let mut home = match std::str::from_utf8(user).ok()? {
         "" => env("HOME").or_else(accounts::own_home)?,
         user => accounts::home_of(user)?,

@@ -9,16 +9,24 @@ use crate::{Dict, Value};
 /// The places where an option's innermost values stand, or would stand if they were well formed.
 fn innermost<'a>(value: &'a Value, kinds: &[Kind]) -> Vec<&'a Value> {
     match (value, kinds) {
-        (Value::List(items), _) => items.iter().flat_map(|item| innermost_below(item, kinds)).collect(),
-        (Value::Dict(dict), [Kind::Dict, _, ..]) => {
-            dict.iter().flat_map(|(_, item)| innermost_below(item, kinds)).collect()
-        }
+        (Value::List(items), _) => items
+            .iter()
+            .flat_map(|item| innermost_below(item, kinds))
+            .collect(),
+        (Value::Dict(dict), [Kind::Dict, _, ..]) => dict
+            .iter()
+            .flat_map(|(_, item)| innermost_below(item, kinds))
+            .collect(),
         _ => vec![value],
     }
 }
 
 fn innermost_below<'a>(item: &'a Value, kinds: &[Kind]) -> Vec<&'a Value> {
-    if kinds.len() > 2 { innermost(item, &kinds[1..]) } else { vec![item] }
+    if kinds.len() > 2 {
+        innermost(item, &kinds[1..])
+    } else {
+        vec![item]
+    }
 }
 
 /// Collects under every name of an option, and carries on past anything malformed.
@@ -41,7 +49,9 @@ fn collect_from_blocks(spec: &Spec, value: &Value, kinds: &[Kind], secrets: &mut
             Value::Dict(block) => collect_secrets(spec, block, secrets),
             Value::List(_) => collect_from_blocks(spec, block, &[Kind::Dict], secrets),
             Value::String(text) => {
-                mapping_text::parse(text).iter().for_each(|block| collect_secrets(spec, block, secrets));
+                mapping_text::parse(text)
+                    .iter()
+                    .for_each(|block| collect_secrets(spec, block, secrets));
             }
             _ => {}
         }
@@ -61,15 +71,17 @@ pub fn malformed_block(
             return None;
         }
         let secret = secret || option.holds_secret();
-        innermost(value, &option.kinds).into_iter().filter(|block| !skip(block)).find_map(|block| match block
-        {
-            Value::Dict(block) => malformed_block(sub, block, secret, skip),
-            Value::String(text) => match mapping_text::parse(text) {
-                Ok(block) => malformed_block(sub, &block, secret, skip),
-                Err(reason) => Some(reason.into()),
-            },
-            other => Some(not_a_block(option, other, secret)),
-        })
+        innermost(value, &option.kinds)
+            .into_iter()
+            .filter(|block| !skip(block))
+            .find_map(|block| match block {
+                Value::Dict(block) => malformed_block(sub, block, secret, skip),
+                Value::String(text) => match mapping_text::parse(text) {
+                    Ok(block) => malformed_block(sub, &block, secret, skip),
+                    Err(reason) => Some(reason.into()),
+                },
+                other => Some(not_a_block(option, other, secret)),
+            })
     })
 }
 
@@ -78,22 +90,46 @@ fn not_a_block(option: &OptionSpec, value: &Value, secret: bool) -> String {
         value,
         Value::List(_) | Value::Bytes(_) | Value::Int(_) | Value::BigInt(_) | Value::Float(_)
     );
-    let shown = if secret && may_hold_text { HIDDEN.into() } else { python::to_text(value) };
-    let (name, kind, found) = (&option.name, option.kinds[0].name(), python::type_name(value));
+    let shown = if secret && may_hold_text {
+        HIDDEN.into()
+    } else {
+        python::to_text(value)
+    };
+    let (name, kind, found) = (
+        &option.name,
+        option.kinds[0].name(),
+        python::type_name(value),
+    );
     format!("Value '{shown}' in the sub parameter field '{name}' must be a {kind}, not '{found}'")
 }
 
-pub fn deprecated_options(spec: &Spec, params: &Dict, prefix: &str, found: &mut dyn FnMut(String, &Removal)) {
-    for option in spec.options.iter().filter(|option| option.removal.is_some() || option.suboptions.is_some())
+pub fn deprecated_options(
+    spec: &Spec,
+    params: &Dict,
+    prefix: &str,
+    found: &mut dyn FnMut(String, &Removal),
+) {
+    for option in spec
+        .options
+        .iter()
+        .filter(|option| option.removal.is_some() || option.suboptions.is_some())
     {
-        let Some(value) = params.get(&option.name) else { continue };
-        let name =
-            if prefix.is_empty() { option.name.clone() } else { format!("{prefix}[\"{}\"]", option.name) };
+        let Some(value) = params.get(&option.name) else {
+            continue;
+        };
+        let name = if prefix.is_empty() {
+            option.name.clone()
+        } else {
+            format!("{prefix}[\"{}\"]", option.name)
+        };
         if let Some(removal) = &option.removal {
             found(format!("Param '{name}'"), removal);
         }
         if let Some(sub) = &option.suboptions {
-            for block in innermost(value, &option.kinds).into_iter().filter_map(Value::as_dict) {
+            for block in innermost(value, &option.kinds)
+                .into_iter()
+                .filter_map(Value::as_dict)
+            {
                 deprecated_options(sub, block, &name, found);
             }
         }

@@ -12,7 +12,10 @@ pub struct UnknownOptions<'a> {
 
 impl<'a> UnknownOptions<'a> {
     pub fn note(&mut self, spec: &'a Spec, params: &Dict, parents: &[&str]) {
-        for (name, _) in params.iter().filter(|(name, _)| spec.option(name).is_none()) {
+        for (name, _) in params
+            .iter()
+            .filter(|(name, _)| spec.option(name).is_none())
+        {
             self.names.insert([parents, &[name]].concat().join("."));
             self.first_level.get_or_insert(spec);
         }
@@ -20,8 +23,16 @@ impl<'a> UnknownOptions<'a> {
 
     pub fn message(&self, name: &str, kind: &str) -> Option<String> {
         let options = &self.first_level?.options;
-        let aliases = Vec::from_iter(options.iter().flat_map(|option| &option.aliases).map(String::as_str));
-        let names = options.iter().map(|option| option.name.as_str()).filter(|name| !aliases.contains(name));
+        let aliases = Vec::from_iter(
+            options
+                .iter()
+                .flat_map(|option| &option.aliases)
+                .map(String::as_str),
+        );
+        let names = options
+            .iter()
+            .map(|option| option.name.as_str())
+            .filter(|name| !aliases.contains(name));
         let mut supported = sorted_list(names.collect());
         if !aliases.is_empty() {
             supported += &format!(" ({})", sorted_list(aliases));

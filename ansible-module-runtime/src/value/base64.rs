@@ -9,7 +9,11 @@ pub fn encode(bytes: &[u8]) -> String {
         word[1..=group.len()].copy_from_slice(group);
         for place in 0..4 {
             let digit = DIGITS[(u32::from_be_bytes(word) >> (18 - 6 * place)) as usize & 63];
-            text.push(if place <= group.len() { digit.into() } else { '=' });
+            text.push(if place <= group.len() {
+                digit.into()
+            } else {
+                '='
+            });
         }
     }
     text
@@ -42,7 +46,10 @@ fn agrees_with_the_base64_crate() {
     let mut random = fastrand::Rng::with_seed(1);
     for length in 0..300 {
         let bytes = Vec::from_iter((0..length).map(|_| random.u8(..)));
-        assert_eq!(encode(&bytes), ::base64::engine::general_purpose::STANDARD.encode(&bytes));
+        assert_eq!(
+            encode(&bytes),
+            ::base64::engine::general_purpose::STANDARD.encode(&bytes)
+        );
         assert_eq!(decode(&encode(&bytes)), Ok(bytes));
     }
     assert!(decode("a b").is_err());

@@ -17,7 +17,10 @@ const MAX_UNINDEXED: usize = 16;
 pub struct Dict {
     entries: Vec<(String, Value)>,
     /// The position of each key, in a large mapping.
-    #[allow(clippy::box_collection, reason = "every `Value` would be as large as a `HashMap`")]
+    #[allow(
+        clippy::box_collection,
+        reason = "every `Value` would be as large as a `HashMap`"
+    )]
     index: Option<Box<HashMap<String, usize>>>,
 }
 
@@ -56,7 +59,10 @@ impl Dict {
     fn position(&self, key: &str) -> Option<usize> {
         match &self.index {
             Some(index) => index.get(key).copied(),
-            None => self.entries.iter().position(|(existing, _)| existing == key),
+            None => self
+                .entries
+                .iter()
+                .position(|(existing, _)| existing == key),
         }
     }
 
@@ -100,12 +106,16 @@ impl Dict {
 
     /// The entries in order.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.entries.iter().map(|(key, value)| (key.as_str(), value))
+        self.entries
+            .iter()
+            .map(|(key, value)| (key.as_str(), value))
     }
 
     /// The entries in order, for changing their values.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (&str, &mut Value)> {
-        self.entries.iter_mut().map(|(key, value)| (key.as_str(), value))
+        self.entries
+            .iter_mut()
+            .map(|(key, value)| (key.as_str(), value))
     }
 
     /// Sets an entry unless the value is null or an empty list or mapping.
@@ -122,7 +132,10 @@ impl Dict {
 /// The order of the keys does not count.
 impl PartialEq for Dict {
     fn eq(&self, other: &Self) -> bool {
-        self.len() == other.len() && self.iter().all(|(key, value)| other.get(key) == Some(value))
+        self.len() == other.len()
+            && self
+                .iter()
+                .all(|(key, value)| other.get(key) == Some(value))
     }
 }
 

@@ -18,19 +18,30 @@ pub fn push_code_point(text: &mut Vec<u8>, code: u32) {
     match char::from_u32(code) {
         Some(character) => text.extend(character.encode_utf8(&mut [0; 4]).bytes()),
         None if (0xdc80..=0xdcff).contains(&code) => text.push(code as u8),
-        None => text.extend([0xed, 0x80 | (code >> 6 & 0x3f) as u8, 0x80 | (code & 0x3f) as u8]),
+        None => text.extend([
+            0xed,
+            0x80 | (code >> 6 & 0x3f) as u8,
+            0x80 | (code & 0x3f) as u8,
+        ]),
     }
 }
 
 /// The number that exactly `count` hexadecimal digits at the start of `input` spell.
 pub fn hex_prefix(input: &[u8], count: usize) -> Option<u32> {
-    input.get(..count)?.iter().try_fold(0, |code, digit| Some(code << 4 | char::from(*digit).to_digit(16)?))
+    input.get(..count)?.iter().try_fold(0, |code, digit| {
+        Some(code << 4 | char::from(*digit).to_digit(16)?)
+    })
 }
 
 /// Reads the digits after `\u`, and the second half of a surrogate pair. Gives the code and its length.
 pub fn unicode_escape(input: &[u8]) -> Option<(u32, usize)> {
     let first = hex_prefix(input, 4)?;
-    match (first, input[4..].strip_prefix(b"\\u").and_then(|rest| hex_prefix(rest, 4))) {
+    match (
+        first,
+        input[4..]
+            .strip_prefix(b"\\u")
+            .and_then(|rest| hex_prefix(rest, 4)),
+    ) {
         (0xd800..=0xdbff, Some(second @ 0xdc00..=0xdfff)) => {
             Some((0x10000 + ((first - 0xd800) << 10) + (second - 0xdc00), 10))
         }
@@ -48,11 +59,18 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn locate(&self, problem: &str) -> String {
         if self.at >= self.input.len() {
-            return format!("the JSON is truncated: it ends after {} bytes", self.input.len());
+            return format!(
+                "the JSON is truncated: it ends after {} bytes",
+                self.input.len()
+            );
         }
         let before = &self.input[..self.at];
         let line = 1 + before.iter().filter(|byte| **byte == b'\n').count();
-        let column = 1 + before.iter().rev().take_while(|byte| **byte != b'\n').count();
+        let column = 1 + before
+            .iter()
+            .rev()
+            .take_while(|byte| **byte != b'\n')
+            .count();
         format!("invalid JSON at line {line}, column {column}: {problem}")
     }
 
@@ -69,7 +87,10 @@ impl Reader<'_> {
     }
 
     fn eat_adjacent(&mut self, any_of: &[u8]) -> bool {
-        let found = self.input.get(self.at).is_some_and(|byte| any_of.contains(byte));
+        let found = self
+            .input
+            .get(self.at)
+            .is_some_and(|byte| any_of.contains(byte));
         self.at += usize::from(found);
         found
     }
@@ -93,7 +114,11 @@ impl Reader<'_> {
     }
 
     fn word(&mut self, word: &str, value: Value) -> Step<Value> {
-        if word.bytes().all(|byte| self.eat_adjacent(&[byte])) { Ok(value) } else { Err("expected a value") }
+        if word.bytes().all(|byte| self.eat_adjacent(&[byte])) {
+            Ok(value)
+        } else {
+            Err("expected a value")
+        }
     }
 
     fn list(&mut self, depth: usize) -> Step<Value> {
@@ -128,9 +153,16 @@ impl Reader<'_> {
     }
 
     fn digits(&mut self) -> Step<()> {
-        let count = self.input[self.at..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let count = self.input[self.at..]
+            .iter()
+            .take_while(|byte| byte.is_ascii_digit())
+            .count();
         self.at += count;
-        if count == 0 { Err("expected a value") } else { Ok(()) }
+        if count == 0 {
+            Err("expected a value")
+        } else {
+            Ok(())
+        }
     }
 
     fn number(&mut self) -> Step<Value> {
@@ -151,7 +183,9 @@ impl Reader<'_> {
         if self.at == integer_end {
             return Ok(Value::from_digits(&text));
         }
-        text.parse().map(Value::Float).map_err(|_| "expected a number")
+        text.parse()
+            .map(Value::Float)
+            .map_err(|_| "expected a number")
     }
 
     fn string(&mut self) -> Step<Vec<u8>> {
@@ -159,7 +193,10 @@ impl Reader<'_> {
         self.at += 1;
         loop {
             let rest = &self.input[self.at..];
-            let plain = rest.iter().take_while(|byte| !matches!(byte, b'"' | b'\\' | 0..0x20)).count();
+            let plain = rest
+                .iter()
+                .take_while(|byte| !matches!(byte, b'"' | b'\\' | 0..0x20))
+                .count();
             text.extend_from_slice(&rest[..plain]);
             self.at += plain;
             if self.eat_adjacent(b"\"") {
@@ -185,7 +222,9 @@ impl Reader<'_> {
                 self.at = self.input.len();
                 return Err("truncated");
             }
-            [b'u', digits @ ..] => unicode_escape(digits).ok_or("`\\u` needs four hexadecimal digits")?,
+            [b'u', digits @ ..] => {
+                unicode_escape(digits).ok_or("`\\u` needs four hexadecimal digits")?
+            }
             _ => return Err("an unknown escape; write a backslash as `\\\\`"),
         };
         self.at += 1 + length;

@@ -48,15 +48,19 @@ fn string(out: &mut Formatter<'_>, text: &[u8]) -> Result {
     out.write_char('"')?;
     for chunk in text.utf8_chunks() {
         let mut rest = chunk.valid();
-        while let Some((at, special)) =
-            rest.char_indices().find(|(_, c)| !matches!(c, ' '..='~') || matches!(c, '"' | '\\'))
+        while let Some((at, special)) = rest
+            .char_indices()
+            .find(|(_, c)| !matches!(c, ' '..='~') || matches!(c, '"' | '\\'))
         {
             out.write_str(&rest[..at])?;
             escape(out, special)?;
             rest = &rest[at + special.len_utf8()..];
         }
         out.write_str(rest)?;
-        chunk.invalid().iter().try_for_each(|byte| write!(out, "\\udc{byte:02x}"))?;
+        chunk
+            .invalid()
+            .iter()
+            .try_for_each(|byte| write!(out, "\\udc{byte:02x}"))?;
     }
     out.write_char('"')
 }
@@ -66,6 +70,9 @@ fn escape(out: &mut Formatter<'_>, character: char) -> Result {
         '"' | '\\' | '\n' | '\r' | '\t' => write!(out, "{}", character.escape_default()),
         '\u{8}' => out.write_str("\\b"),
         '\u{c}' => out.write_str("\\f"),
-        _ => character.encode_utf16(&mut [0; 2]).iter().try_for_each(|unit| write!(out, "\\u{unit:04x}")),
+        _ => character
+            .encode_utf16(&mut [0; 2])
+            .iter()
+            .try_for_each(|unit| write!(out, "\\u{unit:04x}")),
     }
 }

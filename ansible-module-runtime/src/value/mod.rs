@@ -65,12 +65,20 @@ impl Value {
 
     /// The boolean, if this is one.
     pub fn as_bool(&self) -> Option<bool> {
-        if let Self::Bool(flag) = self { Some(*flag) } else { None }
+        if let Self::Bool(flag) = self {
+            Some(*flag)
+        } else {
+            None
+        }
     }
 
     /// The integer, if this is one that fits.
     pub fn as_i64(&self) -> Option<i64> {
-        if let Self::Int(number) = self { Some(*number) } else { None }
+        if let Self::Int(number) = self {
+            Some(*number)
+        } else {
+            None
+        }
     }
 
     /// The number, if this is one. A large integer is rounded.
@@ -85,17 +93,29 @@ impl Value {
 
     /// The text, if this is valid text.
     pub fn as_str(&self) -> Option<&str> {
-        if let Self::String(text) = self { Some(text) } else { None }
+        if let Self::String(text) = self {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     /// The items, if this is a list.
     pub fn as_list(&self) -> Option<&[Value]> {
-        if let Self::List(items) = self { Some(items) } else { None }
+        if let Self::List(items) = self {
+            Some(items)
+        } else {
+            None
+        }
     }
 
     /// The entries, if this is a mapping.
     pub fn as_dict(&self) -> Option<&Dict> {
-        if let Self::Dict(dict) = self { Some(dict) } else { None }
+        if let Self::Dict(dict) = self {
+            Some(dict)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn text_bytes(&self) -> Option<&[u8]> {
@@ -116,7 +136,9 @@ impl Value {
 
     /// `digits` is a decimal integer without leading zeros.
     pub(crate) fn from_digits(digits: &str) -> Self {
-        digits.parse().map_or_else(|_| Self::BigInt(digits.to_owned()), Self::Int)
+        digits
+            .parse()
+            .map_or_else(|_| Self::BigInt(digits.to_owned()), Self::Int)
     }
 
     /// The items of a list, and none for anything else.
@@ -128,7 +150,9 @@ impl Value {
     pub(crate) fn for_each_scalar(&self, visit: &mut dyn FnMut(&Value)) {
         match self {
             Self::List(items) => items.iter().for_each(|item| item.for_each_scalar(visit)),
-            Self::Dict(dict) => dict.iter().for_each(|(_, item)| item.for_each_scalar(visit)),
+            Self::Dict(dict) => dict
+                .iter()
+                .for_each(|(_, item)| item.for_each_scalar(visit)),
             scalar => visit(scalar),
         }
     }

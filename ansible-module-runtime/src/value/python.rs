@@ -28,10 +28,18 @@ pub fn repr(value: &Value) -> String {
         Value::Float(number) => float_repr(*number),
         Value::String(text) => string_repr(text.as_bytes()),
         Value::Bytes(bytes) => string_repr(bytes),
-        Value::List(items) => format!("[{}]", items.iter().map(repr).collect::<Vec<_>>().join(", ")),
+        Value::List(items) => format!(
+            "[{}]",
+            items.iter().map(repr).collect::<Vec<_>>().join(", ")
+        ),
         Value::Dict(dict) => {
-            let entry = |(key, value): (&str, _)| format!("{}: {}", string_repr(key.as_bytes()), repr(value));
-            format!("{{{}}}", dict.iter().map(entry).collect::<Vec<_>>().join(", "))
+            let entry = |(key, value): (&str, _)| {
+                format!("{}: {}", string_repr(key.as_bytes()), repr(value))
+            };
+            format!(
+                "{{{}}}",
+                dict.iter().map(entry).collect::<Vec<_>>().join(", ")
+            )
         }
     }
 }
@@ -49,7 +57,11 @@ pub fn float_repr(number: f64) -> String {
 }
 
 fn string_repr(text: &[u8]) -> String {
-    let quote = if text.contains(&b'\'') && !text.contains(&b'"') { '"' } else { '\'' };
+    let quote = if text.contains(&b'\'') && !text.contains(&b'"') {
+        '"'
+    } else {
+        '\''
+    };
     let mut out = String::from(quote);
     for chunk in text.utf8_chunks() {
         for character in chunk.valid().chars() {
@@ -60,7 +72,10 @@ fn string_repr(text: &[u8]) -> String {
                 _ => out += &numeric_escape(character),
             }
         }
-        chunk.invalid().iter().for_each(|byte| out += &format!("\\udc{byte:02x}"));
+        chunk
+            .invalid()
+            .iter()
+            .for_each(|byte| out += &format!("\\udc{byte:02x}"));
     }
     out.push(quote);
     out
@@ -77,7 +92,8 @@ pub fn numeric_escape(character: char) -> String {
 
 pub fn is_printable(character: char) -> bool {
     // Rust and Python agree on the categories. The leading letter spares combining marks.
-    matches!(character, ' '..='~') || String::from_iter(['a', character]).escape_debug().count() == 2
+    matches!(character, ' '..='~')
+        || String::from_iter(['a', character]).escape_debug().count() == 2
 }
 
 pub fn is_space(character: char) -> bool {
@@ -91,9 +107,15 @@ pub fn equal(left: &Value, right: &Value) -> bool {
         | (other @ (Value::Int(_) | Value::Float(_)), Value::Bool(flag)) => {
             other.as_f64() == Some(u8::from(*flag).into())
         }
-        (Value::Float(number), other) | (other, Value::Float(number)) => other.as_f64() == Some(*number),
+        (Value::Float(number), other) | (other, Value::Float(number)) => {
+            other.as_f64() == Some(*number)
+        }
         (Value::List(left), Value::List(right)) => {
-            left.len() == right.len() && left.iter().zip(right).all(|(left, right)| equal(left, right))
+            left.len() == right.len()
+                && left
+                    .iter()
+                    .zip(right)
+                    .all(|(left, right)| equal(left, right))
         }
         _ => left == right,
     }

@@ -6,7 +6,9 @@ use super::json_reader::{hex_prefix, push_code_point};
 use super::{Dict, MAX_DEPTH, Value};
 
 pub fn parse(text: &str) -> Option<Value> {
-    let mut parser = Parser { rest: text.as_bytes() };
+    let mut parser = Parser {
+        rest: text.as_bytes(),
+    };
     let value = parser.value(0)?;
     parser.skip_blanks();
     (parser.rest.is_empty() && !text.contains('\0')).then_some(value)
@@ -18,13 +20,18 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'a [u8] {
-        let (taken, rest) = self.rest.split_at(self.rest.iter().take_while(|byte| wanted(**byte)).count());
+        let (taken, rest) = self
+            .rest
+            .split_at(self.rest.iter().take_while(|byte| wanted(**byte)).count());
         self.rest = rest;
         taken
     }
 
     fn eat_adjacent(&mut self, token: &[u8]) -> bool {
-        self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
+        self.rest
+            .strip_prefix(token)
+            .map(|rest| self.rest = rest)
+            .is_some()
     }
 
     fn skip_blanks(&mut self) {
@@ -53,7 +60,11 @@ impl<'a> Parser<'a> {
                 return Some(Value::List(Vec::new()));
             }
             let first = self.value(depth + 1)?;
-            if self.eat(b')') { Some(first) } else { self.items(vec![first], b')', depth) }
+            if self.eat(b')') {
+                Some(first)
+            } else {
+                self.items(vec![first], b')', depth)
+            }
         } else if self.eat(b'{') {
             self.dict_or_set(depth)
         } else if self.at_string() {
@@ -89,7 +100,9 @@ impl<'a> Parser<'a> {
                 return None;
             }
             if !self.eat(b':') {
-                return self.items(vec![key], b'}', depth).filter(|_| dict.is_empty());
+                return self
+                    .items(vec![key], b'}', depth)
+                    .filter(|_| dict.is_empty());
             }
             let key = key.lossy_text().map_or_else(|| key.to_string(), Into::into);
             dict.insert(key, self.value(depth + 1)?);
@@ -117,13 +130,22 @@ impl<'a> Parser<'a> {
 
     fn at_string(&mut self) -> bool {
         self.skip_blanks();
-        matches!(self.rest, [b'\'' | b'"', ..] | [b'r' | b'R' | b'u' | b'U' | b'b' | b'B', b'\'' | b'"', ..])
+        matches!(
+            self.rest,
+            [b'\'' | b'"', ..] | [b'r' | b'R' | b'u' | b'U' | b'b' | b'B', b'\'' | b'"', ..]
+        )
     }
 
     fn string(&mut self, text: &mut Vec<u8>) -> Option<()> {
-        let raw = self.take_while(|byte| byte.is_ascii_alphabetic()).eq_ignore_ascii_case(b"r");
+        let raw = self
+            .take_while(|byte| byte.is_ascii_alphabetic())
+            .eq_ignore_ascii_case(b"r");
         let triple = [*self.rest.first()?; 3];
-        let quote = if self.rest.starts_with(&triple) { &triple[..] } else { &triple[..1] };
+        let quote = if self.rest.starts_with(&triple) {
+            &triple[..]
+        } else {
+            &triple[..1]
+        };
         self.eat_adjacent(quote);
         while !self.eat_adjacent(quote) {
             match *self.rest.split_off_first()? {
@@ -141,11 +163,18 @@ impl<'a> Parser<'a> {
             b'\n' => {}
             byte @ (b'\\' | b'\'' | b'"') => text.push(byte),
             first @ b'0'..=b'7' => {
-                let more = self.rest.iter().take(2).take_while(|byte| matches!(byte, b'0'..=b'7')).count();
+                let more = self
+                    .rest
+                    .iter()
+                    .take(2)
+                    .take_while(|byte| matches!(byte, b'0'..=b'7'))
+                    .count();
                 let digits = [&[first], self.rest.split_off(..more)?].concat();
                 push_code_point(
                     text,
-                    digits.iter().fold(0, |code, digit| code * 8 + u32::from(digit - b'0')),
+                    digits
+                        .iter()
+                        .fold(0, |code, digit| code * 8 + u32::from(digit - b'0')),
                 );
             }
             b'x' => self.hex_escape(2, text)?,
@@ -161,7 +190,10 @@ impl<'a> Parser<'a> {
     }
 
     fn hex_escape(&mut self, digits: usize, text: &mut Vec<u8>) -> Option<()> {
-        push_code_point(text, hex_prefix(self.rest, digits).filter(|code| *code <= 0x10ffff)?);
+        push_code_point(
+            text,
+            hex_prefix(self.rest, digits).filter(|code| *code <= 0x10ffff)?,
+        );
         self.rest = &self.rest[digits..];
         Some(())
     }
@@ -178,17 +210,20 @@ pub fn without_separators(text: &str) -> Option<String> {
 fn number(sign: &str, token: &str) -> Option<Value> {
     for (prefix, radix) in [("0x", 16), ("0o", 8), ("0b", 2)] {
         if let Some(digits) = token.strip_prefix(prefix) {
-            let number = i128::from_str_radix(&format!("{sign}{}", digits.replace('_', "")), radix).ok()?;
+            let number =
+                i128::from_str_radix(&format!("{sign}{}", digits.replace('_', "")), radix).ok()?;
             return (!digits.contains("__") && !digits.ends_with('_')).then(|| number.into());
         }
     }
-    let digits =
-        without_separators(token).filter(|text| text.starts_with(|c| matches!(c, '0'..='9' | '.')))?;
+    let digits = without_separators(token)
+        .filter(|text| text.starts_with(|c| matches!(c, '0'..='9' | '.')))?;
     if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
         return format!("{sign}{digits}").parse().ok().map(Value::Float);
     }
     match digits.trim_start_matches('0') {
         "" => Some(Value::Int(0)),
-        significant => (significant == digits).then(|| Value::from_digits(&format!("{sign}{digits}"))),
+        significant => {
+            (significant == digits).then(|| Value::from_digits(&format!("{sign}{digits}")))
+        }
     }
 }

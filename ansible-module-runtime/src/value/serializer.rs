@@ -83,7 +83,11 @@ impl ser::Serializer for Serializer {
         Ok(variant.into())
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &'static str, value: &T) -> Converted {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(
+        self,
+        _: &'static str,
+        value: &T,
+    ) -> Converted {
         value.serialize(self)
     }
 
@@ -158,7 +162,10 @@ impl ser::SerializeMap for Compound {
         self.key = match key.serialize(Serializer)? {
             Value::String(text) => text,
             key @ (Value::List(_) | Value::Dict(_)) => {
-                return Err(Error::custom(format!("a {} cannot be a key", python::type_name(&key))));
+                return Err(Error::custom(format!(
+                    "a {} cannot be a key",
+                    python::type_name(&key)
+                )));
             }
             scalar => scalar.to_string(),
         };

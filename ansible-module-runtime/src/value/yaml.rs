@@ -43,10 +43,16 @@ fn node(out: &mut String, value: &Value, indent: usize) {
         Value::String(text) if suits_literal_block(text) => {
             *out += "|\n";
             for line in text.lines() {
-                *out += &format!("{:width$}{line}\n", "", width = if line.is_empty() { 0 } else { indent });
+                *out += &format!(
+                    "{:width$}{line}\n",
+                    "",
+                    width = if line.is_empty() { 0 } else { indent }
+                );
             }
         }
-        Value::String(_) | Value::Bytes(_) => *out += &folded(&quoted(&python::to_text(value)), indent),
+        Value::String(_) | Value::Bytes(_) => {
+            *out += &folded(&quoted(&python::to_text(value)), indent)
+        }
         Value::Float(number) => *out += &format!("{}\n", float(*number)),
         _ => *out += &format!("{value}\n"),
     }
@@ -64,7 +70,9 @@ fn suits_literal_block(text: &str) -> bool {
     text.ends_with('\n')
         && !text.ends_with("\n\n")
         && !text.starts_with([' ', '\n'])
-        && text.chars().all(|character| character == '\n' || python::is_printable(character))
+        && text
+            .chars()
+            .all(|character| character == '\n' || python::is_printable(character))
 }
 
 fn quoted(text: &str) -> String {
@@ -74,7 +82,9 @@ fn quoted(text: &str) -> String {
         && text
             .chars()
             .all(|character| character.is_ascii_alphanumeric() || " _-.,/()=;".contains(character))
-        && !KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(text));
+        && !KEYWORDS
+            .iter()
+            .any(|keyword| keyword.eq_ignore_ascii_case(text));
     if plain {
         return text.to_owned();
     }
@@ -94,7 +104,8 @@ fn folded(scalar: &str, indent: usize) -> String {
     let mut out = String::new();
     let mut column = indent;
     for word in scalar.split_inclusive(' ') {
-        let may_break = word.starts_with(char::is_alphabetic) && !out.is_empty() && !out.ends_with("  ");
+        let may_break =
+            word.starts_with(char::is_alphabetic) && !out.is_empty() && !out.ends_with("  ");
         if may_break && column + word.len() > LINE_WIDTH {
             out.pop();
             out += &format!("\n{:indent$}", "");

@@ -24,9 +24,18 @@ pub fn build(options: &Build) -> Result<()> {
     check(&project, &description)?;
     if for_host.is_none()
         && options.layout != Layout::Plain
-        && description.plugins.iter().any(|plugin| plugin.kind != "module")
+        && description
+            .plugins
+            .iter()
+            .any(|plugin| plugin.kind != "module")
     {
-        status("Adding", format!("{}, for the plugins that run on the controller", host.triple));
+        status(
+            "Adding",
+            format!(
+                "{}, for the plugins that run on the controller",
+                host.triple
+            ),
+        );
         targets.push(host.clone());
     }
     let executables = targets
@@ -34,22 +43,37 @@ pub fn build(options: &Build) -> Result<()> {
         .map(|target| executable(&project, &description, target, &host))
         .collect::<Result<Vec<_>>>()?;
 
-    let built = Built { project: &project, description: &description, executables: &executables };
+    let built = Built {
+        project: &project,
+        description: &description,
+        executables: &executables,
+    };
     let (name, tree, whole) = match options.layout {
-        Layout::Collection => {
-            ("collection", collection::collection(&built)?, Some(collection::folder(&project)))
-        }
+        Layout::Collection => (
+            "collection",
+            collection::collection(&built)?,
+            Some(collection::folder(&project)),
+        ),
         Layout::Playbook => ("library", plugins(&built, Home::BesidePlaybook)?, None),
         Layout::Plain => ("library", layout::plain(&built)?, None),
     };
-    let out = options.out.clone().unwrap_or_else(|| project.folder.join("target/ansible"));
+    let out = options
+        .out
+        .clone()
+        .unwrap_or_else(|| project.folder.join("target/ansible"));
     let owner = format!("{}.{name}", project.collection());
     install(&out, &owner, &tree, whole.as_deref())
         .with_context(|| format!("cannot write to {}", out.display()))?;
-    status("Wrote", out.join(whole.as_deref().unwrap_or(name)).display());
+    status(
+        "Wrote",
+        out.join(whole.as_deref().unwrap_or(name)).display(),
+    );
     let tarball = collection::tarball_name(&project);
     if let Some(size) = tree.0.get(&tarball).map(|file| file.content.len()) {
-        status("Wrote", format!("{} ({})", out.join(tarball).display(), megabytes(size)));
+        status(
+            "Wrote",
+            format!("{} ({})", out.join(tarball).display(), megabytes(size)),
+        );
         if size > GALAXY_LIMIT {
             warning(
                 "Galaxy refuses a tarball above 20 MB; build for fewer targets, or install it from a file or a URL",
@@ -62,7 +86,11 @@ pub fn build(options: &Build) -> Result<()> {
 /// Refuses what cannot be built before anything is.
 fn targets(options: &Build, project: &Project, host: &Target) -> Result<Vec<Target>> {
     let mut targets: Vec<Target> = Vec::new();
-    for triple in if options.target.is_empty() { &project.settings.targets } else { &options.target } {
+    for triple in if options.target.is_empty() {
+        &project.settings.targets
+    } else {
+        &options.target
+    } {
         let target = Target::new(triple)?;
         target.require_installed()?;
         compile::missing_linker(project, &target, host)?;
@@ -82,7 +110,11 @@ fn targets(options: &Build, project: &Project, host: &Target) -> Result<Vec<Targ
             "the plain layout holds one platform; give one --target, or use another layout",
         ));
     }
-    Ok(if targets.is_empty() { vec![host.clone()] } else { targets })
+    Ok(if targets.is_empty() {
+        vec![host.clone()]
+    } else {
+        targets
+    })
 }
 
 fn executable(
@@ -92,7 +124,10 @@ fn executable(
     host: &Target,
 ) -> Result<Executable> {
     let is_described = target.same_platform(host)
-        && description.executable.components().any(|part| part.as_os_str() == &*target.triple);
+        && description
+            .executable
+            .components()
+            .any(|part| part.as_os_str() == &*target.triple);
     let content = std::fs::read(if is_described {
         description.executable.clone()
     } else {
@@ -104,7 +139,15 @@ fn executable(
             target.triple
         )));
     }
-    status("Built", format!("{} ({}, {})", target.triple, target.linkage(), megabytes(content.len())));
+    status(
+        "Built",
+        format!(
+            "{} ({}, {})",
+            target.triple,
+            target.linkage(),
+            megabytes(content.len())
+        ),
+    );
     Ok(Executable { target, content })
 }
 
@@ -112,7 +155,12 @@ fn executable(
 fn check(project: &Project, description: &Description) -> Result<()> {
     let mut report = String::new();
     for plugin in &description.plugins {
-        for problem in plugin.problems.iter().chain(&examples::problems(project, description, plugin)?) {
+        for problem in
+            plugin
+                .problems
+                .iter()
+                .chain(&examples::problems(project, description, plugin)?)
+        {
             report += &format!("\n  {} {}: {problem}", plugin.kind, plugin.name);
         }
         if shadows_built_in(plugin) {
@@ -122,10 +170,18 @@ fn check(project: &Project, description: &Description) -> Result<()> {
             ));
         }
     }
-    if report.is_empty() { Ok(()) } else { Err(Error::msg(format!("the plugins have mistakes:{report}"))) }
+    if report.is_empty() {
+        Ok(())
+    } else {
+        Err(Error::msg(format!("the plugins have mistakes:{report}")))
+    }
 }
 
 fn shadows_built_in(plugin: &Plugin) -> bool {
-    let mut lines = include_str!("built_in_names.txt").lines().filter_map(|line| line.split_once(": "));
-    lines.any(|(kind, names)| kind == plugin.kind && names.split(' ').any(|name| name == plugin.name))
+    let mut lines = include_str!("built_in_names.txt")
+        .lines()
+        .filter_map(|line| line.split_once(": "));
+    lines.any(|(kind, names)| {
+        kind == plugin.kind && names.split(' ').any(|name| name == plugin.name)
+    })
 }

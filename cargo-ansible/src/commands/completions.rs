@@ -12,7 +12,10 @@ pub fn completions(shell: Shell) -> Result<()> {
         clap_complete::generate(shell, &mut command, program, &mut script);
         String::from_utf8_lossy(&script).into_owned()
     };
-    let own = Cargo::command().find_subcommand("ansible").cloned().unwrap_or_default();
+    let own = Cargo::command()
+        .find_subcommand("ansible")
+        .cloned()
+        .unwrap_or_default();
     terminal::print(&match shell {
         // clap's script for Bash does not work for a name with a hyphen.
         Shell::Bash => {

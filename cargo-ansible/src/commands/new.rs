@@ -11,12 +11,21 @@ const TEMPLATE: [(&str, &str); 9] = [
     ("Cargo.toml", include_str!("../../template/Cargo.toml.in")),
     (".gitignore", "/target/\n"),
     ("README.md", include_str!("../../template/README.md")),
-    ("CHANGELOG.md", "# Changelog\n\n## 0.1.0\n\nThe first release.\n"),
+    (
+        "CHANGELOG.md",
+        "# Changelog\n\n## 0.1.0\n\nThe first release.\n",
+    ),
     ("ansible.cfg", include_str!("../../template/ansible.cfg")),
     ("playbook.yml", include_str!("../../template/playbook.yml")),
     ("src/main.rs", include_str!("../../template/main.rs")),
-    ("src/greeting.rs", include_str!("../../template/greeting.rs")),
-    ("src/greeting.yml", include_str!("../../template/greeting.yml")),
+    (
+        "src/greeting.rs",
+        include_str!("../../template/greeting.rs"),
+    ),
+    (
+        "src/greeting.yml",
+        include_str!("../../template/greeting.yml"),
+    ),
 ];
 
 const CORE: &str = "ansible-module-core";
@@ -28,23 +37,43 @@ pub fn new(options: &New) -> Result<()> {
         entries.all(|entry| entry.is_ok_and(|entry| entry.file_name() == ".git"))
     };
     if folder.exists() && !folder.read_dir().is_ok_and(is_free) {
-        return Err(Error::msg(format!("{} exists and is not an empty folder", folder.display())));
+        return Err(Error::msg(format!(
+            "{} exists and is not an empty folder",
+            folder.display()
+        )));
     }
-    let source = Value::Table(options.core.as_deref().map_or_else(|| Ok(own_source()), named_source)?);
+    let source = Value::Table(
+        options
+            .core
+            .as_deref()
+            .map_or_else(|| Ok(own_source()), named_source)?,
+    );
     for (path, template) in TEMPLATE {
-        let text =
-            template.replace("my_namespace", "\0").replace("my_collection", name).replace('\0', namespace);
+        let text = template
+            .replace("my_namespace", "\0")
+            .replace("my_collection", name)
+            .replace('\0', namespace);
         let path = folder.join(path);
         let write = || {
             std::fs::create_dir_all(path.parent().unwrap_or(folder))?;
             std::fs::write(
                 &path,
-                text.replace("CORE_SOURCE", source.to_string().trim_matches(['{', ' ', '}'])),
+                text.replace(
+                    "CORE_SOURCE",
+                    source.to_string().trim_matches(['{', ' ', '}']),
+                ),
             )
         };
         write().with_context(|| format!("cannot write {}", path.display()))?;
     }
-    status("Created", format!("the collection {} in {}", options.collection, folder.display()));
+    status(
+        "Created",
+        format!(
+            "the collection {} in {}",
+            options.collection,
+            folder.display()
+        ),
+    );
     status(
         "Next",
         "there, run `cargo test`, `cargo ansible build` and `ansible-playbook playbook.yml --diff`",
@@ -53,7 +82,10 @@ pub fn new(options: &New) -> Result<()> {
 }
 
 fn table<const N: usize>(entries: [(&str, &str); N]) -> Table {
-    entries.into_iter().map(|(key, value)| (key.to_owned(), value.into())).collect()
+    entries
+        .into_iter()
+        .map(|(key, value)| (key.to_owned(), value.into()))
+        .collect()
 }
 
 fn named_source(source: &str) -> Result<Table> {
@@ -65,7 +97,9 @@ fn named_source(source: &str) -> Result<Table> {
         .find(|folder| folder.join("Cargo.toml").exists());
     match crate_folder {
         Some(folder) => Ok(table([("path", &folder.canonicalize()?.to_string_lossy())])),
-        None if source.starts_with(|first: char| first.is_ascii_digit()) => Ok(table([("version", source)])),
+        None if source.starts_with(|first: char| first.is_ascii_digit()) => {
+            Ok(table([("version", source)]))
+        }
         None => Err(Error::msg(format!(
             "--core takes a folder that holds {CORE}, a git URL or a version; `{source}` is none of these"
         ))),
@@ -80,7 +114,8 @@ fn own_source() -> Table {
     }
     // Beside it in a checkout, or unpacked from `cargo package`. Cargo's own copy of a registry's crate does not count.
     let own = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let siblings = [CORE.to_owned(), format!("{CORE}-{version}")].map(|name| own.with_file_name(name));
+    let siblings =
+        [CORE.to_owned(), format!("{CORE}-{version}")].map(|name| own.with_file_name(name));
     match siblings
         .iter()
         .find(|folder| folder.join("Cargo.toml").exists() && !folder.join(".cargo-ok").exists())
@@ -92,10 +127,20 @@ fn own_source() -> Table {
 
 /// Reads the record that `cargo install` keeps above its `bin` folder.
 fn installed_from_git() -> Option<(String, String)> {
-    let record = std::env::current_exe().ok()?.parent()?.with_file_name(".crates.toml");
+    let record = std::env::current_exe()
+        .ok()?
+        .parent()?
+        .with_file_name(".crates.toml");
     let record: Table = std::fs::read_to_string(record).ok()?.parse().ok()?;
-    let package =
-        record.get("v1")?.as_table()?.keys().find(|package| package.starts_with("cargo-ansible "))?;
-    let (url, revision) = package.split_once("(git+")?.1.trim_end_matches(')').rsplit_once('#')?;
+    let package = record
+        .get("v1")?
+        .as_table()?
+        .keys()
+        .find(|package| package.starts_with("cargo-ansible "))?;
+    let (url, revision) = package
+        .split_once("(git+")?
+        .1
+        .trim_end_matches(')')
+        .rsplit_once('#')?;
     Some((url.split('?').next()?.into(), revision.into()))
 }

@@ -14,18 +14,22 @@ use crate::terminal::{status, warning};
 pub fn port(options: &Port) -> Result<()> {
     let project = Project::load(&options.manifest)?;
     let main_path = project.binary.src_path.as_std_path();
-    let old_main =
-        std::fs::read_to_string(main_path).with_context(|| format!("cannot read {}", main_path.display()))?;
+    let old_main = std::fs::read_to_string(main_path)
+        .with_context(|| format!("cannot read {}", main_path.display()))?;
     let mut main = old_main.clone();
     let mut files = Vec::new();
     for (label, captured) in captured(options)? {
-        let module = port::port(&project, &captured).with_context(|| format!("cannot port {label}"))?;
+        let module =
+            port::port(&project, &captured).with_context(|| format!("cannot port {label}"))?;
         let path = main_path.with_file_name(format!("{}.rs", module.file_stem));
         if let Some(taken) = [path.clone(), path.with_extension("").join("mod.rs")]
             .iter()
             .find(|path| path.symlink_metadata().is_ok())
         {
-            return Err(Error::msg(format!("cannot port {label}: {} already exists", taken.display())));
+            return Err(Error::msg(format!(
+                "cannot port {label}: {} already exists",
+                taken.display()
+            )));
         }
         main = main_file::add(&main, &module)
             .with_context(|| format!("cannot list {label} in {}", main_path.display()))?;
@@ -38,9 +42,16 @@ pub fn port(options: &Port) -> Result<()> {
     for (path, module) in &files {
         status(
             "Ported",
-            format!("{} to {}", module.name, path.strip_prefix(&project.folder).unwrap_or(path).display()),
+            format!(
+                "{} to {}",
+                module.name,
+                path.strip_prefix(&project.folder).unwrap_or(path).display()
+            ),
         );
-        module.findings.iter().for_each(|finding| warning(format!("{}: {finding}", module.name)));
+        module
+            .findings
+            .iter()
+            .for_each(|finding| warning(format!("{}: {finding}", module.name)));
     }
     let has_files = project
         .package
@@ -48,12 +59,19 @@ pub fn port(options: &Port) -> Result<()> {
         .iter()
         .flat_map(|core| &core.features)
         .any(|name| name == "files" || name == "http");
-    if !has_files && files.iter().any(|(_, module)| module.source.contains("files::FileOptions")) {
+    if !has_files
+        && files
+            .iter()
+            .any(|(_, module)| module.source.contains("files::FileOptions"))
+    {
         warning(
             "the common file options need the feature \"files\" of ansible-module-core; add it in Cargo.toml",
         );
     }
-    status("Next", "write each `run`, and review the comments that start with PORT");
+    status(
+        "Next",
+        "write each `run`, and review the comments that start with PORT",
+    );
     status(
         "Licence",
         "the ported text keeps the original's licence, which for most modules is GPL-3.0-or-later",
@@ -67,7 +85,9 @@ fn captured(options: &Port) -> Result<Vec<(String, Value)>> {
         let text = crate::yaml::read_text(path)?;
         let read = |(line, number): (&str, usize)| {
             let label = format!("line {number} of {}", path.display());
-            line.parse().with_context(|| format!("cannot read {label}")).map(|spec| (label.clone(), spec))
+            line.parse()
+                .with_context(|| format!("cannot read {label}"))
+                .map(|spec| (label.clone(), spec))
         };
         let specs: Vec<_> = text
             .lines()
@@ -75,12 +95,20 @@ fn captured(options: &Port) -> Result<Vec<(String, Value)>> {
             .filter(|(line, _)| !line.trim().is_empty())
             .map(read)
             .collect::<Result<_>>()?;
-        return (!specs.is_empty()).then_some(specs).with_context(|| format!("{} is empty", path.display()));
+        return (!specs.is_empty())
+            .then_some(specs)
+            .with_context(|| format!("{} is empty", path.display()));
     }
-    let python = options.python.clone().map_or_else(capture::default_python, Ok)?;
+    let python = options
+        .python
+        .clone()
+        .map_or_else(capture::default_python, Ok)?;
     let import = |source: &String| {
         let spec = capture::capture(&python, source, Duration::from_secs(options.timeout));
-        Ok((source.clone(), spec.with_context(|| format!("cannot port {source}"))?))
+        Ok((
+            source.clone(),
+            spec.with_context(|| format!("cannot port {source}"))?,
+        ))
     };
     options.modules.iter().map(import).collect()
 }
@@ -94,7 +122,17 @@ fn write(files: &[(PathBuf, Ported)], main_path: &Path, main: String) -> Result<
             created.push(path);
             file.write_all(module.source.as_bytes())?;
         }
-        install::write(&main_path.canonicalize()?, &File { content: main.into(), executable: false })
+        install::write(
+            &main_path.canonicalize()?,
+            &File {
+                content: main.into(),
+                executable: false,
+            },
+        )
     };
-    write_all().inspect_err(|_| created.iter().for_each(|path| drop(std::fs::remove_file(path))))
+    write_all().inspect_err(|_| {
+        created
+            .iter()
+            .for_each(|path| drop(std::fs::remove_file(path)))
+    })
 }

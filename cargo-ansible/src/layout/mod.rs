@@ -35,7 +35,10 @@ pub fn plain(built: &Built<'_>) -> Result<Tree> {
     let mut tree = Tree::default();
     for plugin in &built.description.plugins {
         if plugin.kind != "module"
-            || plugin.controller_files.as_list().is_some_and(|options| !options.is_empty())
+            || plugin
+                .controller_files
+                .as_list()
+                .is_some_and(|options| !options.is_empty())
         {
             crate::terminal::warning(format!(
                 "left out the {} {}: the plain layout has nothing on the controller",
@@ -45,12 +48,20 @@ pub fn plain(built: &Built<'_>) -> Result<Tree> {
         }
         tree.add_file(
             format!("library/{}", plugin.name),
-            File { content: built.executables[0].content.clone(), executable: true },
+            File {
+                content: built.executables[0].content.clone(),
+                executable: true,
+            },
         )?;
-        tree.add(format!("library/{}.yml", plugin.name), yaml_file(&plugin.docs))?;
+        tree.add(
+            format!("library/{}.yml", plugin.name),
+            yaml_file(&plugin.docs),
+        )?;
     }
     if tree.0.is_empty() {
-        Err(Error::msg("the crate has no module that the plain layout can hold"))
+        Err(Error::msg(
+            "the crate has no module that the plain layout can hold",
+        ))
     } else {
         Ok(tree)
     }

@@ -22,8 +22,14 @@ const FOR_MODULES: &[(&str, &str)] = runtime_files!(
     "launch.sh",
     "launcher.py"
 );
-const FOR_CONTROLLER: &[(&str, &str)] =
-    runtime_files!("action.py", "coprocess.py", "functions.py", "lookup.py", "services.py", "values.py");
+const FOR_CONTROLLER: &[(&str, &str)] = runtime_files!(
+    "action.py",
+    "coprocess.py",
+    "functions.py",
+    "lookup.py",
+    "services.py",
+    "values.py"
+);
 const PLUGIN_SHIM: &str = include_str!("../../python/shims/plugin.py");
 const MODULE_SHIM: &str = include_str!("../../python/shims/module.py");
 
@@ -58,7 +64,10 @@ pub fn plugins(built: &Built<'_>, home: Home) -> Result<Tree> {
         let (name, folder) = (&plugin.name, home.folder(&plugin.kind));
         let body = format!("rust_name = \"{name}\"");
         if plugin.is_task() {
-            let module = format!("#!/usr/bin/python\n{NOTICE}\n{}{MODULE_SHIM}", python_docs(plugin));
+            let module = format!(
+                "#!/usr/bin/python\n{NOTICE}\n{}{MODULE_SHIM}",
+                python_docs(plugin)
+            );
             tree.add(format!("{}/{name}.py", home.folder("module")), module)?;
             // Under the module's own name, Ansible's main process loads the launcher, so that no worker has to.
             let launcher = shim("", "ActionModule", "launcher", "Launcher", &body);
@@ -66,13 +75,22 @@ pub fn plugins(built: &Built<'_>, home: Home) -> Result<Tree> {
         } else if plugin.kind == "lookup" {
             tree.add(
                 format!("{folder}/{name}.py"),
-                shim(&python_docs(plugin), "LookupModule", "lookup", "Lookup", &body),
+                shim(
+                    &python_docs(plugin),
+                    "LookupModule",
+                    "lookup",
+                    "Lookup",
+                    &body,
+                ),
             )?;
         } else {
             tree.add(format!("{folder}/{name}.yml"), yaml_file(&plugin.docs))?;
         }
     }
-    for (kind, class, base) in [("filter", "FilterModule", "Filters"), ("test", "TestModule", "Tests")] {
+    for (kind, class, base) in [
+        ("filter", "FilterModule", "Filters"),
+        ("test", "TestModule", "Tests"),
+    ] {
         if built.description.of_kind(kind).next().is_some() {
             tree.add(
                 format!("{}/{package}.py", home.folder(kind)),
@@ -84,20 +102,43 @@ pub fn plugins(built: &Built<'_>, home: Home) -> Result<Tree> {
 }
 
 fn runtime(built: &Built<'_>, folder: &str) -> Result<Tree> {
-    let Built { project, description, executables } = built;
+    let Built {
+        project,
+        description,
+        executables,
+    } = built;
     let mut tree = Tree::default();
-    let has_controller_plugins = description.plugins.iter().any(|plugin| plugin.kind != "module");
-    for (name, text) in FOR_MODULES.iter().chain(FOR_CONTROLLER.iter().filter(|_| has_controller_plugins)) {
+    let has_controller_plugins = description
+        .plugins
+        .iter()
+        .any(|plugin| plugin.kind != "module");
+    for (name, text) in FOR_MODULES
+        .iter()
+        .chain(FOR_CONTROLLER.iter().filter(|_| has_controller_plugins))
+    {
         tree.add(format!("{folder}/{name}"), format!("{NOTICE}{text}"))?;
     }
     let mut records = Vec::new();
     for executable in *executables {
         let (platforms, content) = (&executable.target.platforms, &executable.content);
         let platform = platforms[0].to_lowercase().replace(' ', "-");
-        let file = format!("{}-{platform}-{}", project.collection(), &sha256(content)[..24]);
-        tree.add_file(format!("{folder}/bin/{file}"), File { content: content.clone(), executable: true })?;
+        let file = format!(
+            "{}-{platform}-{}",
+            project.collection(),
+            &sha256(content)[..24]
+        );
+        tree.add_file(
+            format!("{folder}/bin/{file}"),
+            File {
+                content: content.clone(),
+                executable: true,
+            },
+        )?;
         records.push(
-            Dict::new().with("platforms", platforms.clone()).with("file", file).with("cksum", cksum(content)),
+            Dict::new()
+                .with("platforms", platforms.clone())
+                .with("file", file)
+                .with("cksum", cksum(content)),
         );
     }
     let names = |kind| Value::from_iter(description.of_kind(kind).map(|plugin| &plugin.name));
@@ -107,13 +148,17 @@ fn runtime(built: &Built<'_>, folder: &str) -> Result<Tree> {
         .with(
             "modules",
             Dict::from_iter(
-                description.of_kind("module").map(|module| (&module.name, module.controller_files.clone())),
+                description
+                    .of_kind("module")
+                    .map(|module| (&module.name, module.controller_files.clone())),
             ),
         )
         .with(
             "lookups",
             Dict::from_iter(
-                description.of_kind("lookup").map(|lookup| (&lookup.name, configurable_options(lookup))),
+                description
+                    .of_kind("lookup")
+                    .map(|lookup| (&lookup.name, configurable_options(lookup))),
             ),
         )
         .with("actions", names("action"))
@@ -127,25 +172,42 @@ fn runtime(built: &Built<'_>, folder: &str) -> Result<Tree> {
 fn configurable_options(lookup: &Plugin) -> Value {
     let list = |value: &Value| value.as_list().unwrap_or_default().to_vec();
     let describe = |(name, option): (&str, &Value)| {
-        let names =
-            |source| Value::from_iter(list(&option[source]).iter().map(|entry| entry["name"].clone()));
+        let names = |source| {
+            Value::from_iter(
+                list(&option[source])
+                    .iter()
+                    .map(|entry| entry["name"].clone()),
+            )
+        };
         Dict::new()
-            .with("names", [vec![name.into()], list(&option["aliases"])].concat())
+            .with(
+                "names",
+                [vec![name.into()], list(&option["aliases"])].concat(),
+            )
             .with("vars", names("vars"))
             .with("env", names("env"))
             .with("ini", list(&option["ini"]))
             .with("is_list", option["type"].as_str() == Some("list"))
     };
-    let options = lookup.docs["DOCUMENTATION"]["options"].as_dict().into_iter().flat_map(Dict::iter);
+    let options = lookup.docs["DOCUMENTATION"]["options"]
+        .as_dict()
+        .into_iter()
+        .flat_map(Dict::iter);
     options
-        .filter(|(_, option)| ["vars", "env", "ini"].iter().any(|source| !option[*source].is_null()))
+        .filter(|(_, option)| {
+            ["vars", "env", "ini"]
+                .iter()
+                .any(|source| !option[*source].is_null())
+        })
         .map(describe)
         .collect()
 }
 
 fn python_docs(plugin: &Plugin) -> String {
     let assignment = |(name, section): (&str, &Value)| {
-        let text = section.as_dict().map_or_else(|| section.as_str().unwrap_or_default().into(), to_yaml);
+        let text = section
+            .as_dict()
+            .map_or_else(|| section.as_str().unwrap_or_default().into(), to_yaml);
         format!("{name} = {}\n\n", python_string(&text))
     };
     plugin.docs.iter().map(assignment).collect()
@@ -155,7 +217,10 @@ fn python_docs(plugin: &Plugin) -> String {
 fn python_string(text: &str) -> String {
     let text = format!("\n{}\n", text.strip_suffix('\n').unwrap_or(text));
     let is_plain = !text.contains(|character: char| character.is_control() && character != '\n');
-    match ["\"\"\"", "'''"].into_iter().find(|quotes| is_plain && !text.contains(quotes)) {
+    match ["\"\"\"", "'''"]
+        .into_iter()
+        .find(|quotes| is_plain && !text.contains(quotes))
+    {
         Some(quotes) => format!("r{quotes}{text}{quotes}"),
         None => {
             let escape = |character: char| match character {

@@ -33,16 +33,30 @@ pub fn install(out: &Path, owner: &str, tree: &Tree, whole: Option<&str>) -> Res
     let _ = rustix::fs::flock(&lock, FlockOperation::LockExclusive);
     let record_path = out.join(format!("{RECORD_PREFIX}{owner}.json"));
     let mut earlier = Record::read(&record_path)?;
-    let files = tree.0.iter().map(|(path, file)| (path.clone(), BTreeSet::from([sha256(&file.content)])));
-    let latest = Record { format: RECORD_FORMAT, files: files.collect() };
+    let files = tree
+        .0
+        .iter()
+        .map(|(path, file)| (path.clone(), BTreeSet::from([sha256(&file.content)])));
+    let latest = Record {
+        format: RECORD_FORMAT,
+        files: files.collect(),
+    };
     for (path, hashes) in &latest.files {
-        earlier.files.entry(path.clone()).or_default().extend(hashes.clone());
+        earlier
+            .files
+            .entry(path.clone())
+            .or_default()
+            .extend(hashes.clone());
     }
 
     let is_ours = |path: &str| {
-        let is_regular = out.join(path).symlink_metadata().is_ok_and(|metadata| metadata.is_file());
+        let is_regular = out
+            .join(path)
+            .symlink_metadata()
+            .is_ok_and(|metadata| metadata.is_file());
         is_regular
-            && fs::read(out.join(path)).is_ok_and(|content| earlier.files[path].contains(&sha256(&content)))
+            && fs::read(out.join(path))
+                .is_ok_and(|content| earlier.files[path].contains(&sha256(&content)))
     };
     let in_the_way = tree
         .0
@@ -58,44 +72,80 @@ pub fn install(out: &Path, owner: &str, tree: &Tree, whole: Option<&str>) -> Res
             ),
             None => "these files were not generated, or have been edited; move them".into(),
         };
-        return Err(Error::msg(format!("{problem}, or use --out:\n  {}", in_the_way.join("\n  "))));
+        return Err(Error::msg(format!(
+            "{problem}, or use --out:\n  {}",
+            in_the_way.join("\n  ")
+        )));
     }
     let stale = Vec::from_iter(
-        earlier.files.keys().map(String::as_str).filter(|path| !tree.0.contains_key(*path) && is_ours(path)),
+        earlier
+            .files
+            .keys()
+            .map(String::as_str)
+            .filter(|path| !tree.0.contains_key(*path) && is_ours(path)),
     );
 
-    Record { format: RECORD_FORMAT, files: earlier.files.clone() }.write(&record_path)?;
+    Record {
+        format: RECORD_FORMAT,
+        files: earlier.files.clone(),
+    }
+    .write(&record_path)?;
     // What Ansible finds first, and the record of the executables, come after what they refer to.
     let mut files = Vec::from_iter(tree.0.iter().map(|(path, file)| (path.as_str(), file)));
     files.sort_by_key(|(path, file)| (!file.executable, !path.contains("plugin_utils/")));
     let mut changes = Changes { files, stale };
     if let Some(folder) = whole {
-        changes.take_below(folder).apply_at_once(&out.join(folder))?;
+        changes
+            .take_below(folder)
+            .apply_at_once(&out.join(folder))?;
     }
     changes.apply(out)?;
     latest.write(&record_path)
 }
 
 fn other_record_of(file: &str, out: &Path, own_record: &Path) -> Option<String> {
-    let names = out.read_dir().ok()?.flatten().flat_map(|entry| entry.file_name().into_string());
+    let names = out
+        .read_dir()
+        .ok()?
+        .flatten()
+        .flat_map(|entry| entry.file_name().into_string());
     names
         .filter(|name| name.starts_with(RECORD_PREFIX) && out.join(name) != own_record)
-        .find(|name| Record::read(&out.join(name)).is_ok_and(|record| record.files.contains_key(file)))
+        .find(|name| {
+            Record::read(&out.join(name)).is_ok_and(|record| record.files.contains_key(file))
+        })
 }
 
 impl Record {
     fn read(path: &Path) -> Result<Self> {
-        let Some(bytes) = ansible_module_core::files::read(path)? else { return Ok(Self::default()) };
-        let stays_inside =
-            |path: &String| Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
+        let Some(bytes) = ansible_module_core::files::read(path)? else {
+            return Ok(Self::default());
+        };
+        let stays_inside = |path: &String| {
+            Path::new(path)
+                .components()
+                .all(|part| matches!(part, Component::Normal(_)))
+        };
         let record = serde_json::from_slice(&bytes).ok();
-        let record = record
-            .filter(|record: &Self| record.format == RECORD_FORMAT && record.files.keys().all(stays_inside));
-        record.with_context(|| format!("{} is damaged, or is from a newer cargo-ansible", path.display()))
+        let record = record.filter(|record: &Self| {
+            record.format == RECORD_FORMAT && record.files.keys().all(stays_inside)
+        });
+        record.with_context(|| {
+            format!(
+                "{} is damaged, or is from a newer cargo-ansible",
+                path.display()
+            )
+        })
     }
 
     fn write(&self, path: &Path) -> Result<()> {
-        write(path, &File { content: serde_json::to_vec_pretty(self)?, executable: false })
+        write(
+            path,
+            &File {
+                content: serde_json::to_vec_pretty(self)?,
+                executable: false,
+            },
+        )
     }
 }
 
@@ -111,16 +161,26 @@ impl<'a> Changes<'a> {
             .files
             .extract_if(.., |(path, _)| path.starts_with(&prefix))
             .map(|(path, file)| (&path[prefix.len()..], file));
-        let stale =
-            self.stale.extract_if(.., |path| path.starts_with(&prefix)).map(|path| &path[prefix.len()..]);
-        Self { files: files.collect(), stale: stale.collect() }
+        let stale = self
+            .stale
+            .extract_if(.., |path| path.starts_with(&prefix))
+            .map(|path| &path[prefix.len()..]);
+        Self {
+            files: files.collect(),
+            stale: stale.collect(),
+        }
     }
 
     fn apply(&self, root: &Path) -> Result<()> {
-        self.files.iter().try_for_each(|(path, file)| write(&root.join(path), file))?;
+        self.files
+            .iter()
+            .try_for_each(|(path, file)| write(&root.join(path), file))?;
         for path in self.stale.iter().map(Path::new) {
             fs::remove_file(root.join(path))?;
-            let mut parents = path.ancestors().skip(1).filter(|parent| *parent != Path::new(""));
+            let mut parents = path
+                .ancestors()
+                .skip(1)
+                .filter(|parent| *parent != Path::new(""));
             parents.all(|parent| fs::remove_dir(root.join(parent)).is_ok());
         }
         Ok(())
@@ -131,7 +191,9 @@ impl<'a> Changes<'a> {
         let folder = &folder.canonicalize().unwrap_or(folder.into());
         let parent = folder.parent().context("the folder has no parent")?;
         fs::create_dir_all(parent)?;
-        let staging = tempfile::Builder::new().prefix(".cargo-ansible").tempdir_in(parent)?;
+        let staging = tempfile::Builder::new()
+            .prefix(".cargo-ansible")
+            .tempdir_in(parent)?;
         let copy = staging.path().join("new");
         if !folder.exists() {
             self.apply(&copy)?;
@@ -169,7 +231,9 @@ pub fn write(path: &Path, file: &File) -> Result<()> {
         fs::create_dir_all(folder)?;
         let mut temporary = tempfile::NamedTempFile::new_in(folder)?;
         temporary.write_all(&file.content)?;
-        temporary.as_file().set_permissions(Permissions::from_mode(file.mode()))?;
+        temporary
+            .as_file()
+            .set_permissions(Permissions::from_mode(file.mode()))?;
         Ok(temporary.persist(path).map(drop)?)
     };
     replace().with_context(|| format!("cannot write {}", path.display()))

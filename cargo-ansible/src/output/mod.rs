@@ -26,7 +26,13 @@ pub struct Tree(pub BTreeMap<String, File>);
 
 impl Tree {
     pub fn add(&mut self, path: impl Into<String>, content: impl Into<Vec<u8>>) -> Result<()> {
-        self.add_file(path.into(), File { content: content.into(), executable: false })
+        self.add_file(
+            path.into(),
+            File {
+                content: content.into(),
+                executable: false,
+            },
+        )
     }
 
     pub fn add_file(&mut self, path: String, file: File) -> Result<()> {
@@ -40,23 +46,30 @@ impl Tree {
 }
 
 pub fn sha256(content: &[u8]) -> String {
-    Sha256::digest(content).iter().map(|byte| format!("{byte:02x}")).collect()
+    Sha256::digest(content)
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }
 
 /// What POSIX `cksum` prints, which every host can check.
 pub fn cksum(content: &[u8]) -> String {
     let table: [u32; 256] = std::array::from_fn(|byte| {
-        (0..8).fold(
-            (byte as u32) << 24,
-            |crc, _| if crc >> 31 == 1 { crc << 1 ^ 0x04c1_1db7 } else { crc << 1 },
-        )
+        (0..8).fold((byte as u32) << 24, |crc, _| {
+            if crc >> 31 == 1 {
+                crc << 1 ^ 0x04c1_1db7
+            } else {
+                crc << 1
+            }
+        })
     });
-    let length =
-        std::iter::successors(Some(content.len()), |rest| Some(rest >> 8)).take_while(|rest| *rest > 0);
+    let length = std::iter::successors(Some(content.len()), |rest| Some(rest >> 8))
+        .take_while(|rest| *rest > 0);
     let bytes = content.iter().copied().chain(length.map(|rest| rest as u8));
     format!(
         "{} {}",
-        !bytes.fold(0, |crc: u32, byte| crc << 8 ^ table[usize::from((crc >> 24) as u8 ^ byte)]),
+        !bytes.fold(0, |crc: u32, byte| crc << 8
+            ^ table[usize::from((crc >> 24) as u8 ^ byte)]),
         content.len()
     )
 }

@@ -10,14 +10,29 @@ use super::{Tree, sha256};
 
 pub fn pack(collection_info: Dict, tree: &Tree) -> Result<Vec<u8>> {
     let folders = BTreeSet::from_iter(
-        tree.0.keys().flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..at])),
+        tree.0
+            .keys()
+            .flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..at])),
     );
-    let listed = ["."].iter().chain(&folders).map(|folder| entry(folder, None));
-    let listed = listed.chain(tree.0.iter().map(|(path, file)| entry(path, Some(&file.content))));
-    let listing = Dict::new().with("files", Value::from_iter(listed)).with("format", 1).to_string();
+    let listed = ["."]
+        .iter()
+        .chain(&folders)
+        .map(|folder| entry(folder, None));
+    let listed = listed.chain(
+        tree.0
+            .iter()
+            .map(|(path, file)| entry(path, Some(&file.content))),
+    );
+    let listing = Dict::new()
+        .with("files", Value::from_iter(listed))
+        .with("format", 1)
+        .to_string();
     let manifest = Dict::new()
         .with("collection_info", collection_info)
-        .with("file_manifest_file", entry("FILES.json", Some(listing.as_bytes())))
+        .with(
+            "file_manifest_file",
+            entry("FILES.json", Some(listing.as_bytes())),
+        )
         .with("format", 1);
 
     let time = std::env::var("SOURCE_DATE_EPOCH")
@@ -34,12 +49,19 @@ pub fn pack(collection_info: Dict, tree: &Tree) -> Result<Vec<u8>> {
         header.set_size(content.len() as u64);
         archive.append_data(&mut header, path, content)
     };
-    append("MANIFEST.json", EntryType::Regular, 0o644, manifest.to_string().as_bytes())?;
+    append(
+        "MANIFEST.json",
+        EntryType::Regular,
+        0o644,
+        manifest.to_string().as_bytes(),
+    )?;
     append("FILES.json", EntryType::Regular, 0o644, listing.as_bytes())?;
-    folders.iter().try_for_each(|folder| append(folder, EntryType::Directory, 0o755, &[]))?;
-    tree.0
+    folders
         .iter()
-        .try_for_each(|(path, file)| append(path, EntryType::Regular, file.mode(), &file.content))?;
+        .try_for_each(|folder| append(folder, EntryType::Directory, 0o755, &[]))?;
+    tree.0.iter().try_for_each(|(path, file)| {
+        append(path, EntryType::Regular, file.mode(), &file.content)
+    })?;
     Ok(archive.into_inner()?.finish()?)
 }
 

@@ -12,9 +12,13 @@ const SCRIPT: &str = include_str!("../../python/capture.py");
 pub fn default_python() -> Result<PathBuf> {
     let of_ansible = || {
         let version = Command::new("ansible-doc").arg("--version").query().ok()?;
-        let line =
-            version.stdout().lines().find(|line| line.trim().starts_with("python version"))?.to_owned();
-        Some(PathBuf::from(line.rsplit_once(" (")?.1.strip_suffix(')')?)).filter(|python| python.exists())
+        let line = version
+            .stdout()
+            .lines()
+            .find(|line| line.trim().starts_with("python version"))?
+            .to_owned();
+        Some(PathBuf::from(line.rsplit_once(" (")?.1.strip_suffix(')')?))
+            .filter(|python| python.exists())
     };
     of_ansible()
         .or_else(|| find_program("python3").ok())
@@ -29,10 +33,17 @@ pub fn capture(python: &Path, source: &str, timeout: Duration) -> Result<Value> 
     let folder = tempfile::tempdir()?;
     let script = folder.path().join("capture.py");
     std::fs::write(&script, SCRIPT)?;
-    let python =
-        Command::new(python).env("LC_ALL", "C.UTF-8").arg("-B").arg(script).arg(source).timeout(timeout);
+    let python = Command::new(python)
+        .env("LC_ALL", "C.UTF-8")
+        .arg("-B")
+        .arg(script)
+        .arg(source)
+        .timeout(timeout);
     let answer = python.query().map_err(|error| {
-        match (error.field("rc").and_then(Value::as_i64), error.field("stderr")) {
+        match (
+            error.field("rc").and_then(Value::as_i64),
+            error.field("stderr"),
+        ) {
             (Some(-9), _) => Error::msg(format!(
                 "importing it did not finish within {} seconds; see --timeout",
                 timeout.as_secs()
@@ -43,5 +54,8 @@ pub fn capture(python: &Path, source: &str, timeout: Duration) -> Result<Value> 
             _ => error,
         }
     })?;
-    answer.stdout().parse().map_err(|_: Error| Error::msg("it ended without calling AnsibleModule(..)"))
+    answer
+        .stdout()
+        .parse()
+        .map_err(|_: Error| Error::msg("it ended without calling AnsibleModule(..)"))
 }

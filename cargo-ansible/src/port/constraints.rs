@@ -14,20 +14,40 @@ struct Constraints<'a> {
 impl Writer<'_> {
     pub fn constraints(&mut self, level: &Level<'_>, fields: &[Field]) -> String {
         let spec = level.spec;
-        let mut all = Constraints { fields, lines: Vec::new() };
-        spec.mutually_exclusive.iter().for_each(|group| drop(all.group("mutually_exclusive", group, 2)));
-        spec.required_together.iter().for_each(|group| drop(all.group("required_together", group, 2)));
+        let mut all = Constraints {
+            fields,
+            lines: Vec::new(),
+        };
+        spec.mutually_exclusive
+            .iter()
+            .for_each(|group| drop(all.group("mutually_exclusive", group, 2)));
+        spec.required_together
+            .iter()
+            .for_each(|group| drop(all.group("required_together", group, 2)));
         let one_of = Vec::from_iter(
-            spec.required_one_of.iter().flat_map(|group| all.group("required_one_of", group, 1)),
+            spec.required_one_of
+                .iter()
+                .flat_map(|group| all.group("required_one_of", group, 1)),
         );
-        if let Some(Field { option, .. }) = one_of.iter().find(|field| field.option.default.is_some()) {
-            all.note(format!("a `required_one_of` can never fail, since `{}` has a default", option.name));
+        if let Some(Field { option, .. }) =
+            one_of.iter().find(|field| field.option.default.is_some())
+        {
+            all.note(format!(
+                "a `required_one_of` can never fail, since `{}` has a default",
+                option.name
+            ));
             all.lines.push(Ok("allow(always_satisfied)".into()));
         }
         for rule in &spec.required_if {
-            let Some((key, needs)) = all.conditional("required_if", &rule.key, &rule.needs) else { continue };
+            let Some((key, needs)) = all.conditional("required_if", &rule.key, &rule.needs) else {
+                continue;
+            };
             if repair::can_take(&key.option, &rule.value) {
-                let needs = if rule.any { format!("any({needs})") } else { needs };
+                let needs = if rule.any {
+                    format!("any({needs})")
+                } else {
+                    needs
+                };
                 all.lines.push(Ok(format!(
                     "required_if({} = {}, {needs})",
                     key.path,
@@ -51,7 +71,10 @@ impl Writer<'_> {
         all.lines
             .into_iter()
             .map(|line| {
-                line.map_or_else(|note| self.finding(place, &note), |line| format!("#[module({line})]\n"))
+                line.map_or_else(
+                    |note| self.finding(place, &note),
+                    |line| format!("#[module({line})]\n"),
+                )
             })
             .collect()
     }
@@ -62,10 +85,18 @@ impl<'a> Constraints<'a> {
         self.lines.push(Err(text));
     }
 
-    fn resolve<'n>(&mut self, keyword: &str, names: impl IntoIterator<Item = &'n String>) -> Vec<&'a Field> {
+    fn resolve<'n>(
+        &mut self,
+        keyword: &str,
+        names: impl IntoIterator<Item = &'n String>,
+    ) -> Vec<&'a Field> {
         let mut found: Vec<&Field> = Vec::new();
         for name in names {
-            match self.fields.iter().find(|field| field.option.names().any(|own| own == name)) {
+            match self
+                .fields
+                .iter()
+                .find(|field| field.option.names().any(|own| own == name))
+            {
                 None => self.note(format!("a `{keyword}` named `{name}`, which is no option")),
                 Some(field) if found.iter().any(|earlier| earlier.path == field.path) => {
                     self.note(format!("a `{keyword}` named `{}` twice", field.option.name));
@@ -98,18 +129,28 @@ impl<'a> Constraints<'a> {
                 names.join(", ")
             ));
         } else {
-            self.lines.push(Ok(format!("{keyword}({})", paths(&fields))));
+            self.lines
+                .push(Ok(format!("{keyword}({})", paths(&fields))));
         }
         fields
     }
 
-    fn conditional(&mut self, keyword: &str, key: &String, needs: &[String]) -> Option<(&'a Field, String)> {
+    fn conditional(
+        &mut self,
+        keyword: &str,
+        key: &String,
+        needs: &[String],
+    ) -> Option<(&'a Field, String)> {
         match self.resolve(keyword, [key].into_iter().chain(needs))[..] {
-            [first, ref rest @ ..] if !rest.is_empty() && first.option.names().any(|name| name == key) => {
+            [first, ref rest @ ..]
+                if !rest.is_empty() && first.option.names().any(|name| name == key) =>
+            {
                 Some((first, paths(rest)))
             }
             _ => {
-                self.note(format!("the `{keyword}` on `{key}` requires nothing, and is left out"));
+                self.note(format!(
+                    "the `{keyword}` on `{key}` requires nothing, and is left out"
+                ));
                 None
             }
         }

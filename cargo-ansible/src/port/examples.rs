@@ -27,20 +27,41 @@ impl Writer<'_> {
         let find = |text: &str| Tasks::find(text, collection, name, &|other| other == name);
         let mut notes = String::new();
         for item in &mut items {
-            let Tasks { tasks, mut problems } = find(item);
-            let arguments = tasks.iter().filter_map(|task| task["args"].as_dict().cloned());
+            let Tasks {
+                tasks,
+                mut problems,
+            } = find(item);
+            let arguments = tasks
+                .iter()
+                .filter_map(|task| task["args"].as_dict().cloned());
             problems.extend(arguments.filter_map(|arguments| {
-                validate(self.root, arguments, Rules { name, ..Rules::EXAMPLE }).error
+                validate(
+                    self.root,
+                    arguments,
+                    Rules {
+                        name,
+                        ..Rules::EXAMPLE
+                    },
+                )
+                .error
             }));
             // An alias may refer to an anchor in an earlier item, which only the whole text shows.
-            if let Some(problem) = problems.first().filter(|problem| !problem.contains("unknown anchor")) {
-                notes += &self.finding("examples", &format!("an example is commented out: {problem}"));
+            if let Some(problem) = problems
+                .first()
+                .filter(|problem| !problem.contains("unknown anchor"))
+            {
+                notes += &self.finding(
+                    "examples",
+                    &format!("an example is commented out: {problem}"),
+                );
                 *item = commented(item);
             }
         }
         let mut text = items.concat();
         let whole = find(&text);
-        if text.lines().any(|line| !line.is_empty() && !line.starts_with('#'))
+        if text
+            .lines()
+            .any(|line| !line.is_empty() && !line.starts_with('#'))
             && (whole.tasks.is_empty() || !whole.problems.is_empty())
         {
             notes += &self.finding(
@@ -49,12 +70,17 @@ impl Writer<'_> {
             );
             text = commented(&text);
         }
-        let hashes =
-            (1..).map(|count| "#".repeat(count)).find(|hashes| !text.contains(&format!("\"{hashes}")))?;
+        let hashes = (1..)
+            .map(|count| "#".repeat(count))
+            .find(|hashes| !text.contains(&format!("\"{hashes}")))?;
         let is_plain = text.chars().all(|character| {
             character == '\n' || ansible_module_core::__private::python::is_printable(character)
         });
-        let literal = if is_plain { format!("r{hashes}\"\n{text}\"{hashes}") } else { format!("{text:?}") };
+        let literal = if is_plain {
+            format!("r{hashes}\"\n{text}\"{hashes}")
+        } else {
+            format!("{text:?}")
+        };
         (!text.trim().is_empty()).then(|| format!("\n{notes}const EXAMPLES: &str = {literal};\n"))
     }
 }
@@ -69,11 +95,22 @@ fn renamed(line: &str, original: &str, collection: &str, new: &str) -> String {
         _ => name == short && short != new,
     };
     match key.split_once(':').filter(|(name, _)| is_module(name)) {
-        Some((_, rest)) => format!("{}{collection}.{new}:{rest}", &line[..line.len() - key.len()]),
+        Some((_, rest)) => format!(
+            "{}{collection}.{new}:{rest}",
+            &line[..line.len() - key.len()]
+        ),
         None => line.into(),
     }
 }
 
 fn commented(text: &str) -> String {
-    text.lines().map(|line| if line.is_empty() { "\n".into() } else { format!("# {line}\n") }).collect()
+    text.lines()
+        .map(|line| {
+            if line.is_empty() {
+                "\n".into()
+            } else {
+                format!("# {line}\n")
+            }
+        })
+        .collect()
 }

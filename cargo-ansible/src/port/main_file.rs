@@ -8,32 +8,59 @@ use super::names::escape_keyword;
 pub fn add(source: &str, module: &Ported) -> Result<String> {
     let ident = escape_keyword(&module.file_stem);
     let code = without_comments(source);
-    if [";", " {"].iter().any(|end| code.contains(&format!("mod {ident}{end}"))) {
+    if [";", " {"]
+        .iter()
+        .any(|end| code.contains(&format!("mod {ident}{end}")))
+    {
         return Err(Error::msg(format!("it already has a `mod {ident}`")));
     }
-    let call = code.rfind("main!").context("it has no `ansible_module_core::main!(..)`")?;
+    let call = code
+        .rfind("main!")
+        .context("it has no `ansible_module_core::main!(..)`")?;
     let entry = format!("{ident}::{}", module.struct_name);
     let after = |from: usize, delimiters: &[char]| {
-        code[from..].find(delimiters).map(|at| from + at + 1).context("its `main!` is malformed")
+        code[from..]
+            .find(delimiters)
+            .map(|at| from + at + 1)
+            .context("its `main!` is malformed")
     };
     let mut edited = source.to_owned();
     match code[call..].find("modules:") {
-        None => edited.insert_str(after(call, &['(', '{', '['])?, &format!("modules: [{entry}], ")),
+        None => edited.insert_str(
+            after(call, &['(', '{', '['])?,
+            &format!("modules: [{entry}], "),
+        ),
         Some(at) => {
             let open = after(call + at, &['['])?;
             let close = after(open, &[']'])? - 1;
-            let (list, end) = (&source[open..close], open + code[open..close].trim_end().len());
-            let comma = if code[..end].ends_with([',', '[']) { "" } else { "," };
+            let (list, end) = (
+                &source[open..close],
+                open + code[open..close].trim_end().len(),
+            );
+            let comma = if code[..end].ends_with([',', '[']) {
+                ""
+            } else {
+                ","
+            };
             let indent = String::from_iter(
-                code[..end].lines().last().unwrap_or_default().chars().take_while(|space| *space == ' '),
+                code[..end]
+                    .lines()
+                    .last()
+                    .unwrap_or_default()
+                    .chars()
+                    .take_while(|space| *space == ' '),
             );
             if list.contains('\n') {
                 edited.insert_str(open + list.trim_end().len(), &format!("\n{indent}{entry},"));
                 edited.insert_str(end, comma);
             } else {
-                let entries =
-                    list.split(',').map(str::trim).filter(|entry| !entry.is_empty()).chain([entry.as_str()]);
-                let lines = String::from_iter(entries.map(|entry| format!("\n{indent}    {entry},")));
+                let entries = list
+                    .split(',')
+                    .map(str::trim)
+                    .filter(|entry| !entry.is_empty())
+                    .chain([entry.as_str()]);
+                let lines =
+                    String::from_iter(entries.map(|entry| format!("\n{indent}    {entry},")));
                 edited.replace_range(open..close, &format!("{lines}\n{indent}"));
             }
         }
@@ -47,7 +74,10 @@ pub fn add(source: &str, module: &Ported) -> Result<String> {
     };
     match line_starts.clone().rfind(follows_module) {
         Some(start) => edited.insert_str(start, &format!("mod {ident};\n")),
-        None => edited.insert_str(line_starts.next_back().unwrap_or(0), &format!("mod {ident};\n\n")),
+        None => edited.insert_str(
+            line_starts.next_back().unwrap_or(0),
+            &format!("mod {ident};\n\n"),
+        ),
     }
     Ok(edited)
 }

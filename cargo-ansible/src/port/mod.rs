@@ -38,14 +38,20 @@ struct Writer<'a> {
 impl Writer<'_> {
     /// Reports a difference, and gives the comment that marks its place.
     fn finding(&mut self, place: &str, text: &str) -> String {
-        self.findings.push(if place.is_empty() { text.into() } else { format!("{place}: {text}") });
+        self.findings.push(if place.is_empty() {
+            text.into()
+        } else {
+            format!("{place}: {text}")
+        });
         prose::wrap("// PORT: ", "// ", text)
     }
 }
 
 /// `captured` has `module` and `spec`, and perhaps `doc`, `examples` and `returns`.
 pub fn port(project: &Project, captured: &Value) -> Result<Ported> {
-    let original = captured["module"].as_str().context("`module` must be the module's name")?;
+    let original = captured["module"]
+        .as_str()
+        .context("`module` must be the module's name")?;
     let short = original.rsplit('.').next().unwrap_or(original);
     let name = names::module_name(short);
     let mut raw = captured["spec"].clone();
@@ -63,8 +69,10 @@ pub fn port(project: &Project, captured: &Value) -> Result<Ported> {
     let doc = &captured["doc"];
     let mut header = String::from_iter(dropped.iter().map(|text| writer.finding("", text)));
     if name != short {
-        header += &writer
-            .finding("", &format!("`{short}` is no valid name in a collection, so it is now `{name}`"));
+        header += &writer.finding(
+            "",
+            &format!("`{short}` is no valid name in a collection, so it is now `{name}`"),
+        );
     }
     if let Some(error) = captured["doc_error"].as_str() {
         header += &writer.finding("", &format!("the documentation could not be read: {error}"));
@@ -72,7 +80,13 @@ pub fn port(project: &Project, captured: &Value) -> Result<Ported> {
     header += &writer.module_doc(original, doc);
     let examples = writer.examples(
         captured["examples"].as_str().unwrap_or_default(),
-        [original, doc["module"].as_str().filter(|documented| *documented != short).unwrap_or(original)],
+        [
+            original,
+            doc["module"]
+                .as_str()
+                .filter(|documented| *documented != short)
+                .unwrap_or(original),
+        ],
         &project.collection(),
         &name,
     );
@@ -81,7 +95,9 @@ pub fn port(project: &Project, captured: &Value) -> Result<Ported> {
     settings.extend(examples.is_some().then(|| "examples = EXAMPLES".into()));
     let mut attributes = format!("#[module({})]\n", settings.join(", "));
     attributes.extend(
-        prose::texts(&doc["author"]).iter().map(|author| format!("#[module(author = {author:?})]\n")),
+        prose::texts(&doc["author"])
+            .iter()
+            .map(|author| format!("#[module(author = {author:?})]\n")),
     );
 
     let level = options::Level {
@@ -97,9 +113,17 @@ pub fn port(project: &Project, captured: &Value) -> Result<Ported> {
         raw["add_file_common_args"] == true.into(),
     );
     let output = writer.output_struct(&output_name, &captured["returns"], false);
-    let output_name = if output.contains("struct ") { &output_name } else { "()" };
+    let output_name = if output.contains("struct ") {
+        &output_name
+    } else {
+        "()"
+    };
     let imports = String::from_iter(
-        writer.imports.iter().filter(|path| path.starts_with("std")).map(|path| format!("use {path};\n\n")),
+        writer
+            .imports
+            .iter()
+            .filter(|path| path.starts_with("std"))
+            .map(|path| format!("use {path};\n\n")),
     );
     let own_imports = String::from_iter(
         writer
@@ -129,12 +153,15 @@ pub fn format(project: &Project, source: &str) -> Result<String> {
     let rustfmt = Command::new("rustfmt")
         .args(["--edition", project.package.edition.as_str()])
         .current_dir(&project.folder);
-    let formatted = rustfmt
-        .stdin(source)
-        .query()
-        .map_err(|error| error.field("stderr").map_or(error.to_string(), ToString::to_string));
+    let formatted = rustfmt.stdin(source).query().map_err(|error| {
+        error
+            .field("stderr")
+            .map_or(error.to_string(), ToString::to_string)
+    });
     Ok(formatted
-        .context("cannot format the source; if rustfmt is missing, run `rustup component add rustfmt`")?
+        .context(
+            "cannot format the source; if rustfmt is missing, run `rustup component add rustfmt`",
+        )?
         .stdout()
         .into())
 }

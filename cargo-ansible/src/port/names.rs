@@ -13,9 +13,14 @@ const TAKEN_TYPES: &str = "BitSize Box ByteSize Choices Context Default Dict Err
                            JsonText Module ModuleArgs ModuleOutput None Ok Option PathBuf Permit Result Secret Self Some String Value Vec";
 
 fn snake(name: &str, digit_prefix: &str) -> String {
-    match name.replace(|character: char| !character.is_ascii(), "_").to_snake_case() {
+    match name
+        .replace(|character: char| !character.is_ascii(), "_")
+        .to_snake_case()
+    {
         snake if snake.starts_with(|first: char| first.is_ascii_lowercase()) => snake,
-        snake => format!("{digit_prefix}_{snake}").trim_end_matches('_').into(),
+        snake => format!("{digit_prefix}_{snake}")
+            .trim_end_matches('_')
+            .into(),
     }
 }
 
@@ -34,7 +39,11 @@ fn pascal(snake: &str) -> String {
 }
 
 pub fn module_name(name: &str) -> String {
-    if crate::project::is_plain_name(name) { name.into() } else { snake(name, "module") }
+    if crate::project::is_plain_name(name) {
+        name.into()
+    } else {
+        snake(name, "module")
+    }
 }
 
 pub fn file_stem(module: &str) -> String {
@@ -46,7 +55,11 @@ pub fn file_stem(module: &str) -> String {
 }
 
 pub fn escape_keyword(ident: &str) -> String {
-    if KEYWORDS.split(' ').any(|keyword| keyword == ident) { format!("r#{ident}") } else { ident.into() }
+    if KEYWORDS.split(' ').any(|keyword| keyword == ident) {
+        format!("r#{ident}")
+    } else {
+        ident.into()
+    }
 }
 
 /// The identifiers of one struct or enum.
@@ -70,7 +83,10 @@ impl Idents {
             ident => ident,
         };
         let ident = self.unique(&ident, "_");
-        (escape_keyword(&ident), (ident != name).then(|| format!("rename = {name:?}")))
+        (
+            escape_keyword(&ident),
+            (ident != name).then(|| format!("rename = {name:?}")),
+        )
     }
 
     /// A variant's identifier, and whether the derive would spell it as `choice`.
@@ -83,17 +99,23 @@ impl Idents {
             ("!", " not "),
             ("=", " equal "),
         ];
-        let spoken =
-            symbols.iter().fold(choice.to_owned(), |text, (symbol, word)| text.replace(symbol, word));
-        let spoken = spoken.strip_prefix('-').map_or(spoken.clone(), |rest| format!("minus {rest}"));
+        let spoken = symbols
+            .iter()
+            .fold(choice.to_owned(), |text, (symbol, word)| {
+                text.replace(symbol, word)
+            });
+        let spoken = spoken
+            .strip_prefix('-')
+            .map_or(spoken.clone(), |rest| format!("minus {rest}"));
         let wanted = match pascal(&snake(&spoken, "v")) {
             _ if choice.is_empty() => "Empty".into(),
             name if name == "Self" => "Itself".into(),
             name => name,
         };
         let ident = self.unique(&wanted, "Alt");
-        let is_word =
-            |word: &str| crate::project::is_plain_name(word) && (word.len() > 1 || choice.len() == 1);
+        let is_word = |word: &str| {
+            crate::project::is_plain_name(word) && (word.len() > 1 || choice.len() == 1)
+        };
         let is_default_spelling = choice.split('_').all(is_word) && ident == pascal(choice);
         (ident, is_default_spelling)
     }
@@ -111,6 +133,13 @@ impl TypeNames {
     /// A type name after `name`, with `suffix` if that is taken.
     pub fn claim(&mut self, name: &str, suffix: &str) -> String {
         let wanted = pascal(&snake(name, "option"));
-        self.0.unique(&if self.0.0.contains(&wanted) { wanted + suffix } else { wanted }, "")
+        self.0.unique(
+            &if self.0.0.contains(&wanted) {
+                wanted + suffix
+            } else {
+                wanted
+            },
+            "",
+        )
     }
 }

@@ -26,10 +26,19 @@ pub struct Field {
 
 impl Field {
     pub fn expression(&self, value: &Value) -> String {
-        match (self.option.choices.iter().position(|(choice, _)| choice == value), value) {
+        match (
+            self.option
+                .choices
+                .iter()
+                .position(|(choice, _)| choice == value),
+            value,
+        ) {
             (Some(index), _) => self.variants[index].clone(),
             (_, Value::List(items)) => {
-                format!("[{}]", Vec::from_iter(items.iter().map(|item| self.expression(item))).join(", "))
+                format!(
+                    "[{}]",
+                    Vec::from_iter(items.iter().map(|item| self.expression(item))).join(", ")
+                )
             }
             _ => literal(value),
         }
@@ -44,7 +53,11 @@ pub fn literal(value: &Value) -> String {
         Value::List(items) => format!("[{}]", Vec::from_iter(items.iter().map(literal)).join(", ")),
         Value::Dict(dict) => format!(
             "{{{}}}",
-            Vec::from_iter(dict.iter().map(|(key, item)| format!("{key:?}: {}", literal(item)))).join(", ")
+            Vec::from_iter(
+                dict.iter()
+                    .map(|(key, item)| format!("{key:?}: {}", literal(item)))
+            )
+            .join(", ")
         ),
         other => other.to_string(),
     }
@@ -61,14 +74,27 @@ impl Writer<'_> {
         let common = Spec::from(FileOptions::DECL);
         let declares = |name: &String| {
             !level.raw[name.as_str()].is_null()
-                || level.spec.option(name).is_some_and(|option| option.doc.is_empty())
+                || level
+                    .spec
+                    .option(name)
+                    .is_some_and(|option| option.doc.is_empty())
         };
-        let could_flatten =
-            adds_file_options && !common.options.iter().flat_map(OptionSpec::names).any(declares);
-        let flattens =
-            could_flatten && common.options.iter().all(|option| level.docs[option.name.as_str()].is_null());
-        let (shared, own): (Vec<_>, Vec<_>) =
-            level.spec.options.iter().partition(|option| flattens && common.option(&option.name).is_some());
+        let could_flatten = adds_file_options
+            && !common
+                .options
+                .iter()
+                .flat_map(OptionSpec::names)
+                .any(declares);
+        let flattens = could_flatten
+            && common
+                .options
+                .iter()
+                .all(|option| level.docs[option.name.as_str()].is_null());
+        let (shared, own): (Vec<_>, Vec<_>) = level
+            .spec
+            .options
+            .iter()
+            .partition(|option| flattens && common.option(&option.name).is_some());
 
         let mut idents = Idents::default();
         let mut taken = Vec::from_iter(level.spec.options.iter().map(|option| option.name.clone()));
@@ -78,21 +104,33 @@ impl Writer<'_> {
             if option.name.is_empty() || option.name.starts_with("_ansible_") {
                 body += &self.finding(
                     &place,
-                    &format!("Ansible reserves the name `{}`, so the option is left out", option.name),
+                    &format!(
+                        "Ansible reserves the name `{}`, so the option is left out",
+                        option.name
+                    ),
                 );
                 continue;
             }
             let (path, rename) = idents.field(&option.name);
-            let mut field = Field { option: option.clone(), path, variants: Vec::new() };
+            let mut field = Field {
+                option: option.clone(),
+                path,
+                variants: Vec::new(),
+            };
             let notes = prose::texts(&level.raw[option.name.as_str()][repair::NOTES])
                 .into_iter()
                 .chain(repair::repair(&mut field.option, &mut taken));
             body.extend(notes.map(|note| self.finding(&place, &note)));
-            let documented = repair::documented_default(&field.option, &level.docs[option.name.as_str()]);
+            let documented =
+                repair::documented_default(&field.option, &level.docs[option.name.as_str()]);
             body.extend(documented.map(|note| self.finding(&place, &note)));
             body += &self.option_doc(&field.option, level, &place);
             let rust_type = self.field_type(&mut field, level, &mut types);
-            body += &format!("{}{}: {rust_type},\n", arg_attributes(&field, rename), field.path);
+            body += &format!(
+                "{}{}: {rust_type},\n",
+                arg_attributes(&field, rename),
+                field.path
+            );
             fields.push(field);
         }
         if could_flatten && !flattens {
@@ -111,7 +149,9 @@ impl Writer<'_> {
             fields.extend(shared.into_iter().map(field));
         }
         let constraints = self.constraints(level, &fields);
-        format!("#[derive(ModuleArgs)]\n{attributes}{constraints}{declaration} {{\n{body}}}\n\n{types}")
+        format!(
+            "#[derive(ModuleArgs)]\n{attributes}{constraints}{declaration} {{\n{body}}}\n\n{types}"
+        )
     }
 
     fn field_type(&mut self, field: &mut Field, level: &Level<'_>, types: &mut String) -> String {
@@ -136,12 +176,17 @@ impl Writer<'_> {
         };
         let option = &field.option;
         let is_optional = !option.required && option.default.is_none() && !option.apply_defaults;
-        let wrappers =
-            [("Vec", option.kinds.len() > 1), ("Secret", option.is_secret()), ("Option", is_optional)];
+        let wrappers = [
+            ("Vec", option.kinds.len() > 1),
+            ("Secret", option.is_secret()),
+            ("Option", is_optional),
+        ];
         wrappers
             .into_iter()
             .filter(|(_, wraps)| *wraps)
-            .fold(innermost, |inner, (wrapper, _)| format!("{wrapper}<{inner}>"))
+            .fold(innermost, |inner, (wrapper, _)| {
+                format!("{wrapper}<{inner}>")
+            })
     }
 
     pub fn plain_type(&mut self, kind: Kind) -> &'static str {
@@ -183,19 +228,37 @@ impl Writer<'_> {
 
 fn arg_attributes(field: &Field, rename: Option<String>) -> String {
     let option = &field.option;
-    let alias =
-        |alias: &String| match option.deprecated_aliases.iter().find(|(deprecated, _)| deprecated == alias) {
-            Some((_, removal)) => format!("deprecated_alias({alias:?}, {})", removal_settings(removal)),
-            None => format!("alias = {alias:?}"),
-        };
+    let alias = |alias: &String| match option
+        .deprecated_aliases
+        .iter()
+        .find(|(deprecated, _)| deprecated == alias)
+    {
+        Some((_, removal)) => format!("deprecated_alias({alias:?}, {})", removal_settings(removal)),
+        None => format!("alias = {alias:?}"),
+    };
     let settings = (rename.into_iter())
-        .chain(option.default.iter().map(|value| format!("default = {}", field.expression(value))))
+        .chain(
+            option
+                .default
+                .iter()
+                .map(|value| format!("default = {}", field.expression(value))),
+        )
         .chain(option.apply_defaults.then(|| "apply_defaults".into()))
         .chain(option.aliases.iter().map(alias))
         .chain(option.env.iter().map(|name| format!("env = {name:?}")))
         .chain((option.no_log == Some(false)).then(|| "no_log = false".into()))
-        .chain(option.removal.iter().map(|removal| format!("deprecated({})", removal_settings(removal))))
-        .chain(option.context.iter().map(|context| format!("context = {}", literal(context))));
+        .chain(
+            option
+                .removal
+                .iter()
+                .map(|removal| format!("deprecated({})", removal_settings(removal))),
+        )
+        .chain(
+            option
+                .context
+                .iter()
+                .map(|context| format!("context = {}", literal(context))),
+        );
     attribute("arg", settings)
 }
 
@@ -203,19 +266,30 @@ fn arg_attributes(field: &Field, rename: Option<String>) -> String {
 pub fn attribute(name: &str, settings: impl Iterator<Item = String>) -> String {
     let mut lines: Vec<String> = Vec::new();
     for setting in settings {
-        match lines.last_mut().filter(|line| line.len() + setting.len() < 68) {
+        match lines
+            .last_mut()
+            .filter(|line| line.len() + setting.len() < 68)
+        {
             Some(line) => *line += &format!(", {setting}"),
             None => lines.push(setting),
         }
     }
-    lines.iter().map(|line| format!("#[{name}({line})]\n")).collect()
+    lines
+        .iter()
+        .map(|line| format!("#[{name}({line})]\n"))
+        .collect()
 }
 
 fn removal_settings(removal: &Removal) -> String {
-    let settings =
-        [("version", &removal.version), ("date", &removal.date), ("collection", &removal.collection)];
+    let settings = [
+        ("version", &removal.version),
+        ("date", &removal.date),
+        ("collection", &removal.collection),
+    ];
     Vec::from_iter(
-        settings.into_iter().filter_map(|(key, value)| Some(format!("{key} = {:?}", value.as_ref()?))),
+        settings
+            .into_iter()
+            .filter_map(|(key, value)| Some(format!("{key} = {:?}", value.as_ref()?))),
     )
     .join(", ")
 }

@@ -9,12 +9,16 @@ pub fn compile(python: &str) -> Result<Regex, regex::Error> {
     while let [first, after @ ..] = rest {
         let (text, length) = match (rest, in_class) {
             ([b'\\', b'Z', ..], false) => (r"\z".into(), 2),
-            ([b'\\', next, ..], _) if next.is_ascii_alphanumeric() => (format!(r"\{}", *next as char), 2),
+            ([b'\\', next, ..], _) if next.is_ascii_alphanumeric() => {
+                (format!(r"\{}", *next as char), 2)
+            }
             ([b'\\', next, ..], _) => (literal(*next), 2),
             // In a single line, this is Python's: at the end, or before a final line break.
             ([b'$', ..], false) => ("(?m:$)".into(), 1),
             ([b'*' | b'+' | b'?' | b'}', b'+', ..], false) => {
-                return Err(regex::Error::Syntax("possessive repetition is not supported".into()));
+                return Err(regex::Error::Syntax(
+                    "possessive repetition is not supported".into(),
+                ));
             }
             ([b'{', b',', ..], false) if is_repetition(after) => ("{0".into(), 1),
             ([b'{', ..], false) if !is_repetition(after) => (literal(*first), 1),
@@ -33,6 +37,9 @@ pub fn compile(python: &str) -> Result<Regex, regex::Error> {
 
 /// Whether this follows the brace of `{2}`, `{2,}`, `{,3}` or `{2,3}`.
 fn is_repetition(text: &[u8]) -> bool {
-    let inside = text.iter().take_while(|byte| byte.is_ascii_digit() || **byte == b',').count();
+    let inside = text
+        .iter()
+        .take_while(|byte| byte.is_ascii_digit() || **byte == b',')
+        .count();
     inside > 0 && text.get(inside) == Some(&b'}')
 }

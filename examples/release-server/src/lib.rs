@@ -18,8 +18,12 @@ pub struct Server {
 impl Server {
     /// Listens on this port, or on a free one for 0.
     pub fn start(port: u16, token: &str) -> std::io::Result<Self> {
-        let http = Arc::new(tiny_http::Server::http(("127.0.0.1", port)).map_err(std::io::Error::other)?);
-        let server = Self { http: http.clone(), writes: Arc::default() };
+        let http =
+            Arc::new(tiny_http::Server::http(("127.0.0.1", port)).map_err(std::io::Error::other)?);
+        let server = Self {
+            http: http.clone(),
+            writes: Arc::default(),
+        };
         let mut service = Service {
             credentials: format!("Bearer {token}"),
             releases: HashMap::new(),
@@ -28,7 +32,8 @@ impl Server {
         std::thread::spawn(move || {
             for mut request in http.incoming_requests() {
                 let (status, body) = service.answer(&mut request);
-                let _ = request.respond(Response::from_string(body.to_string()).with_status_code(status));
+                let _ = request
+                    .respond(Response::from_string(body.to_string()).with_status_code(status));
             }
         });
         Ok(server)
@@ -61,10 +66,15 @@ impl Service {
     fn answer(&mut self, request: &mut Request) -> (u16, Value) {
         let app = match request.url().strip_prefix("/apps/") {
             Some(app) => app.to_owned(),
-            None if request.url() == "/writes" => return (200, json!(self.writes.load(Ordering::SeqCst))),
+            None if request.url() == "/writes" => {
+                return (200, json!(self.writes.load(Ordering::SeqCst)));
+            }
             None => return (400, json!({"error": "unknown path"})),
         };
-        let offered = request.headers().iter().find(|header| header.field.equiv("Authorization"));
+        let offered = request
+            .headers()
+            .iter()
+            .find(|header| header.field.equiv("Authorization"));
         let offered = offered.map_or("", |header| header.value.as_str());
         if offered != self.credentials {
             // Real services echo credentials too, which is what masking is for.
@@ -75,7 +85,9 @@ impl Service {
                 return self
                     .releases
                     .get(&app)
-                    .map_or((404, json!({"error": "not deployed"})), |live| (200, live.clone()));
+                    .map_or((404, json!({"error": "not deployed"})), |live| {
+                        (200, live.clone())
+                    });
             }
             Method::Delete => self.releases.remove(&app),
             Method::Put => match serde_json::from_reader(request.as_reader()) {

@@ -17,7 +17,9 @@ pub fn identity(
     template: Option<String>,
 ) -> Value {
     println!("{{\"ok\": \"stray\"}}");
-    template.map_or(value, |text| text.replace('<', "{").replace('>', "}").into())
+    template.map_or(value, |text| {
+        text.replace('<', "{").replace('>', "}").into()
+    })
 }
 
 /// Panic, or overflow the stack.
@@ -61,7 +63,11 @@ impl Lookup for Variable {
         _: &mut LookupContext,
         controller: &Controller,
     ) -> Result<Vec<Option<Value>>> {
-        names.iter().flat_map(|name| vec![name; self.copies]).map(|name| controller.variable(name)).collect()
+        names
+            .iter()
+            .flat_map(|name| vec![name; self.copies])
+            .map(|name| controller.variable(name))
+            .collect()
     }
 }
 
@@ -104,17 +110,33 @@ impl Action for Relay {
 
     fn run(self, ctx: &mut Context, controller: &Controller, host: &Host) -> Result<Relayed> {
         std::thread::sleep(Duration::from_secs(self.hang));
-        self.token.iter().for_each(|token| ctx.warn(format!("relaying {}", token.expose())));
+        self.token
+            .iter()
+            .for_each(|token| ctx.warn(format!("relaying {}", token.expose())));
         let called = match (self.echo, self.module) {
-            (text @ Some(_), _) => Some(host.call(ctx, &Echo { value: None, text, token: None, old: None })?),
+            (text @ Some(_), _) => Some(host.call(
+                ctx,
+                &Echo {
+                    value: None,
+                    text,
+                    token: None,
+                    old: None,
+                },
+            )?),
             (_, Some(name)) => Some(host.call_by_name(ctx, &name, self.module_args)?),
             _ => None,
         };
-        let found =
-            self.render.as_ref().map(|name| controller.find_file(format!("templates/{name}"))).transpose()?;
+        let found = self
+            .render
+            .as_ref()
+            .map(|name| controller.find_file(format!("templates/{name}")))
+            .transpose()?;
         Ok(Relayed {
             downloaded: self.download.map(|path| host.download(path)).transpose()?,
-            rendered: self.render.map(|name| controller.render_template(name)).transpose()?,
+            rendered: self
+                .render
+                .map(|name| controller.render_template(name))
+                .transpose()?,
             called,
             found,
         })

@@ -68,7 +68,11 @@ pub struct Misbehave {
 }
 
 pub fn overflow(depth: u64) -> u64 {
-    if std::hint::black_box(depth) == u64::MAX { 0 } else { 1 + std::hint::black_box(overflow(depth + 1)) }
+    if std::hint::black_box(depth) == u64::MAX {
+        0
+    } else {
+        1 + std::hint::black_box(overflow(depth + 1))
+    }
 }
 
 impl Module for Misbehave {
@@ -98,13 +102,18 @@ impl Module for Misbehave {
             }
             Way::Leak => {
                 let old = ctx.secret(token.chars().rev().collect::<String>());
-                ctx.warn(format!("warned {token:?} {}", ansible_module_core::http::encode(token)));
+                ctx.warn(format!(
+                    "warned {token:?} {}",
+                    ansible_module_core::http::encode(token)
+                ));
                 ctx.deprecate(format!("deprecated {token}"), "9.0.0");
                 ctx.converge(old.expose(), token, |_| Ok(()))?;
             }
-            Way::Command => {
-                drop(Command::new("sh").args(["-c", "echo \"$0\"; echo \"$0\" >&2; exit 3", token]).query()?)
-            }
+            Way::Command => drop(
+                Command::new("sh")
+                    .args(["-c", "echo \"$0\"; echo \"$0\" >&2; exit 3", token])
+                    .query()?,
+            ),
         }
         Ok(())
     }
@@ -153,11 +162,22 @@ impl Module for Visit {
     fn run(self, ctx: &mut Context) -> Result<Visited> {
         if let Some(log) = &self.log {
             ctx.change("log the visit", |_| {
-                Ok(std::fs::File::options().create(true).append(true).open(log)?.write_all(b"visit\n")?)
+                Ok(std::fs::File::options()
+                    .create(true)
+                    .append(true)
+                    .open(log)?
+                    .write_all(b"visit\n")?)
             })?;
         }
         let shell = |script: &str| {
-            Ok::<_, Error>(Command::new("/bin/sh").args(["-c", script]).query()?.stdout().trim().to_owned())
+            Ok::<_, Error>(
+                Command::new("/bin/sh")
+                    .args(["-c", script])
+                    .query()?
+                    .stdout()
+                    .trim()
+                    .to_owned(),
+            )
         };
         Ok(Visited {
             user: shell("/usr/bin/id -un")?,
@@ -172,7 +192,9 @@ impl Module for Visit {
                 .and_then(|log| std::fs::read_to_string(log).ok())
                 .map_or(0, |log| log.lines().count()),
             output: self.then.as_deref().map(shell).transpose()?,
-            sentence: self.token.map(|token| format!("the token is {}", token.expose())),
+            sentence: self
+                .token
+                .map(|token| format!("the token is {}", token.expose())),
         })
     }
 }
@@ -217,7 +239,11 @@ struct Rule {
 /// echo "\n"
 /// ```
 #[derive(ModuleArgs)]
-#[module(name = "awkward", version_added = "1.0.0", author = "The probe authors")]
+#[module(
+    name = "awkward",
+    version_added = "1.0.0",
+    author = "The probe authors"
+)]
 pub struct Awkward {
     /// no
     #[arg(default = Spelling::No, alias = "null")]
@@ -265,6 +291,10 @@ impl Module for Bulk {
     type Output = Echoed;
 
     fn run(self, _: &mut Context) -> Result<Echoed> {
-        Ok(Echoed { value: None, seen: self.items.len().to_string(), text: self.text })
+        Ok(Echoed {
+            value: None,
+            seen: self.items.len().to_string(),
+            text: self.text,
+        })
     }
 }

@@ -42,16 +42,22 @@ impl Module for Fetch {
     fn run(self, ctx: &mut Context) -> Result<Fetched> {
         let mut client = Client::new(&self.connection)?;
         if let Some(token) = &self.token {
-            client = client.bearer(token.expose()).header("X-Api-Key", token.expose());
+            client = client
+                .bearer(token.expose())
+                .header("X-Api-Key", token.expose());
         }
         let response = match self.verb {
             Verb::Get => Some(client.get(&self.url).send()?),
             Verb::Query => Some(client.post(&self.url).body("query").read_only().send()?),
-            Verb::Post => {
-                ctx.change("post", |permit| client.post(&self.url).body("write").send(permit))?.applied()
-            }
+            Verb::Post => ctx
+                .change("post", |permit| {
+                    client.post(&self.url).body("write").send(permit)
+                })?
+                .applied(),
         };
-        Ok(Fetched { body: response.map(|response| response.text().into()) })
+        Ok(Fetched {
+            body: response.map(|response| response.text().into()),
+        })
     }
 }
 
@@ -77,8 +83,13 @@ impl Module for PutFile {
     type Output = ();
 
     fn run(self, ctx: &mut Context) -> Result<()> {
-        let file = File::new(self.path).content(vec![b'n'; self.size.get().try_into()?]).options(&self.file);
-        file.backup(self.backup).validate(self.validate.as_deref()).ensure(ctx).map(drop)
+        let file = File::new(self.path)
+            .content(vec![b'n'; self.size.get().try_into()?])
+            .options(&self.file);
+        file.backup(self.backup)
+            .validate(self.validate.as_deref())
+            .ensure(ctx)
+            .map(drop)
     }
 }
 

@@ -11,7 +11,8 @@ use rustls::pki_types::{CertificateDer, ServerName};
 use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use rustls::{ClientConfig, ClientConnection, InconsistentKeys, StreamOwned};
 use ureq::unversioned::transport::{
-    Buffers, ConnectionDetails, Connector, Either, LazyBuffers, NextTimeout, Transport, TransportAdapter,
+    Buffers, ConnectionDetails, Connector, Either, LazyBuffers, NextTimeout, Transport,
+    TransportAdapter,
 };
 
 use super::UrlOptions;
@@ -37,18 +38,27 @@ impl Tls {
         )]
         let provider = Arc::new(rustls::crypto::ring::default_provider());
         // A template often gives the empty string for "not set".
-        let [authorities, chain, key] = [&options.ca_path, &options.client_cert, &options.client_key]
-            .map(|path| path.as_deref().filter(|path| !path.as_os_str().is_empty()));
+        let [authorities, chain, key] =
+            [&options.ca_path, &options.client_cert, &options.client_key]
+                .map(|path| path.as_deref().filter(|path| !path.as_os_str().is_empty()));
         let identity = |chain| -> Result<_> {
-            let (chain, key) = (pem::certificates(chain)?, pem::private_key(key.unwrap_or(chain))?);
+            let (chain, key) = (
+                pem::certificates(chain)?,
+                pem::private_key(key.unwrap_or(chain))?,
+            );
             let identity = CertifiedKey::new(chain, provider.key_provider.load_private_key(key)?);
             // Any other error is for the server to judge: rustls cannot read X.509 v1, which OpenSSL still makes.
             let differs = identity.keys_match() == Err(InconsistentKeys::KeyMismatch.into());
-            (!differs).then(|| Arc::new(identity)).context("the key does not fit the certificate")
+            (!differs)
+                .then(|| Arc::new(identity))
+                .context("the key does not fit the certificate")
         };
         Ok(Self {
             validate: options.validate_certs,
-            authorities: authorities.map(pem::certificates).transpose().context("ca_path")?,
+            authorities: authorities
+                .map(pem::certificates)
+                .transpose()
+                .context("ca_path")?,
             identity: chain.map(identity).transpose().context("client_cert")?,
             provider,
             config: OnceLock::new(),
@@ -56,7 +66,11 @@ impl Tls {
     }
 
     pub fn without_identity(&self) -> Self {
-        Self { identity: None, config: OnceLock::new(), ..self.clone() }
+        Self {
+            identity: None,
+            config: OnceLock::new(),
+            ..self.clone()
+        }
     }
 
     pub fn uses_host_store(&self) -> bool {
@@ -64,15 +78,20 @@ impl Tls {
     }
 
     fn config(&self) -> Result<Arc<ClientConfig>, rustls::Error> {
-        let trusted =
-            || self.authorities.clone().unwrap_or_else(|| rustls_native_certs::load_native_certs().certs);
+        let trusted = || {
+            self.authorities
+                .clone()
+                .unwrap_or_else(|| rustls_native_certs::load_native_certs().certs)
+        };
         let verifier = Verifier::new(self.validate.then(trusted), &self.provider);
         let builder = ClientConfig::builder_with_provider(self.provider.clone())
             .with_safe_default_protocol_versions()?
             .dangerous()
             .with_custom_certificate_verifier(Arc::new(verifier));
         Ok(Arc::new(match self.identity.clone() {
-            Some(identity) => builder.with_client_cert_resolver(Arc::new(SingleCertAndKey::from(identity))),
+            Some(identity) => {
+                builder.with_client_cert_resolver(Arc::new(SingleCertAndKey::from(identity)))
+            }
             None => builder.with_no_client_auth(),
         }))
     }
@@ -90,17 +109,26 @@ impl<Plain: Transport> Connector<Plain> for Tls {
             Some(plain) if details.needs_tls() => plain,
             other => return Ok(other.map(Either::A)),
         };
-        let host = details.uri.host().unwrap_or_default().trim_matches(['[', ']']);
-        let name = ServerName::try_from(host.to_owned()).map_err(|_| ureq::Error::BadUri(host.into()))?;
+        let host = details
+            .uri
+            .host()
+            .unwrap_or_default()
+            .trim_matches(['[', ']']);
+        let name =
+            ServerName::try_from(host.to_owned()).map_err(|_| ureq::Error::BadUri(host.into()))?;
         let config = self.config.get_or_init(|| self.config()).clone();
         let connection = config.and_then(|config| ClientConnection::new(config, name));
         let mut socket = TransportAdapter::new(plain.boxed(), details.current_time.clone());
         socket.set_timeout(details.timeout);
-        let mut stream =
-            StreamOwned::new(connection.map_err(|error| ureq::Error::Other(error.into()))?, socket);
+        let mut stream = StreamOwned::new(
+            connection.map_err(|error| ureq::Error::Other(error.into()))?,
+            socket,
+        );
         stream.conn.complete_io(&mut stream.sock)?;
-        let buffers =
-            LazyBuffers::new(details.config.input_buffer_size(), details.config.output_buffer_size());
+        let buffers = LazyBuffers::new(
+            details.config.input_buffer_size(),
+            details.config.output_buffer_size(),
+        );
         Ok(Some(Either::B(Encrypted { stream, buffers })))
     }
 }

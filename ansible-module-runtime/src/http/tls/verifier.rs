@@ -23,7 +23,11 @@ impl Verifier {
     pub fn new(trusted: Option<Vec<CertificateDer<'static>>>, provider: &CryptoProvider) -> Self {
         let mut roots = RootCertStore::empty();
         roots.add_parsable_certificates(trusted.iter().flatten().cloned());
-        Self { trusted, roots, algorithms: provider.signature_verification_algorithms }
+        Self {
+            trusted,
+            roots,
+            algorithms: provider.signature_verification_algorithms,
+        }
     }
 }
 
@@ -36,13 +40,22 @@ impl ServerCertVerifier for Verifier {
         _ocsp: &[u8],
         now: UnixTime,
     ) -> Result<ServerCertVerified, Error> {
-        let Some(trusted) = &self.trusted else { return Ok(ServerCertVerified::assertion()) };
+        let Some(trusted) = &self.trusted else {
+            return Ok(ServerCertVerified::assertion());
+        };
         let parsed = ParsedCertificate::try_from(shown)?;
-        match verify_server_cert_signed_by_trust_anchor(&parsed, &self.roots, chain, now, self.algorithms.all)
-        {
+        match verify_server_cert_signed_by_trust_anchor(
+            &parsed,
+            &self.roots,
+            chain,
+            now,
+            self.algorithms.all,
+        ) {
             // The dates are checked before this is.
             Err(error) if is_an_authority(&error) && trusted.contains(shown) => {}
-            Err(error) if is_an_authority(&error) => return Err(Error::General(UNTRUSTED_AUTHORITY.into())),
+            Err(error) if is_an_authority(&error) => {
+                return Err(Error::General(UNTRUSTED_AUTHORITY.into()));
+            }
             outcome => outcome?,
         }
         verify_server_name(&parsed, name).map(|()| ServerCertVerified::assertion())
@@ -54,7 +67,9 @@ impl ServerCertVerifier for Verifier {
         shown: &CertificateDer<'_>,
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, Error> {
-        self.check_signature(|algorithms| verify_tls12_signature(message, shown, signature, algorithms))
+        self.check_signature(|algorithms| {
+            verify_tls12_signature(message, shown, signature, algorithms)
+        })
     }
 
     fn verify_tls13_signature(
@@ -63,7 +78,9 @@ impl ServerCertVerifier for Verifier {
         shown: &CertificateDer<'_>,
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, Error> {
-        self.check_signature(|algorithms| verify_tls13_signature(message, shown, signature, algorithms))
+        self.check_signature(|algorithms| {
+            verify_tls13_signature(message, shown, signature, algorithms)
+        })
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {

@@ -41,20 +41,33 @@ impl Module for AppRelease {
     fn run(self, ctx: &mut Context) -> Result<Release> {
         // A null counts as given, so `required_if` lets it through. Here it would undeploy.
         let wanted = match self.state {
-            State::Present => {
-                Some(self.version.context("version is null; give one, or set state to absent")?)
-            }
+            State::Present => Some(
+                self.version
+                    .context("version is null; give one, or set state to absent")?,
+            ),
             State::Absent => None,
         };
         let client = Client::new(&self.connection)?.bearer(self.token.expose());
-        let url = format!("{}/apps/{}", self.url.trim_end_matches('/'), encode(&self.app));
+        let url = format!(
+            "{}/apps/{}",
+            self.url.trim_end_matches('/'),
+            encode(&self.app)
+        );
         let answer = client.get(&url).allow_statuses([404]).send()?;
         let live = match answer.status() {
             404 => None,
-            _ => Some(answer.json()?["version"].as_str().context("the service names no version")?.to_owned()),
+            _ => Some(
+                answer.json()?["version"]
+                    .as_str()
+                    .context("the service names no version")?
+                    .to_owned(),
+            ),
         };
         ctx.converge(&live, &wanted, |permit| match &wanted {
-            Some(version) => client.put(&url).json(&Dict::new().with("version", version)).send(permit),
+            Some(version) => client
+                .put(&url)
+                .json(&Dict::new().with("version", version))
+                .send(permit),
             None => client.delete(&url).send(permit),
         })?;
         Ok(Release { version: wanted })
@@ -71,9 +84,10 @@ mod tests {
     #[test]
     fn deploys_and_removes_once() {
         let server = Server::start(0, "s3cr3t-token").unwrap();
-        for args in
-            [json!({"app": "shop/eu", "version": "1.10"}), json!({"name": "shop/eu", "state": "absent"})]
-        {
+        for args in [
+            json!({"app": "shop/eu", "version": "1.10"}),
+            json!({"name": "shop/eu", "state": "absent"}),
+        ] {
             let task = Task::<AppRelease>::new(args)
                 .env("RELEASE_URL", &server.url())
                 .env("RELEASE_TOKEN", "s3cr3t-token");
@@ -90,15 +104,19 @@ mod tests {
         )
         .run();
         assert!(
-            result.msg().ends_with(r#"401 Unauthorized: {"error":"refused: Bearer ********"}"#),
+            result
+                .msg()
+                .ends_with(r#"401 Unauthorized: {"error":"refused: Bearer ********"}"#),
             "{result}"
         );
     }
 
     #[test]
     fn a_null_version_does_not_undeploy() {
-        let result =
-            Task::<AppRelease>::new(json!({"app": "shop", "version": null, "token": "s3cr3t-token"})).run();
+        let result = Task::<AppRelease>::new(
+            json!({"app": "shop", "version": null, "token": "s3cr3t-token"}),
+        )
+        .run();
         assert!(result.msg().starts_with("version is null"), "{result}");
     }
 }

@@ -46,7 +46,9 @@ impl Module for GitSetting {
                 .args(options)
                 .args(["--", &self.key])
         };
-        let answer = git(&["--null", "--get-all"]).allow_exit_codes([1]).query()?;
+        let answer = git(&["--null", "--get-all"])
+            .allow_exit_codes([1])
+            .query()?;
         // Git answers 1 both for a key that is not set and, with a complaint, for one that is malformed.
         if answer.rc() == 1 && !answer.stderr().is_empty() {
             return Err(Error::msg(answer.stderr().trim()));
@@ -54,7 +56,11 @@ impl Module for GitSetting {
         let previous = Vec::from_iter(answer.stdout().split_terminator('\0').map(String::from));
         let wanted = match self.state {
             State::Present => {
-                vec![self.value.clone().context("value is null; give one, or set state to absent")?]
+                vec![
+                    self.value
+                        .clone()
+                        .context("value is null; give one, or set state to absent")?,
+                ]
             }
             State::Absent => Vec::new(),
         };
@@ -76,8 +82,14 @@ mod tests {
     fn sets_and_unsets_text_that_looks_like_an_option() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("config");
-        let run = |args| Task::<GitSetting>::new(args).watch_dir(folder.path()).assert_idempotent();
-        assert!(run(json!({"path": path, "key": "alias.x", "value": "--help $HOME\n; true"})).changed());
+        let run = |args| {
+            Task::<GitSetting>::new(args)
+                .watch_dir(folder.path())
+                .assert_idempotent()
+        };
+        assert!(
+            run(json!({"path": path, "key": "alias.x", "value": "--help $HOME\n; true"})).changed()
+        );
         let removal = run(json!({"path": path, "key": "alias.x", "state": "absent"}));
         assert_eq!(removal["previous"], json!(["--help $HOME\n; true"]));
     }
@@ -85,7 +97,11 @@ mod tests {
     #[test]
     fn a_malformed_key_fails_in_a_dry_run_too() {
         let result =
-            Task::<GitSetting>::new(json!({"path": "/dev/null", "key": "nodot", "value": "1"})).check();
-        assert!(result.msg().contains("does not contain a section"), "{result}");
+            Task::<GitSetting>::new(json!({"path": "/dev/null", "key": "nodot", "value": "1"}))
+                .check();
+        assert!(
+            result.msg().contains("does not contain a section"),
+            "{result}"
+        );
     }
 }

@@ -57,12 +57,23 @@ impl Module for TreeInfo {
     type Output = Tree;
 
     fn run(self, ctx: &mut Context) -> Result<Tree> {
-        self.path.read_dir().with_context(|| format!("cannot list {}", self.path.display()))?;
+        self.path
+            .read_dir()
+            .with_context(|| format!("cannot list {}", self.path.display()))?;
         let entries = Vec::from_iter(WalkDir::new(&self.path).sort_by_file_name());
-        let found: Vec<_> = entries.into_par_iter().map(|entry| self.filters.describe(&entry?)).collect();
-        let files =
-            Vec::from_iter(found.into_iter().filter_map(|file| file.map_err(|error| ctx.warn(error)).ok()?));
-        Ok(Tree { total_size: files.iter().map(|file| file.size).sum(), files })
+        let found: Vec<_> = entries
+            .into_par_iter()
+            .map(|entry| self.filters.describe(&entry?))
+            .collect();
+        let files = Vec::from_iter(
+            found
+                .into_iter()
+                .filter_map(|file| file.map_err(|error| ctx.warn(error)).ok()?),
+        );
+        Ok(Tree {
+            total_size: files.iter().map(|file| file.size).sum(),
+            files,
+        })
     }
 }
 
@@ -79,15 +90,26 @@ impl Filters {
             return Ok(None);
         }
         let checksum = checksum(path).with_context(|| format!("cannot read {}", path.display()))?;
-        Ok(Some(FileInfo { path: path.into(), size, checksum }))
+        Ok(Some(FileInfo {
+            path: path.into(),
+            size,
+            checksum,
+        }))
     }
 }
 
 fn checksum(path: &Path) -> Result<String> {
-    let (mut file, mut hasher, mut buffer) = (std::fs::File::open(path)?, Sha1::new(), [0; 32 << 10]);
+    let (mut file, mut hasher, mut buffer) =
+        (std::fs::File::open(path)?, Sha1::new(), [0; 32 << 10]);
     loop {
         match file.read(&mut buffer)? {
-            0 => return Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()),
+            0 => {
+                return Ok(hasher
+                    .finalize()
+                    .iter()
+                    .map(|byte| format!("{byte:02x}"))
+                    .collect());
+            }
             length => hasher.update(&buffer[..length]),
         }
     }
@@ -102,14 +124,19 @@ mod tests {
     #[test]
     fn lists_what_the_filters_let_through() {
         let folder = tempfile::tempdir().unwrap();
-        for (name, content) in
-            [("a.txt", "abc"), ("b.log", "abc"), (".c.txt", "abc"), ("d.txt", "too large"), ("e.txt", "")]
-        {
+        for (name, content) in [
+            ("a.txt", "abc"),
+            ("b.log", "abc"),
+            (".c.txt", "abc"),
+            ("d.txt", "too large"),
+            ("e.txt", ""),
+        ] {
             std::fs::write(folder.path().join(name), content).unwrap();
         }
-        let args =
-            json!({"path": folder.path(), "filters": {"patterns": "*.txt", "min_size": 1, "max_size": "5B"}});
-        let result = Task::<TreeInfo>::new(args).watch_dir(folder.path()).assert_idempotent();
+        let args = json!({"path": folder.path(), "filters": {"patterns": "*.txt", "min_size": 1, "max_size": "5B"}});
+        let result = Task::<TreeInfo>::new(args)
+            .watch_dir(folder.path())
+            .assert_idempotent();
         let file = json!({"path": folder.path().join("a.txt"), "size": 3, "checksum": "a9993e364706816aba3e25717850c26c9cd0d89d"});
         assert_eq!(result["files"], json!([file]));
         assert!(!result.changed());

@@ -37,11 +37,18 @@ impl Lookup for EnvFile {
     type Term = String;
     type Item = String;
 
-    fn run(self, keys: Vec<String>, ctx: &mut LookupContext, controller: &Controller) -> Result<Vec<String>> {
+    fn run(
+        self,
+        keys: Vec<String>,
+        ctx: &mut LookupContext,
+        controller: &Controller,
+    ) -> Result<Vec<String>> {
         let values = parse(&super::text_file::read(controller, &self.file)?).context(&self.file)?;
         let value = |key: &String| {
             let value = values.get(key).or(self.default.as_ref());
-            value.cloned().with_context(|| format!("key {key} is not in {}", self.file))
+            value
+                .cloned()
+                .with_context(|| format!("key {key} is not in {}", self.file))
         };
         let found = keys.iter().map(value).collect::<Result<Vec<_>>>()?;
         if self.sensitive {
@@ -58,8 +65,16 @@ fn parse(text: &str) -> Result<HashMap<String, String>> {
     while !rest.is_empty() {
         let (line, mut after) = rest.split_once('\n').unwrap_or((rest, ""));
         if !line.starts_with('#') {
-            let place = || format!("line {}", 1 + text[..text.len() - rest.len()].matches('\n').count());
-            let (key, _) = line.split_once('=').context("expected KEY=value").with_context(place)?;
+            let place = || {
+                format!(
+                    "line {}",
+                    1 + text[..text.len() - rest.len()].matches('\n').count()
+                )
+            };
+            let (key, _) = line
+                .split_once('=')
+                .context("expected KEY=value")
+                .with_context(place)?;
             let value;
             (value, after) = read_value(&rest[key.len() + 1..]).with_context(place)?;
             let exported = key
@@ -75,19 +90,39 @@ fn parse(text: &str) -> Result<HashMap<String, String>> {
 /// The value at the start of the text, and the lines after it.
 fn read_value(text: &str) -> Result<(String, &str)> {
     let start = text.trim_start_matches([' ', '\t']);
-    let Some(quote) = start.chars().next().filter(|first| matches!(first, '"' | '\'')) else {
+    let Some(quote) = start
+        .chars()
+        .next()
+        .filter(|first| matches!(first, '"' | '\''))
+    else {
         let (line, after) = text.split_once('\n').unwrap_or((text, ""));
-        let end = [" #", "\t#"].iter().filter_map(|comment| line.find(comment)).min().unwrap_or(line.len());
+        let end = [" #", "\t#"]
+            .iter()
+            .filter_map(|comment| line.find(comment))
+            .min()
+            .unwrap_or(line.len());
         return Ok((line[..end].trim().into(), after));
     };
     let inner = &start[1..];
     let closes = |(at, _): &(usize, &str)| quote == '\'' || !inner[..*at].ends_with('\\');
-    let (end, _) = inner.match_indices(quote).find(closes).context("a quote is never closed")?;
-    let (trailing, after) = inner[end + 1..].split_once('\n').unwrap_or((&inner[end + 1..], ""));
+    let (end, _) = inner
+        .match_indices(quote)
+        .find(closes)
+        .context("a quote is never closed")?;
+    let (trailing, after) = inner[end + 1..]
+        .split_once('\n')
+        .unwrap_or((&inner[end + 1..], ""));
     if !trailing.trim().is_empty() && !trailing.trim().starts_with('#') {
         return Err(Error::msg("there is text after the closing quote"));
     }
-    Ok((if quote == '"' { inner[..end].replace("\\\"", "\"") } else { inner[..end].into() }, after))
+    Ok((
+        if quote == '"' {
+            inner[..end].replace("\\\"", "\"")
+        } else {
+            inner[..end].into()
+        },
+        after,
+    ))
 }
 
 #[cfg(test)]
@@ -106,7 +141,13 @@ mod tests {
 
     #[test]
     fn a_mistake_is_located_and_not_quoted() {
-        assert_eq!(parse("A=1\n\nhunter2").unwrap_err().to_string(), "line 3: expected KEY=value");
-        assert_eq!(parse("A='hunter2\n").unwrap_err().to_string(), "line 1: a quote is never closed");
+        assert_eq!(
+            parse("A=1\n\nhunter2").unwrap_err().to_string(),
+            "line 3: expected KEY=value"
+        );
+        assert_eq!(
+            parse("A='hunter2\n").unwrap_err().to_string(),
+            "line 1: a quote is never closed"
+        );
     }
 }

@@ -29,7 +29,9 @@ pub fn human_bytes(
     base: Base,
 ) -> Result<String> {
     if !(size.is_finite() && size >= 0.0) {
-        return Err(Error::msg(format!("human_bytes expects a non-negative number, got {size}")));
+        return Err(Error::msg(format!(
+            "human_bytes expects a non-negative number, got {size}"
+        )));
     }
     let units = match base {
         Base::Decimal => ["kB", "MB", "GB", "TB", "PB", "EB"],
@@ -61,18 +63,30 @@ pub fn kv_to_dict(
     /// The lines, as one string or as a list.
     text: Value,
 ) -> Result<Dict> {
-    let chunks = text.as_list().unwrap_or(std::slice::from_ref(&text)).iter().map(Value::as_str);
+    let chunks = text
+        .as_list()
+        .unwrap_or(std::slice::from_ref(&text))
+        .iter()
+        .map(Value::as_str);
     let text = chunks
         .collect::<Option<Vec<_>>>()
         .context("kv_to_dict expects a string or a list of strings")?
         .join("\n");
-    let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).zip(1..);
+    let lines = text
+        .trim_start_matches('\u{feff}')
+        .lines()
+        .map(str::trim)
+        .zip(1..);
     let entry = |(line, number): (&str, usize)| {
-        let (key, value) =
-            line.split_once('=').with_context(|| format!("line {number} has no '=': {line}"))?;
+        let (key, value) = line
+            .split_once('=')
+            .with_context(|| format!("line {number} has no '=': {line}"))?;
         Ok((key.trim().to_owned(), value.trim().to_owned()))
     };
-    lines.filter(|(line, _)| !line.is_empty() && !line.starts_with('#')).map(entry).collect()
+    lines
+        .filter(|(line, _)| !line.is_empty() && !line.starts_with('#'))
+        .map(entry)
+        .collect()
 }
 
 /// Hide the values of keys that look sensitive.
@@ -94,10 +108,16 @@ pub fn mask_secrets(
     data: Value,
 ) -> Value {
     let is_sensitive = |key: &str| {
-        ["password", "secret", "token", "key"].iter().any(|word| key.to_lowercase().contains(word))
+        ["password", "secret", "token", "key"]
+            .iter()
+            .any(|word| key.to_lowercase().contains(word))
     };
     let entry = |(key, value): (String, Value)| {
-        let value = if is_sensitive(&key) { "********".into() } else { mask_secrets(value) };
+        let value = if is_sensitive(&key) {
+            "********".into()
+        } else {
+            mask_secrets(value)
+        };
         (key, value)
     };
     match data {
@@ -149,13 +169,18 @@ mod tests {
 
     #[test]
     fn sizes_round_into_the_next_unit() {
-        let shown =
-            [0.0, 1023.0, 1024.0, 1536.0, 1048575.0].map(|size| human_bytes(size, Base::Binary).unwrap());
+        let shown = [0.0, 1023.0, 1024.0, 1536.0, 1048575.0]
+            .map(|size| human_bytes(size, Base::Binary).unwrap());
         assert_eq!(shown, ["0 B", "1023 B", "1.0 KiB", "1.5 KiB", "1.0 MiB"]);
     }
 
     #[test]
     fn a_line_without_a_value_is_named() {
-        assert_eq!(kv_to_dict("a=1\r\n\r\noops".into()).unwrap_err().to_string(), "line 3 has no '=': oops");
+        assert_eq!(
+            kv_to_dict("a=1\r\n\r\noops".into())
+                .unwrap_err()
+                .to_string(),
+            "line 3 has no '=': oops"
+        );
     }
 }

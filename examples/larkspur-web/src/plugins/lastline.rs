@@ -24,11 +24,17 @@ impl Lookup for LastLine {
     type Term = String;
     type Item = String;
 
-    fn run(self, names: Vec<String>, _: &mut LookupContext, controller: &Controller) -> Result<Vec<String>> {
+    fn run(
+        self,
+        names: Vec<String>,
+        _: &mut LookupContext,
+        controller: &Controller,
+    ) -> Result<Vec<String>> {
         let last_line = |name: &String| {
             let text = super::text_file::read(controller, name)?;
             let line = text.lines().rfind(|line| !line.trim().is_empty());
-            line.map(String::from).with_context(|| format!("{name} has no line that is not blank"))
+            line.map(String::from)
+                .with_context(|| format!("{name} has no line that is not blank"))
         };
         names.iter().map(last_line).collect()
     }

@@ -27,9 +27,14 @@ impl Action for SwapFile {
     type Output = Swap;
 
     fn run(self, ctx: &mut Context, _: &Controller, host: &Host) -> Result<Swap> {
-        let status =
-            host.call_by_name(ctx, "ansible.builtin.stat", Dict::new().with("path", self.dest.as_path()))?;
-        let old = (status["stat"]["exists"] == true.into()).then(|| host.download(&self.dest)).transpose()?;
+        let status = host.call_by_name(
+            ctx,
+            "ansible.builtin.stat",
+            Dict::new().with("path", self.dest.as_path()),
+        )?;
+        let old = (status["stat"]["exists"] == true.into())
+            .then(|| host.download(&self.dest))
+            .transpose()?;
         if old.as_deref() == Some(self.src.content()) {
             return Ok(Swap { kept: false });
         }
@@ -42,7 +47,10 @@ impl Action for SwapFile {
                 .ensure(ctx)?;
         }
         let uploaded = host.upload(self.src.content())?;
-        let copy = Dict::new().with("src", uploaded).with("dest", self.dest).with("remote_src", true);
+        let copy = Dict::new()
+            .with("src", uploaded)
+            .with("dest", self.dest)
+            .with("remote_src", true);
         host.call_by_name(ctx, "ansible.builtin.copy", copy)?;
         Ok(Swap { kept })
     }
