@@ -6,7 +6,7 @@
 
 use std::io::{BufRead, Write};
 
-use ansible_module_core::__private::{Mode, Rules, Spec, redact, validate};
+use ansible_module_core::__private::tool::{Mode, Rules, Spec, redact, validate};
 use ansible_module_core::prelude::*;
 
 fn main() -> Result<()> {
@@ -29,7 +29,7 @@ fn main() -> Result<()> {
 }
 
 fn verdict(case: &Value) -> Result<Dict> {
-    let spec = Spec::from_python(&case["spec"])?;
+    let spec = ansible_module_core::__private::tool::spec_from_python(&case["spec"])?;
     let env = |name: &str| case["env"][name].as_str().map(Into::into);
     let name = case["module"].as_str().unwrap_or_default();
     let params = case["params"]

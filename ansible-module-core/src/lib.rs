@@ -40,11 +40,74 @@
 //! | `http` | calling an API |
 //! | `controller` | filters, tests, lookups and actions |
 //! | `testing` | testing without Ansible |
-//!
-//! The feature `serde_json` converts between [`Value`] and that crate's types.
 
-#[doc(inline)]
-pub use ansible_module_runtime::*;
+// Some internals serve only one feature.
+#![cfg_attr(not(all(feature = "controller", feature = "files")), allow(dead_code))]
+
+#[cfg(not(unix))]
+compile_error!("ansible-module-core supports POSIX systems only");
+
+// The derives name this crate, and the toolkit uses them.
+extern crate self as ansible_module_core;
+
+// Each module uses only those above it. `tests/layers.rs` holds them to that.
+mod error;
+mod value;
+
+mod sys;
+
+mod mask;
+
+#[macro_use]
+mod declaration;
+
+mod spec;
+
+mod docs;
+mod validate;
+
+mod types;
+
+mod task;
+
+#[cfg(feature = "command")]
+pub mod command;
+#[cfg(feature = "files")]
+pub mod files;
+#[cfg(feature = "http")]
+pub mod http;
+
+mod plugin;
+
+mod executable;
+
+#[cfg(feature = "testing")]
+pub mod testing;
+
+#[doc(hidden)]
+#[path = "private/mod.rs"]
+pub mod __private;
+
+pub use declaration::Package;
+pub use error::{Error, ErrorContext, Result};
+pub use plugin::module::{Module, documentation};
+pub use task::{Change, Context, Permit};
+pub use types::{
+    ArgType, BitSize, ByteSize, Choices, ControllerFile, ControllerTemplate, CustomArg, JsonArg,
+    JsonText, ModuleArgs, ModuleOutput, OutputType, Parsed, Secret,
+};
+pub use value::{Dict, Value};
+
+/// Plugins that run on the controller: lookups and actions here, and filters and tests under
+/// [`#[filter]`](filter) and [`#[jinja_test]`](jinja_test).
+///
+/// The executable serves them as a co-process of Ansible's worker, behind a generated Python shim.
+#[cfg(feature = "controller")]
+pub mod controller {
+    pub use crate::plugin::action::Action;
+    pub use crate::plugin::controller::{Controller, Host};
+    pub use crate::plugin::lookup::{Lookup, LookupContext};
+}
 
 /// Declares the options of a module, an action or a lookup, a block of suboptions, or a group to flatten.
 ///

@@ -186,7 +186,7 @@ fn emit(ident: &Ident, choices: &[Choice<'_>], has_errors: bool) -> TokenStream 
                 ..__rt::TypeDecl::of(#kind)
             };
 
-            fn from_arg(__value: __rt::Value) -> __rt::Result<Self, __rt::Mismatch> {
+            fn from_arg(__value: __rt::Value, _: &__rt::FileContents) -> __rt::Result<Self, __rt::Mismatch> {
                 __rt::choose(&__value, [#(Self::#variants),*])
             }
 

@@ -15,8 +15,8 @@ pub fn check(span: Span, verdict: TokenStream) -> TokenStream {
     quote_spanned! {span=>
         const _: () = {
             let verdict = #verdict;
-            if verdict.is_mistake() {
-                ::core::panic!("{}", verdict.text())
+            if verdict.is_error() {
+                ::core::panic!("{}", verdict.message())
             }
         };
     }
@@ -26,7 +26,7 @@ pub fn check(span: Span, verdict: TokenStream) -> TokenStream {
 pub fn scoped(items: TokenStream) -> TokenStream {
     quote! {
         const _: () = {
-            use ::ansible_module_core::__private as __rt;
+            use ::ansible_module_core::__private::macros as __rt;
             #items
         };
     }

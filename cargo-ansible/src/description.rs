@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ansible_module_core::__private::PROTOCOL;
+use ansible_module_core::__private::tool::PROTOCOL;
 use ansible_module_core::command::Command;
 use ansible_module_core::{Dict, Error, ErrorContext, Result, Value};
 

@@ -208,7 +208,7 @@ def test_an_installed_tool_takes_an_empty_folder_to_a_playbook(tmp_path, source)
         sh(*install, "--locked", "--git", origin.as_uri(), "cargo-ansible", env=env)
         dependency = f'git = "{origin.as_uri()}"'
     else:
-        crates = ["ansible-module-derive", "ansible-module-runtime", "ansible-module-core", "cargo-ansible"]
+        crates = ["ansible-module-derive", "ansible-module-core", "cargo-ansible"]
         sh("cargo", "package", "--no-verify", *(f"--package={name}" for name in crates), cwd=origin, env=env)
         shutil.rmtree(origin)
         unpacked = {}

@@ -66,7 +66,7 @@ pub fn impls(container: &Container<'_>, has_errors: bool) -> TokenStream {
         ident.to_token_stream(),
         quote! {
             let __params = &mut __rt::into_dict(__value)?;
-            let __args = Self { #(#idents: #codecs.take(&#declarations, __params)?),* };
+            let __args = Self { #(#idents: #codecs.take(&#declarations, __params, __files)?),* };
             #validate
             __rt::Result::Ok(__args)
         },
@@ -131,7 +131,7 @@ fn traits(
         #header __rt::ArgType for #ty {
             const TYPE: __rt::TypeDecl = __rt::TypeDecl { options: #options, ..__rt::TypeDecl::of(__rt::Kind::Dict) };
 
-            fn from_arg(__value: __rt::Value) -> __rt::Result<Self, __rt::Mismatch> {
+            fn from_arg(__value: __rt::Value, __files: &__rt::FileContents) -> __rt::Result<Self, __rt::Mismatch> {
                 #from_arg
             }
 

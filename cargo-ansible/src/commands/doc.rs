@@ -1,4 +1,4 @@
-use ansible_module_core::__private::to_yaml;
+use ansible_module_core::__private::tool::to_yaml;
 use ansible_module_core::Result;
 
 use crate::cli::{Doc, DocFormat};

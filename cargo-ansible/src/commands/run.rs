@@ -1,7 +1,7 @@
 use std::path::Path;
 use std::process::ExitCode;
 
-use ansible_module_core::__private::to_yaml;
+use ansible_module_core::__private::tool::to_yaml;
 use ansible_module_core::command::Command;
 use ansible_module_core::{Dict, Error, ErrorContext, Result, Value};
 use similar::TextDiff;

@@ -4,7 +4,7 @@ pub mod collection;
 mod own_files;
 pub mod plugins;
 
-use ansible_module_core::__private::to_yaml;
+use ansible_module_core::__private::tool::to_yaml;
 use ansible_module_core::{Dict, Error, Result};
 
 use crate::description::Description;

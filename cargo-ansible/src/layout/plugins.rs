@@ -1,6 +1,6 @@
 //! The Python side: the runtime package with the executables, and a thin file for each plugin.
 
-use ansible_module_core::__private::to_yaml;
+use ansible_module_core::__private::tool::to_yaml;
 use ansible_module_core::{Dict, Result, Value};
 
 use super::{Built, NOTICE, yaml_file};

@@ -1,6 +1,6 @@
 //! The constraints of one level, as `#[module(..)]` attributes.
 
-use ansible_module_core::__private::python;
+use ansible_module_core::__private::tool::python;
 
 use super::options::{Field, Level};
 use super::{Writer, repair};

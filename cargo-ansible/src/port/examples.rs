@@ -1,6 +1,6 @@
 //! `EXAMPLES`, under the module's new name, with those that would stop a build commented out.
 
-use ansible_module_core::__private::{Rules, validate};
+use ansible_module_core::__private::tool::{Rules, validate};
 
 use super::Writer;
 use crate::examples::Tasks;
@@ -74,7 +74,8 @@ impl Writer<'_> {
             .map(|count| "#".repeat(count))
             .find(|hashes| !text.contains(&format!("\"{hashes}")))?;
         let is_plain = text.chars().all(|character| {
-            character == '\n' || ansible_module_core::__private::python::is_printable(character)
+            character == '\n'
+                || ansible_module_core::__private::tool::python::is_printable(character)
         });
         let literal = if is_plain {
             format!("r{hashes}\"\n{text}\"{hashes}")

@@ -10,7 +10,7 @@ mod prose;
 mod repair;
 mod returns;
 
-use ansible_module_core::__private::Spec;
+use ansible_module_core::__private::tool::Spec;
 use ansible_module_core::command::Command;
 use ansible_module_core::{ErrorContext, Result, Value};
 
@@ -56,7 +56,7 @@ pub fn port(project: &Project, captured: &Value) -> Result<Ported> {
     let name = names::module_name(short);
     let mut raw = captured["spec"].clone();
     let dropped = repair::remove_inexpressible(&mut raw, &captured["doc"]["options"]);
-    let spec = Spec::from_python(&raw)?;
+    let spec = ansible_module_core::__private::tool::spec_from_python(&raw)?;
     let mut writer = Writer {
         root: &spec,
         types: TypeNames::default(),

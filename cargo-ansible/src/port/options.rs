@@ -1,6 +1,6 @@
 //! A struct for one level of options, with the enums and structs that its fields need.
 
-use ansible_module_core::__private::{Kind, OptionSpec, Removal, Spec, python};
+use ansible_module_core::__private::tool::{Kind, OptionSpec, Removal, Spec, python};
 use ansible_module_core::files::FileOptions;
 use ansible_module_core::{ModuleArgs, Value};
 

@@ -1,6 +1,6 @@
 //! Doc comments from `DOCUMENTATION`, such that the derive turns them back into the same text.
 
-use ansible_module_core::__private::{OptionSpec, Spec, markup_end, python};
+use ansible_module_core::__private::tool::{OptionSpec, Spec, markup_end, python};
 use ansible_module_core::Value;
 
 use super::Writer;

@@ -1,8 +1,8 @@
 //! Bringing a Python spec to what the derive can say, as near to its behaviour as possible.
 //! Every change gives a sentence.
 
-use ansible_module_core::__private::credential::looks_like_credential;
-use ansible_module_core::__private::{Kind, OptionSpec, Removal, coerce, python};
+use ansible_module_core::__private::tool::looks_like_credential;
+use ansible_module_core::__private::tool::{Kind, OptionSpec, Removal, coerce, python};
 use ansible_module_core::{Dict, Value};
 
 const CONSTRAINTS: [&str; 5] = [

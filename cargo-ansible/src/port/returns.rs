@@ -1,6 +1,6 @@
 //! The output struct, from `RETURN`.
 
-use ansible_module_core::__private::{Kind, expected_type, reserved_key};
+use ansible_module_core::__private::tool::{Kind, expected_type, reserved_key};
 use ansible_module_core::Value;
 
 use super::Writer;

@@ -1,6 +1,6 @@
 //! Feeds one input to every parser that this crate has of its own.
 
-use ansible_module_core::__private::{Kind, Mode, Rules, Spec, coerce, parse_arguments, validate};
+use ansible_module_core::__private::tool::{Kind, Mode, Rules, coerce, parse_arguments, validate};
 use ansible_module_core::prelude::*;
 use ansible_module_core::testing::Task;
 
@@ -31,7 +31,10 @@ pub fn exercise(input: &[u8]) {
             again.to_string().parse::<Value>().unwrap().to_string(),
             again.to_string()
         );
-        if let (Ok(spec), Some(params)) = (Spec::from_python(&again), again["params"].as_dict()) {
+        if let (Ok(spec), Some(params)) = (
+            ansible_module_core::__private::tool::spec_from_python(&again),
+            again["params"].as_dict(),
+        ) {
             validate(
                 &spec,
                 params.clone(),

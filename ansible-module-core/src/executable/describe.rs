@@ -1,0 +1,154 @@
+//! What the executable says about itself, to a person and to `cargo ansible`.
+
+use std::path::Path;
+
+use super::registry::Registry;
+use crate::declaration::{Content, FieldDecl, Kind, Package, PluginDecl, StructDecl};
+use crate::spec::{OptionSpec, Spec};
+use crate::validate::{Rules, validate};
+use crate::{Dict, Value, docs};
+
+/// Goes up when `cargo ansible` could no longer read a description, or its Python no longer drive
+/// the executable. A new key in a description needs no new number.
+pub const PROTOCOL: i64 = 1;
+
+/// The text of `--help`.
+pub fn usage(registry: &Registry, program: &Path) -> String {
+    let Package { name, version, .. } = registry.package;
+    let program = program.display();
+    let mut plugins = String::new();
+    for plugin in registry.plugins {
+        let summary = docs::summary(plugin.decl.declared.doc);
+        plugins += &format!(
+            "  {:7}{:24} {summary}\n",
+            plugin.decl.kind,
+            plugin.decl.name()
+        );
+    }
+    let example = registry.module_names().first().copied().unwrap_or("NAME");
+    format!(
+        "{name} {version} holds Ansible plugins, and is normally started by Ansible.\n\n{plugins}\n\
+         To run a module by hand, give its arguments as a JSON object, in a file or on stdin:\n\n  \
+         {program} --module {example} arguments.json\n  \
+         echo '{{\"_ansible_check_mode\": true}}' | {program} --module {example} -\n\n\
+         In the source folder, `cargo ansible run` and `cargo ansible doc` are more convenient."
+    )
+}
+
+/// The answer to `--describe`.
+pub fn description(registry: &Registry) -> Dict {
+    let plugins: Value = registry
+        .plugins
+        .iter()
+        .map(|plugin| describe_plugin(&plugin.decl, &registry.package))
+        .collect();
+    Dict::new()
+        .with("protocol", PROTOCOL)
+        .with("plugins", plugins)
+}
+
+fn describe_plugin(plugin: &PluginDecl, package: &Package) -> Dict {
+    let spec = Spec::from(plugin.declared);
+    let mut python_spec = spec.to_python();
+    if plugin.declared.check_mode {
+        python_spec.insert("supports_check_mode", true);
+    }
+    let mut description = Dict::new()
+        .with("kind", plugin.kind.name())
+        .with("name", plugin.name())
+        .with("docs", docs::sections(plugin, package))
+        .with("spec", python_spec)
+        .with("controller_files", controller_files(&spec))
+        .with("problems", problems(plugin, &spec));
+    if plugin.kind.is_configurable() {
+        description.insert("configuration", configuration(&spec));
+    }
+    description
+}
+
+/// The options that name files on the controller, and the blocks around them, for the launcher.
+fn controller_files(spec: &Spec) -> Vec<Dict> {
+    let mut outline = Vec::new();
+    for option in &spec.options {
+        let mut entry = Dict::new();
+        entry.insert_some("content", option.content.map(Content::name));
+        entry.insert_some("options", option.suboptions.as_ref().map(controller_files));
+        if entry.is_empty() {
+            continue;
+        }
+        let kinds: Value = option.kinds.iter().map(|kind| kind.name()).collect();
+        let default = if option.apply_defaults {
+            Value::Dict(Dict::new())
+        } else {
+            option.default.clone().unwrap_or_default()
+        };
+        entry.insert("names", option.names().collect::<Value>());
+        entry.insert("kinds", kinds);
+        entry.insert("default", default);
+        outline.push(entry);
+    }
+    outline
+}
+
+/// The options that have a source beside the call itself, for the shim that reads those sources.
+fn configuration(spec: &Spec) -> Vec<Dict> {
+    let mut configured = Vec::new();
+    for option in &spec.options {
+        if option.vars.is_empty() && option.env.is_empty() && option.ini.is_empty() {
+            continue;
+        }
+        let ini: Value = option
+            .ini
+            .iter()
+            .map(|(section, key)| Dict::new().with("section", section).with("key", key))
+            .collect();
+        let entry = Dict::new()
+            .with("names", option.names().collect::<Value>())
+            .with("vars", option.vars.clone())
+            .with("env", option.env.clone())
+            .with("ini", ini)
+            .with("is_list", option.kinds[0] == Kind::List);
+        configured.push(entry);
+    }
+    configured
+}
+
+/// The errors in a declaration that only running code can see.
+fn problems(plugin: &PluginDecl, spec: &Spec) -> Vec<String> {
+    let mut problems = invalid_defaults(plugin.declared);
+    let has_sources = spec.any(|option| !option.vars.is_empty() || !option.ini.is_empty());
+    if has_sources && !plugin.kind.is_configurable() {
+        problems.push("`var` and `ini` are sources for the options of a lookup only".into());
+    }
+    problems
+}
+
+fn invalid_defaults(declared: &StructDecl) -> Vec<String> {
+    let mut problems = Vec::new();
+    for field in declared.fields {
+        if let Some(inner) = field.ty.innermost().options {
+            problems.extend(invalid_defaults(inner));
+        } else if field.default.is_some()
+            && let Some(error) = default_error(field)
+        {
+            problems.push(format!(
+                "the default of `{}` is refused: {error}",
+                field.name
+            ));
+        }
+    }
+    problems
+}
+
+/// Validates a task that leaves the option out, and converts the value that it gets.
+fn default_error(field: &FieldDecl) -> Option<String> {
+    let alone = Spec {
+        options: vec![OptionSpec::from(field)],
+        ..Spec::default()
+    };
+    let validated = validate(&alone, Dict::new(), Rules::EXAMPLE);
+    if validated.error.is_some() {
+        return validated.error;
+    }
+    (field.conversion_error)(validated.params[field.name].clone())
+}

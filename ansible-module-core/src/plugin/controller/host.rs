@@ -1,0 +1,89 @@
+//! What an action can do on the managed host.
+
+use std::path::{Path, PathBuf};
+
+use super::Channel;
+use crate::plugin::module::Module;
+use crate::spec::Spec;
+use crate::task::Context;
+use crate::types::into_dict;
+use crate::validate::survey::collect_secrets;
+use crate::value::{base64, python};
+use crate::{Dict, Error, Result, Value};
+
+/// The managed host, as an action sees it.
+///
+/// Nothing here needs a [`Permit`](crate::Permit): an upload is temporary, a download only reads, and a
+/// module is told of a dry run and honours it itself.
+pub struct Host<'a>(&'a Channel);
+
+impl<'a> Host<'a> {
+    pub(crate) fn new(channel: &'a Channel) -> Self {
+        Self(channel)
+    }
+
+    /// Puts content into a temporary file on the host, which is removed when the task ends.
+    pub fn upload(&self, content: impl AsRef<[u8]>) -> Result<PathBuf> {
+        let arguments = Dict::new().with("content", base64::encode(content.as_ref()));
+        self.0.ask_for_path("upload", arguments)
+    }
+
+    /// The content of a file on the host.
+    pub fn download(&self, path: impl AsRef<Path>) -> Result<Vec<u8>> {
+        let arguments = Dict::new().with("path", path.as_ref());
+        self.0.ask_for_bytes("download", arguments)
+    }
+
+    /// Runs one of this executable's modules, as [`call_by_name`](Self::call_by_name) does.
+    pub fn call<M: Module>(&self, ctx: &mut Context, module: &M) -> Result<Dict> {
+        let args = into_dict(module.to_arg())?;
+        collect_secrets(&Spec::from(M::DECL), &args, &mut ctx.secrets);
+        self.run(ctx, "own_module", M::DECL.name.unwrap_or_default(), args)
+    }
+
+    /// Runs any module, such as `ansible.builtin.stat`, and gives its result.
+    ///
+    /// Its `changed`, diff, warnings and facts become the action's. Its failure is an `Err`, with its
+    /// `rc`, `stdout` and `stderr`.
+    pub fn call_by_name(&self, ctx: &mut Context, name: &str, args: Dict) -> Result<Dict> {
+        self.run(ctx, "module", name, args)
+    }
+
+    fn run(&self, ctx: &mut Context, service: &str, name: &str, args: Dict) -> Result<Dict> {
+        let arguments = Dict::new().with("name", name).with("args", args);
+        let result = into_dict(self.0.ask(service, arguments)?)?;
+        adopt(ctx, &result);
+        if result["failed"] == Value::Bool(true) {
+            return Err(failure(name, &result));
+        }
+        Ok(result)
+    }
+}
+
+/// Makes what a module reported the action's own.
+fn adopt(ctx: &mut Context, result: &Dict) {
+    if result["changed"] == Value::Bool(true) {
+        let diffs = match &result["diff"] {
+            Value::List(several) => several.as_slice(),
+            single => std::slice::from_ref(single),
+        };
+        ctx.record(diffs.iter().filter_map(Value::as_dict).cloned());
+    }
+    for warning in result["warnings"].items() {
+        ctx.warn(python::to_text(warning));
+    }
+    if let Value::Dict(facts) = &result["ansible_facts"] {
+        ctx.facts.extend(facts.clone());
+    }
+}
+
+fn failure(module: &str, result: &Dict) -> Error {
+    let message = python::to_text(&result["msg"]);
+    let mut error = Error::msg(message).context(format!("{module} failed"));
+    for field in ["rc", "stdout", "stderr"] {
+        if !result[field].is_null() {
+            error = error.with_field(field, result[field].clone());
+        }
+    }
+    error
+}

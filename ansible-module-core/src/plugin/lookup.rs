@@ -1,0 +1,121 @@
+//! Lookups: sources of data for templates.
+
+use std::fmt::Display;
+
+use super::controller::{Controller, Request};
+use super::{Plugin, Run};
+use crate::declaration::{FieldDecl, PluginKind};
+use crate::spec::{OptionSpec, Spec};
+use crate::task::Context;
+use crate::task::run::accept;
+use crate::types::codec::codec;
+use crate::types::{ArgType, FileContents, ModuleArgs, OutputType, Secret};
+use crate::validate::{Mode, Rules, process_environment, validate};
+use crate::{Dict, Result, Value};
+
+/// A lookup. The struct declares its options; the doc comment may have `# Terms` and `# Returns` sections.
+///
+/// ```
+/// use ansible_module_core::controller::{Controller, Lookup, LookupContext};
+/// use ansible_module_core::prelude::*;
+///
+/// /// Count the lines of files.
+/// #[derive(ModuleArgs)]
+/// #[module(name = "line_count")]
+/// struct LineCount;
+///
+/// impl Lookup for LineCount {
+///     type Term = String;
+///     type Item = usize;
+///
+///     fn run(self, terms: Vec<String>, _: &mut LookupContext, controller: &Controller) -> Result<Vec<usize>> {
+///         let count = |name: &String| Ok(controller.read_file(name)?.iter().filter(|byte| **byte == b'\n').count());
+///         terms.iter().map(count).collect()
+///     }
+/// }
+/// ```
+pub trait Lookup: ModuleArgs {
+    /// The type of each positional argument.
+    type Term: ArgType;
+    /// The type of each value that it finds.
+    type Item: OutputType;
+
+    /// Looks the terms up.
+    fn run(
+        self,
+        terms: Vec<Self::Term>,
+        ctx: &mut LookupContext<'_>,
+        controller: &Controller<'_>,
+    ) -> Result<Vec<Self::Item>>;
+}
+
+/// The part of a [`Context`] that a lookup has. It gives no permit, since a lookup cannot tell a dry run.
+pub struct LookupContext<'a>(&'a mut Context);
+
+impl LookupContext<'_> {
+    /// As [`Context::warn`].
+    pub fn warn(&mut self, text: impl Display) {
+        self.0.warn(text);
+    }
+
+    /// As [`Context::deprecate`].
+    pub fn deprecate(&mut self, text: impl Display, version: &str) {
+        self.0.deprecate(text, version);
+    }
+
+    /// As [`Context::deprecate_after`].
+    pub fn deprecate_after(&mut self, text: impl Display, date: &str) {
+        self.0.deprecate_after(text, date);
+    }
+
+    /// Masks a value in the lookup's own errors and warnings, and from ansible-core 2.22 on in all output.
+    pub fn secret<T: ArgType>(&mut self, value: T) -> Secret<T> {
+        self.0.secret(value)
+    }
+}
+
+/// The entry for a type under `lookups` in `main!`.
+pub const fn lookup<L: Lookup>() -> Plugin {
+    let run = Run::OnController(handle::<L>);
+    Plugin::new::<L>(PluginKind::Lookup, Vec::<L::Item>::RETURN, run)
+}
+
+fn handle<L: Lookup>(ctx: &mut Context, request: Request<'_>) -> Result<Value> {
+    let controller = Controller::new(request.channel);
+    let mut fetch = |kind, name: &str| controller.content(kind, name);
+    let kind = PluginKind::Lookup.name();
+    let lookup = accept::<L>(
+        ctx,
+        request.keywords,
+        kind,
+        &process_environment,
+        &mut fetch,
+    )?
+    .args;
+    let terms = convert_terms::<L::Term>(ctx, request.positional)?;
+    let found = lookup.run(terms, &mut LookupContext(ctx), &controller)?;
+    Ok(found.to_output())
+}
+
+/// Validates the positional arguments as if they were one option, a list called `_terms`.
+fn convert_terms<T: ArgType>(ctx: &mut Context, terms: Vec<Value>) -> Result<Vec<T>> {
+    let codec = codec::<Vec<T>>();
+    let field = FieldDecl {
+        name: "_terms",
+        ..codec.typed
+    };
+    let spec = Spec {
+        options: vec![OptionSpec::from(&field)],
+        ..Spec::default()
+    };
+    let rules = Rules {
+        name: "",
+        kind: PluginKind::Lookup.name(),
+        env: &process_environment,
+        mode: Mode::Call,
+        ignore_unknown: false,
+    };
+    let params = Dict::new().with(field.name, terms);
+    let mut params = ctx.absorb(validate(&spec, params, rules))?;
+    Ok(codec.take(&field, &mut params, &FileContents::default())?)
+}

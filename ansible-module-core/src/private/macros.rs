@@ -1,0 +1,26 @@
+//! What the code that the macros generate may name.
+
+pub use serde::{Serialize, Serializer};
+pub use serde_json;
+
+pub use crate::declaration::result_keys::{check_result_name, check_result_type};
+pub use crate::declaration::{
+    ChoiceDecl, ConstraintDecl, FieldDecl, Kind, Literal, RemovalDecl, ReturnDecl, ReturnField,
+    StructDecl, TypeDecl, checks, mentions, package,
+};
+pub use crate::executable::main;
+pub use crate::executable::registry::{Registry, check_plugins};
+pub use crate::plugin::Plugin;
+pub use crate::plugin::module::module;
+#[cfg(feature = "controller")]
+pub use crate::plugin::{
+    action::action,
+    function::{Function, Returns, filter, returns, returns_boolean, test},
+    lookup::lookup,
+};
+pub use crate::types::codec::{Codec, choose, codec, given_for, validate_with};
+pub use crate::types::output::{OutputCodec, output_codec};
+pub use crate::types::{
+    ArgType, Choices, FileContents, Mismatch, ModuleArgs, ModuleOutput, OutputType, into_dict,
+};
+pub use crate::{Dict, Result, Value};

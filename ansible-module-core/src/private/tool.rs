@@ -1,0 +1,23 @@
+//! What `cargo ansible`, and this project's own tests, may use.
+
+pub use crate::declaration::credential::looks_like_credential;
+pub use crate::declaration::result_keys::{expected_type, reserved_key};
+pub use crate::declaration::{Kind, PluginKind};
+pub use crate::docs::markup::markup_end;
+pub use crate::executable::arguments::parse as parse_arguments;
+pub use crate::executable::describe::PROTOCOL;
+pub use crate::spec::{OptionSpec, Removal, Spec};
+pub use crate::validate::coerce::coerce;
+pub use crate::validate::redact::redact;
+pub use crate::validate::{Mode, Rules, validate};
+pub use crate::value::python;
+pub use crate::value::yaml::to_yaml;
+
+/// A spec from the arguments of Python's `AnsibleModule(..)`, as JSON.
+#[cfg(feature = "files")]
+pub fn spec_from_python(arguments: &crate::Value) -> Result<Spec, String> {
+    use crate::files::FileOptions;
+    use crate::types::ModuleArgs;
+
+    Spec::from_python(arguments, Spec::from(FileOptions::DECL))
+}

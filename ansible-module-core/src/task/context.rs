@@ -1,0 +1,252 @@
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexSet;
+use serde::Serialize;
+
+use super::permit;
+use crate::mask::Secrets;
+use crate::spec::Removal;
+use crate::task::scratch::Scratch;
+use crate::task::settings::Settings;
+use crate::validate::Validated;
+use crate::{ArgType, Dict, OutputType, Permit, Result, Secret, Value};
+
+/// What became of a change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Change<T> {
+    /// Nothing needed doing.
+    Unneeded,
+    /// It would have been made, but this is a dry run.
+    Predicted,
+    /// It was made, and gave this value.
+    Applied(T),
+}
+
+impl<T> Change<T> {
+    /// Whether the change was made or, in a dry run, would have been.
+    pub fn changed(&self) -> bool {
+        !matches!(self, Self::Unneeded)
+    }
+
+    /// The value that making the change gave, if it was made.
+    pub fn applied(self) -> Option<T> {
+        if let Self::Applied(value) = self {
+            Some(value)
+        } else {
+            None
+        }
+    }
+}
+
+/// One run of a module: how Ansible called it, and what it has to report.
+pub struct Context {
+    pub(crate) settings: Settings,
+    pub(crate) changed: bool,
+    pub(crate) diffs: Vec<Dict>,
+    pub(crate) warnings: IndexSet<String>,
+    pub(crate) deprecations: Vec<(String, Removal)>,
+    pub(crate) facts: Dict,
+    pub(crate) invocation: Option<Dict>,
+    pub(crate) secrets: Secrets,
+    /// Result keys that come from the source code, which masking leaves alone.
+    pub(crate) public_keys: IndexSet<String>,
+    /// What a dry run would have removed by now, which later steps must not find in their way.
+    pub(crate) predicted_gone: HashSet<PathBuf>,
+    scratch: Option<Scratch>,
+}
+
+impl Context {
+    pub(crate) fn new(settings: Settings) -> Self {
+        Self {
+            settings,
+            changed: false,
+            diffs: Vec::new(),
+            warnings: IndexSet::new(),
+            deprecations: Vec::new(),
+            facts: Dict::new(),
+            invocation: None,
+            secrets: Secrets::default(),
+            public_keys: IndexSet::new(),
+            predicted_gone: HashSet::new(),
+            scratch: None,
+        }
+    }
+
+    /// Takes over what validation found, and gives the arguments if they are valid.
+    pub(crate) fn absorb(&mut self, validated: Validated) -> Result<Dict> {
+        self.secrets.merge(validated.secrets);
+        self.warnings.extend(validated.warnings);
+        self.warnings.extend(validated.advice);
+        self.deprecations.extend(validated.deprecations);
+        validated
+            .error
+            .map_or(Ok(validated.params), |message| Err(message.into()))
+    }
+
+    /// Whether this is a dry run (`--check`).
+    pub fn check_mode(&self) -> bool {
+        self.settings.check_mode
+    }
+
+    /// Whether the user asked for diffs (`--diff`).
+    pub fn diff_mode(&self) -> bool {
+        self.settings.diff
+    }
+
+    /// The number of `-v` flags.
+    pub fn verbosity(&self) -> u8 {
+        self.settings.verbosity
+    }
+
+    /// Whether a change has been recorded so far.
+    pub fn changed(&self) -> bool {
+        self.changed
+    }
+
+    /// Brings something from its `current` state to the `desired` one.
+    ///
+    /// If the two are equal, nothing happens. Otherwise the task is `changed`, `--diff` shows both, and
+    /// `apply` is called unless this is a dry run. The task stays `changed` if `apply` fails, since it
+    /// may have got part of the way.
+    ///
+    /// ```
+    /// # use ansible_module_core::prelude::*;
+    /// # fn replicas() -> Result<u32> { Ok(1) }
+    /// # fn scale(_: &Permit, _: u32) -> Result<()> { Ok(()) }
+    /// fn ensure_replicas(ctx: &mut Context, wanted: u32) -> Result<()> {
+    ///     ctx.converge(&replicas()?, &wanted, |permit| scale(permit, wanted))?;
+    ///     Ok(())
+    /// }
+    /// ```
+    pub fn converge<S, T>(
+        &mut self,
+        current: &S,
+        desired: &S,
+        apply: impl FnOnce(&Permit) -> Result<T>,
+    ) -> Result<Change<T>>
+    where
+        S: Serialize + PartialEq + ?Sized,
+    {
+        if current == desired {
+            return Ok(Change::Unneeded);
+        }
+        if self.diff_mode() {
+            let (before, after) = (
+                Value::from_serialize(current)?,
+                Value::from_serialize(desired)?,
+            );
+            self.diffs.push(diff(before, after));
+        }
+        self.changed = true;
+        self.unless_dry_run(apply)
+    }
+
+    /// Makes a change that has no state to compare, such as a restart. `--diff` shows `what`.
+    pub fn change<T>(
+        &mut self,
+        what: impl std::fmt::Display,
+        apply: impl FnOnce(&Permit) -> Result<T>,
+    ) -> Result<Change<T>> {
+        self.record([Dict::new().with("prepared", format!("{what}\n"))]);
+        self.unless_dry_run(apply)
+    }
+
+    pub(crate) fn record(&mut self, diffs: impl IntoIterator<Item = Dict>) {
+        self.changed = true;
+        if self.diff_mode() {
+            self.diffs.extend(diffs);
+        }
+    }
+
+    pub(crate) fn unless_dry_run<T>(
+        &mut self,
+        apply: impl FnOnce(&Permit) -> Result<T>,
+    ) -> Result<Change<T>> {
+        if self.check_mode() {
+            Ok(Change::Predicted)
+        } else {
+            permit::lend(&mut self.secrets, apply).map(Change::Applied)
+        }
+    }
+
+    /// Shows a warning, once however often it is repeated.
+    pub fn warn(&mut self, text: impl std::fmt::Display) {
+        self.warnings.insert(text.to_string());
+    }
+
+    /// Says that something which the task uses goes away in this `version` of the collection.
+    pub fn deprecate(&mut self, text: impl std::fmt::Display, version: &str) {
+        self.deprecations.push((
+            text.to_string(),
+            Removal {
+                version: Some(version.into()),
+                ..Removal::default()
+            },
+        ));
+    }
+
+    /// Says that something which the task uses goes away after this `date`, such as `2030-01-31`.
+    pub fn deprecate_after(&mut self, text: impl std::fmt::Display, date: &str) {
+        self.deprecations.push((
+            text.to_string(),
+            Removal {
+                date: Some(date.into()),
+                ..Removal::default()
+            },
+        ));
+    }
+
+    /// Sets a fact about the host.
+    #[doc(alias = "ansible_facts")]
+    pub fn set_fact<T: OutputType>(&mut self, name: &'static str, value: T) {
+        self.public_keys.extend(
+            T::RETURN
+                .field_names()
+                .into_iter()
+                .chain([name])
+                .map(String::from),
+        );
+        self.facts.insert(name, value.to_output());
+    }
+
+    /// Masks a secret that was learnt at run time, such as an old password or a fresh token.
+    /// This covers the whole result, including what was recorded earlier. A `Vec<u8>` counts as text.
+    pub fn secret<T: ArgType>(&mut self, value: T) -> Secret<T> {
+        Secret::register(value, &mut self.secrets)
+    }
+
+    /// A private directory that is removed when the task ends. It may be used in a dry run.
+    #[doc(alias = "tmpdir")]
+    pub fn scratch_dir(&mut self) -> Result<&Path> {
+        let scratch = match self.scratch.take() {
+            Some(scratch) => scratch,
+            None => Scratch::create(&self.settings)?,
+        };
+        Ok(self.scratch.insert(scratch).path())
+    }
+}
+
+fn diff(before: Value, after: Value) -> Dict {
+    let mut sides = [&before, &after].map(|state| diff_side(state.clone()));
+    // Only JSON tells "1" from 1, or shows a final line break.
+    if sides[0] == sides[1] {
+        sides = [before, after].map(|state| format!("{state}\n").into());
+    }
+    ["before", "after"].into_iter().zip(sides).collect()
+}
+
+/// Ansible can show only text and mappings.
+fn diff_side(state: Value) -> Value {
+    let line = |value: &Value| value.as_str().map_or_else(|| value.to_string(), Into::into) + "\n";
+    match state {
+        Value::Null => "".into(),
+        Value::Dict(_) => state,
+        Value::String(text) if text.ends_with('\n') => text.into(),
+        Value::List(items) => {
+            String::from_iter(items.iter().map(|item| format!("- {}", line(item)))).into()
+        }
+        scalar => line(&scalar).into(),
+    }
+}

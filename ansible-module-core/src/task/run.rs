@@ -1,0 +1,138 @@
+//! The way from a task's raw arguments to the author's `run`.
+
+use super::controller_files::{self, Fetch};
+use super::{Context, panic, syslog};
+use crate::declaration::StructDecl;
+use crate::mask::{HIDDEN, HIDDEN_VALUE, Masker};
+use crate::spec::{OptionSpec, Spec};
+use crate::types::{ModuleArgs, OutputType};
+use crate::validate::redact::redact;
+use crate::validate::{Environment, Mode, Rules, survey, validate};
+use crate::value::python;
+use crate::{Dict, Result, Value};
+
+/// Where a task runs.
+pub struct Surroundings<'a> {
+    /// The environment variables, for fallbacks and for expanding paths.
+    pub env: Environment<'a>,
+    /// Whether the invocation goes into the system log.
+    pub system_log: bool,
+}
+
+/// What modules and actions share: validation, the check-mode skip, the log, and catching panics.
+pub fn run_task<A: ModuleArgs, O: OutputType>(
+    ctx: &mut Context,
+    params: Dict,
+    surroundings: &Surroundings<'_>,
+    fetch: Fetch<'_>,
+    run: impl FnOnce(A, &mut Context) -> Result<O>,
+) -> Result<Value> {
+    for name in O::RETURN.field_names() {
+        ctx.public_keys.insert(name.to_owned());
+    }
+    panic::catch(|| {
+        let accepted = accept::<A>(ctx, params, "module", surroundings.env, fetch)?;
+        let name = task_name(ctx, A::DECL);
+        if ctx.check_mode() && !A::DECL.check_mode {
+            let message = format!("remote module ({name}) does not support check mode");
+            let result = Dict::new().with("skipped", true).with("msg", message);
+            return Ok(result.into());
+        }
+        if surroundings.system_log && !ctx.settings.no_log {
+            log_invocation(ctx, &name, &accepted.loggable);
+        }
+        let output = run(accepted.args, ctx)?;
+        Ok(output.to_output())
+    })
+}
+
+/// The name as the task spelt it, or else the declared one.
+fn task_name(ctx: &Context, declared: &StructDecl) -> String {
+    match &ctx.settings.module_name {
+        Some(spelt) => spelt.clone(),
+        None => declared.name.unwrap_or_default().to_owned(),
+    }
+}
+
+/// Arguments that have passed validation.
+pub struct Accepted<A> {
+    pub args: A,
+    /// The same as the system log may show them.
+    loggable: Dict,
+}
+
+/// Validates the arguments and builds the struct. `kind` is what messages call the plugin.
+pub fn accept<A: ModuleArgs>(
+    ctx: &mut Context,
+    params: Dict,
+    kind: &str,
+    env: Environment<'_>,
+    fetch: Fetch<'_>,
+) -> Result<Accepted<A>> {
+    let spec = Spec::from(A::DECL);
+    let name = task_name(ctx, A::DECL);
+    let rules = Rules {
+        name: &name,
+        kind,
+        env,
+        mode: Mode::Task,
+        ignore_unknown: ctx.settings.ignore_unknown,
+    };
+    let mut params = ctx.absorb(validate(&spec, params, rules))?;
+    let loggable = redact(&spec, &params, log_marker(ctx), &mut Vec::new());
+    if ctx.settings.inject_invocation {
+        publish_names(ctx, &spec);
+        ctx.invocation = Some(redact(&spec, &params, HIDDEN_VALUE, &mut Vec::new()));
+    }
+
+    let files = controller_files::fetch_all(&spec, &mut params, fetch, &mut ctx.secrets)?;
+    let args = A::from_arg(params.into(), &files)?;
+    // An author's type may have brought a secret into yet another form.
+    if spec.any(OptionSpec::is_secret)
+        && let Value::Dict(converted) = args.to_arg()
+    {
+        survey::collect_secrets(&spec, &converted, &mut ctx.secrets);
+    }
+    Ok(Accepted { args, loggable })
+}
+
+/// What Python modules of the same release log in place of a secret.
+fn log_marker(ctx: &Context) -> &'static str {
+    if ctx.settings.controller_masks() {
+        "$REDACTED$"
+    } else {
+        "NOT_LOGGING_PARAMETER"
+    }
+}
+
+/// The options' names come from the source code, so masking leaves them alone.
+fn publish_names(ctx: &mut Context, spec: &Spec) {
+    for option in &spec.options {
+        ctx.public_keys.extend(option.names().cloned());
+        if let Some(suboptions) = &option.suboptions {
+            publish_names(ctx, suboptions);
+        }
+    }
+}
+
+fn log_invocation(ctx: &Context, name: &str, params: &Dict) {
+    let mut line = String::new();
+    if let Some(prefix) = &ctx.settings.log_prefix {
+        line += &format!("{prefix} ");
+    }
+    line += "Invoked";
+    if !params.is_empty() {
+        line += " with";
+    }
+    let masker = Masker::new(&ctx.secrets);
+    for (key, value) in params.iter() {
+        let masked = masker.value(value.clone(), &|_| false, &mut |_| HIDDEN.into());
+        line += &format!(" {key}={}", python::to_text(&masked));
+    }
+    let facility = ctx.settings.syslog_facility.as_deref();
+    syslog::log(
+        &format!("ansible-{name}"),
+        facility.unwrap_or("LOG_USER"),
+        &line,
+    );
+}

@@ -1,0 +1,113 @@
+//! The type of a value that must never be shown.
+
+use std::fmt;
+
+use super::{ArgType, FileContents, Mismatch};
+use crate::Value;
+use crate::declaration::TypeDecl;
+use crate::mask::Secrets;
+
+/// A value that is masked wherever the module's output would show it: Ansible's `no_log`.
+///
+/// Printing or serialising one does not compile. [`expose`](Self::expose) gives the value to the code
+/// that needs it, and it stays masked from there on.
+///
+/// ```
+/// use ansible_module_core::prelude::*;
+///
+/// #[derive(ModuleArgs)]
+/// struct Login {
+///     /// Token for the API.
+///     token: Secret<String>,
+/// }
+///
+/// fn header(login: &Login) -> String {
+///     format!("Bearer {}", login.token.expose())
+/// }
+/// ```
+#[doc(alias = "no_log")]
+#[derive(Clone, PartialEq, Eq)]
+pub struct Secret<T>(T);
+
+impl<T> Secret<T> {
+    /// Wraps a value, to fill in a struct of options by hand.
+    ///
+    /// This does not start masking it. For a secret learnt at run time, use
+    /// [`Context::secret`](crate::Context::secret) or [`Permit::secret`](crate::Permit::secret).
+    pub fn unregistered(value: T) -> Self {
+        Self(value)
+    }
+
+    /// The real value.
+    pub fn expose(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T: ArgType> Secret<T> {
+    /// Wraps a value, and starts masking it.
+    pub(crate) fn register(value: T, secrets: &mut Secrets) -> Self {
+        let is_bytes = T::TYPE
+            .item
+            .is_some_and(|item| item.range == u8::TYPE.range);
+        match value.to_arg() {
+            // As a list of numbers, each byte would be a secret of its own.
+            Value::List(numbers) if is_bytes => {
+                let bytes = numbers
+                    .iter()
+                    .filter_map(Value::as_i64)
+                    .map(|byte| byte as u8);
+                secrets.add(&Value::Bytes(bytes.collect()));
+            }
+            other => secrets.add(&other),
+        }
+        Self(value)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: ArgType> ArgType for Secret<T> {
+    const TYPE: TypeDecl = TypeDecl {
+        secret: true,
+        ..T::TYPE
+    };
+
+    fn from_arg(value: Value, files: &FileContents) -> Result<Self, Mismatch> {
+        T::from_arg(value, files)
+            .map(Self)
+            .map_err(Mismatch::without_detail)
+    }
+
+    fn to_arg(&self) -> Value {
+        self.0.to_arg()
+    }
+}
+
+/// Nothing implements this. The impls that ask for it exist to word the compiler's error.
+#[diagnostic::on_unimplemented(
+    message = "a `Secret` cannot be printed or serialised",
+    label = "this would show the secret",
+    note = "call `.expose()` where the real value is needed, or leave the secret out"
+)]
+pub trait SafeToShow {}
+
+#[doc(hidden)]
+impl<T: SafeToShow> fmt::Display for Secret<T> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(crate::mask::HIDDEN)
+    }
+}
+
+#[doc(hidden)]
+impl<T: SafeToShow> fmt::Debug for Secret<T> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
+}
+
+#[doc(hidden)]
+impl<T: SafeToShow> serde::Serialize for Secret<T> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

@@ -1,0 +1,175 @@
+//! Free-form data as Ansible passes it, and its text forms.
+
+pub mod base64;
+mod convert;
+mod dict;
+pub mod json_reader;
+mod json_writer;
+pub mod python;
+pub mod python_literal;
+mod serializer;
+pub mod yaml;
+
+use std::borrow::Cow;
+
+pub use dict::Dict;
+
+/// The deepest nesting that any parser accepts.
+pub const MAX_DEPTH: usize = 128;
+
+/// Any value that a playbook can hold. As an option it has Ansible's type `raw`.
+///
+/// Unlike `serde_json::Value` it keeps the order of keys, every digit of an integer, `NaN` and the
+/// infinities, and text that is not UTF-8. It displays as JSON.
+///
+/// ```
+/// use ansible_module_core::Value;
+///
+/// let value: Value = r#"{"ports": [80, 443]}"#.parse()?;
+/// assert_eq!(value["ports"][1].as_i64(), Some(443));
+/// assert!(value["missing"].is_null());
+/// # Ok::<(), ansible_module_core::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Value {
+    /// YAML's `null`, Python's `None`.
+    #[default]
+    Null,
+    /// A boolean.
+    Bool(bool),
+    /// An integer that fits 64 signed bits.
+    Int(i64),
+    /// A larger integer. Displaying the value gives its digits, and parsing digits makes one.
+    #[non_exhaustive]
+    BigInt(String),
+    /// A floating-point number.
+    Float(f64),
+    /// Text.
+    String(String),
+    /// Text that is not valid UTF-8, such as a Latin-1 file name.
+    Bytes(Vec<u8>),
+    /// A list.
+    List(Vec<Value>),
+    /// A mapping.
+    Dict(Dict),
+}
+
+impl Value {
+    /// Whether this is [`Value::Null`].
+    pub fn is_null(&self) -> bool {
+        matches!(self, Self::Null)
+    }
+
+    /// The boolean, if this is one.
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Self::Bool(flag) = self {
+            Some(*flag)
+        } else {
+            None
+        }
+    }
+
+    /// The integer, if this is one that fits.
+    pub fn as_i64(&self) -> Option<i64> {
+        if let Self::Int(number) = self {
+            Some(*number)
+        } else {
+            None
+        }
+    }
+
+    /// The number, if this is one. A large integer is rounded.
+    pub fn as_f64(&self) -> Option<f64> {
+        match self {
+            Self::Int(number) => Some(*number as f64),
+            Self::BigInt(digits) => digits.parse().ok(),
+            Self::Float(number) => Some(*number),
+            _ => None,
+        }
+    }
+
+    /// The text, if this is valid text.
+    pub fn as_str(&self) -> Option<&str> {
+        if let Self::String(text) = self {
+            Some(text)
+        } else {
+            None
+        }
+    }
+
+    /// The items, if this is a list.
+    pub fn as_list(&self) -> Option<&[Value]> {
+        if let Self::List(items) = self {
+            Some(items)
+        } else {
+            None
+        }
+    }
+
+    /// The entries, if this is a mapping.
+    pub fn as_dict(&self) -> Option<&Dict> {
+        if let Self::Dict(dict) = self {
+            Some(dict)
+        } else {
+            None
+        }
+    }
+
+    pub(crate) fn text_bytes(&self) -> Option<&[u8]> {
+        match self {
+            Self::String(text) => Some(text.as_bytes()),
+            Self::Bytes(bytes) => Some(bytes),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn lossy_text(&self) -> Option<Cow<'_, str>> {
+        self.text_bytes().map(String::from_utf8_lossy)
+    }
+
+    pub(crate) fn from_text_bytes(bytes: Vec<u8>) -> Self {
+        String::from_utf8(bytes).map_or_else(|error| Self::Bytes(error.into_bytes()), Self::String)
+    }
+
+    /// `digits` is a decimal integer without leading zeros.
+    pub(crate) fn from_digits(digits: &str) -> Self {
+        digits
+            .parse()
+            .map_or_else(|_| Self::BigInt(digits.to_owned()), Self::Int)
+    }
+
+    /// The items of a list, and none for anything else.
+    pub(crate) fn items(&self) -> &[Value] {
+        self.as_list().unwrap_or_default()
+    }
+
+    /// Visits everything that is neither a list nor a mapping.
+    pub(crate) fn for_each_scalar(&self, visit: &mut dyn FnMut(&Value)) {
+        match self {
+            Self::List(items) => items.iter().for_each(|item| item.for_each_scalar(visit)),
+            Self::Dict(dict) => dict
+                .iter()
+                .for_each(|(_, item)| item.for_each_scalar(visit)),
+            scalar => visit(scalar),
+        }
+    }
+}
+
+/// Gives null when this is no mapping or lacks the key.
+impl std::ops::Index<&str> for Value {
+    type Output = Value;
+
+    fn index(&self, key: &str) -> &Value {
+        self.as_dict().map_or(&Value::Null, |dict| &dict[key])
+    }
+}
+
+/// Gives null when this is no list or is too short.
+impl std::ops::Index<usize> for Value {
+    type Output = Value;
+
+    fn index(&self, index: usize) -> &Value {
+        self.items().get(index).unwrap_or(&Value::Null)
+    }
+}
