@@ -11,9 +11,11 @@ macro_rules! pages {
 pages! {
     readme: "README.md",
     check_mode: "docs/check-mode.md",
+    commands: "docs/commands.md",
     controller_plugins: "docs/controller-plugins.md",
+    files: "docs/files.md",
+    http: "docs/http.md",
     reference: "docs/reference.md",
     secrets: "docs/secrets.md",
     testing: "docs/testing.md",
-    toolkit: "docs/toolkit.md",
 }
