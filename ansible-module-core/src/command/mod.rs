@@ -12,53 +12,21 @@
 //! ```
 
 mod display;
+mod output;
+mod search;
 
-use std::borrow::Cow;
 use std::ffi::{OsStr, OsString};
-use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::path::PathBuf;
+use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
-use crate::sys::process::communicate;
-use crate::{Error, ErrorContext, Permit, Result, Value};
+pub use output::Output;
+pub use search::find_program;
 
-/// Finds a program on the `PATH` or in the `sbin` directories. A name with a slash is taken as it is.
-#[doc(alias = "get_bin_path")]
-pub fn find_program(name: impl AsRef<OsStr>) -> Result<PathBuf> {
-    find_on(name.as_ref(), std::env::var_os("PATH"))
-}
-
-fn find_on(name: &OsStr, search_path: Option<OsString>) -> Result<PathBuf> {
-    if name.as_encoded_bytes().contains(&b'/') {
-        return Ok(name.into());
-    }
-    let mut directories = Vec::from_iter(std::env::split_paths(
-        &search_path.unwrap_or("/usr/bin:/bin".into()),
-    ));
-    directories.retain(|directory| directory.is_absolute());
-    for sbin in ["/sbin", "/usr/sbin", "/usr/local/sbin"].map(PathBuf::from) {
-        directories.extend((!directories.contains(&sbin)).then_some(sbin));
-    }
-    let is_program = |path: &PathBuf| {
-        path.metadata()
-            .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-    };
-    directories
-        .iter()
-        .map(|directory| directory.join(name))
-        .find(is_program)
-        .with_context(|| {
-            let searched = Vec::from_iter(
-                directories
-                    .iter()
-                    .map(|directory| directory.to_string_lossy()),
-            )
-            .join(":");
-            format!("Failed to find required executable {name:?} in paths: {searched}")
-        })
-}
+use crate::sys::process::{Finished, communicate};
+use crate::task::Permit;
+use crate::{Error, ErrorContext, Result, Value};
 
 /// A program with its arguments, which reach it exactly as given. It runs in the `C` locale.
 ///
@@ -69,6 +37,7 @@ fn find_on(name: &OsStr, search_path: Option<OsString>) -> Result<PathBuf> {
 pub struct Command {
     program: OsString,
     args: Vec<OsString>,
+    /// Changes to the environment, in order. `None` removes a variable.
     env: Vec<(OsString, Option<OsString>)>,
     directory: Option<PathBuf>,
     input: Vec<u8>,
@@ -79,17 +48,19 @@ pub struct Command {
 impl Command {
     /// A command for the program that [`find_program`] finds.
     pub fn new(program: impl Into<OsString>) -> Self {
-        Self {
+        let command = Self {
             program: program.into(),
             args: Vec::new(),
-            env: ["LANG", "LANGUAGE", "LC_ALL"]
-                .map(|name| (name.into(), Some("C".into())))
-                .into(),
+            env: Vec::new(),
             directory: None,
             input: Vec::new(),
             timeout: None,
             allowed_codes: vec![0],
-        }
+        };
+        command
+            .env("LANG", "C")
+            .env("LANGUAGE", "C")
+            .env("LC_ALL", "C")
     }
 
     /// Adds an argument.
@@ -117,27 +88,21 @@ impl Command {
     }
 
     /// Sets the working directory, which must exist.
-    pub fn current_dir(self, directory: impl Into<PathBuf>) -> Self {
-        Self {
-            directory: Some(directory.into()),
-            ..self
-        }
+    pub fn current_dir(mut self, directory: impl Into<PathBuf>) -> Self {
+        self.directory = Some(directory.into());
+        self
     }
 
     /// Sets what the program reads. Other users can see a command line, so send secrets this way.
-    pub fn stdin(self, input: impl Into<Vec<u8>>) -> Self {
-        Self {
-            input: input.into(),
-            ..self
-        }
+    pub fn stdin(mut self, input: impl Into<Vec<u8>>) -> Self {
+        self.input = input.into();
+        self
     }
 
     /// After this long, kills the program and its whole process group, and fails.
-    pub fn timeout(self, limit: Duration) -> Self {
-        Self {
-            timeout: Some(limit),
-            ..self
-        }
+    pub fn timeout(mut self, limit: Duration) -> Self {
+        self.timeout = Some(limit);
+        self
     }
 
     /// Takes these exit codes as answers, not as failures.
@@ -153,50 +118,57 @@ impl Command {
 
     /// Runs a command that changes nothing. It runs in a dry run too.
     pub fn query(&self) -> Result<Output> {
-        let name = Path::new(&self.program).display();
-        let with_cmd = |error: Error| {
-            error.with_field("cmd", display::command_line(&self.program, &self.args))
-        };
-        let start = || {
-            Ok::<_, Error>(communicate(
-                self.prepare()?.spawn()?,
-                &self.input,
-                self.timeout,
-            )?)
-        };
-        let finished = start()
+        let name = self.program.display();
+        let finished = self
+            .execute()
             .with_context(|| format!("cannot run {name}"))
-            .map_err(with_cmd)?;
-        let [stdout, stderr] = finished.output;
-        let rc = finished
-            .status
-            .code()
-            .unwrap_or_else(|| -finished.status.signal().unwrap_or_default());
-        let failure = match self.timeout {
-            Some(limit) if finished.timed_out => format!("{name} timed out after {limit:?}"),
-            _ if self.allowed_codes.contains(&rc) => return Ok(Output { rc, stdout, stderr }),
-            _ if rc < 0 => format!("{name} was killed by signal {}", -rc),
-            _ => format!("{name} failed with exit code {rc}"),
+            .map_err(|error| self.with_command_line(error))?;
+        let Finished {
+            status,
+            stdout,
+            stderr,
+            timed_out,
+        } = finished;
+        let rc = return_code(status);
+
+        let message = if timed_out && let Some(limit) = self.timeout {
+            format!("{name} timed out after {limit:?}")
+        } else if self.allowed_codes.contains(&rc) {
+            return Ok(Output { rc, stdout, stderr });
+        } else if rc < 0 {
+            format!("{name} was killed by signal {}", -rc)
+        } else {
+            format!("{name} failed with exit code {rc}")
         };
-        Err(with_cmd(Error {
-            excerpt: stderr.clone(),
-            ..Error::msg(failure)
-        })
-        .with_field("rc", rc)
-        .with_field("stdout", Value::from_text_bytes(stdout))
-        .with_field("stderr", Value::from_text_bytes(stderr)))
+
+        let mut error = Error::msg(message);
+        error.excerpt = stderr.clone();
+        Err(self
+            .with_command_line(error)
+            .with_field("rc", rc)
+            .with_field("stdout", Value::from_text_bytes(stdout))
+            .with_field("stderr", Value::from_text_bytes(stderr)))
+    }
+
+    fn with_command_line(&self, error: Error) -> Error {
+        error.with_field("cmd", display::command_line(&self.program, &self.args))
+    }
+
+    fn execute(&self) -> Result<Finished> {
+        let child = self.prepare()?.spawn()?;
+        Ok(communicate(child, &self.input, self.timeout)?)
+    }
+
+    /// The `PATH` that the program will have.
+    fn search_path(&self) -> Option<OsString> {
+        match self.env.iter().rfind(|(name, _)| name == "PATH") {
+            Some((_, value)) => value.clone(),
+            None => std::env::var_os("PATH"),
+        }
     }
 
     fn prepare(&self) -> Result<std::process::Command> {
-        let own_path = self
-            .env
-            .iter()
-            .rfind(|(name, _)| name == "PATH")
-            .map(|(_, value)| value.clone());
-        let program = find_on(
-            &self.program,
-            own_path.unwrap_or_else(|| std::env::var_os("PATH")),
-        )?;
+        let program = search::find_on(&self.program, self.search_path())?;
         let mut command = std::process::Command::new(program);
         command
             .args(&self.args)
@@ -223,32 +195,10 @@ impl Command {
     }
 }
 
-/// What a program answered.
-#[derive(Clone, Debug)]
-pub struct Output {
-    rc: i32,
-    stdout: Vec<u8>,
-    stderr: Vec<u8>,
-}
-
-impl Output {
-    /// The exit code.
-    pub fn rc(&self) -> i32 {
-        self.rc
-    }
-
-    /// Standard output as text, with U+FFFD for what is not UTF-8.
-    pub fn stdout(&self) -> Cow<'_, str> {
-        String::from_utf8_lossy(&self.stdout)
-    }
-
-    /// Standard error as text, with U+FFFD for what is not UTF-8.
-    pub fn stderr(&self) -> Cow<'_, str> {
-        String::from_utf8_lossy(&self.stderr)
-    }
-
-    /// Standard output, exactly.
-    pub fn stdout_bytes(&self) -> &[u8] {
-        &self.stdout
+/// The exit code or, as in Python, the negated number of the signal that ended the program.
+fn return_code(status: ExitStatus) -> i32 {
+    match status.code() {
+        Some(code) => code,
+        None => -status.signal().unwrap_or_default(),
     }
 }

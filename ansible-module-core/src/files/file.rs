@@ -1,14 +1,15 @@
+//! Making sure that a regular file has the wanted content and attributes.
+
 use std::fs::{self, Metadata};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::attributes::Attributes;
+use super::paths::{follow_links, require_regular};
 use super::replacement::Replacement;
-use super::{FileOptions, Outcome, follow_links, require_regular};
-use crate::{Context, Dict, ErrorContext, Result, Value};
-
-/// Ansible's own limit for the files that it shows a diff of.
-const MAX_DIFF_SIZE: usize = 104_448;
+use super::validator::Validator;
+use super::{FileOptions, Outcome, diff};
+use crate::task::Context;
+use crate::{Dict, ErrorContext, Result};
 
 /// The state that a regular file should have. A symbolic link to it is followed and stays.
 ///
@@ -40,46 +41,39 @@ impl File {
     }
 
     /// Sets the content. A missing file is created.
-    pub fn content(self, content: impl Into<Vec<u8>>) -> Self {
-        Self {
-            content: Some(content.into()),
-            ..self
-        }
+    pub fn content(mut self, content: impl Into<Vec<u8>>) -> Self {
+        self.content = Some(content.into());
+        self
     }
 
     /// Sets the owner, the permissions and so on.
-    pub fn options(self, options: &FileOptions) -> Self {
-        Self {
-            options: options.clone(),
-            ..self
-        }
+    pub fn options(mut self, options: &FileOptions) -> Self {
+        self.options = options.clone();
+        self
     }
 
     /// Keeps a copy of the old content beside the file, named as Ansible names its backups.
     #[doc(alias = "backup_local")]
-    pub fn backup(self, backup: bool) -> Self {
-        Self { backup, ..self }
+    pub fn backup(mut self, backup: bool) -> Self {
+        self.backup = backup;
+        self
     }
 
     /// Has a command approve new content before it replaces the old. `%s` stands for the temporary file.
     ///
     /// The command is split into words as a shell would, but no shell runs it, and a dry run does not.
-    pub fn validate<'a>(self, command: impl Into<Option<&'a str>>) -> Self {
-        Self {
-            validate: command
-                .into()
-                .filter(|command| !command.is_empty())
-                .map(Into::into),
-            ..self
-        }
+    pub fn validate<'a>(mut self, command: impl Into<Option<&'a str>>) -> Self {
+        self.validate = match command.into() {
+            None | Some("") => None,
+            Some(command) => Some(command.to_owned()),
+        };
+        self
     }
 
     /// Creates the directories above a new file.
-    pub fn create_parents(self, create_parents: bool) -> Self {
-        Self {
-            create_parents,
-            ..self
-        }
+    pub fn create_parents(mut self, create_parents: bool) -> Self {
+        self.create_parents = create_parents;
+        self
     }
 
     /// Brings the file to this state.
@@ -90,87 +84,72 @@ impl File {
 
     fn converge(&self, ctx: &mut Context) -> Result<Outcome> {
         let (target, existing) = follow_links(ctx, &self.path)?;
-        existing.as_ref().map_or(Ok(()), require_regular)?;
-        let validator = self.validate.as_deref().map(split_validator).transpose()?;
-        let attributes = Attributes::wanted(ctx, &self.options, &target, existing.as_ref(), false)?;
-        let attribute_diff = attributes.diff(&self.path);
-        let content = match (&self.content, &existing) {
-            (Some(content), Some(metadata)) if has_content(&target, metadata, content)? => None,
-            (None, None) if !ctx.check_mode() => return Err("it does not exist".into()),
-            (content, _) => content.as_deref(),
+        if let Some(metadata) = &existing {
+            require_regular(metadata)?;
+        }
+        let validator = match &self.validate {
+            Some(command) => Some(Validator::parse(command)?),
+            None => None,
         };
-        let Some(content) = content else {
+        let mut attributes =
+            Attributes::wanted(ctx, &self.options, &target, existing.as_ref(), false)?;
+
+        let Some(content) = &self.content else {
+            // In a dry run, an earlier task may have been about to create it.
+            if existing.is_none() && !ctx.check_mode() {
+                return Err("it does not exist".into());
+            }
             return attributes.converge(ctx, &self.path, &target);
         };
-        let content_diff = ctx
-            .diff_mode()
-            .then(|| content_diff(&self.path, existing.as_ref(), content))
-            .transpose()?;
-        let scratch = (self.options.unsafe_writes && !ctx.check_mode())
-            .then(|| ctx.scratch_dir().map(Path::to_path_buf))
-            .transpose()?;
+        if let Some(metadata) = &existing
+            && has_content(&target, metadata, content)?
+        {
+            return attributes.converge(ctx, &self.path, &target);
+        }
+
+        let mut diffs = Vec::new();
+        if ctx.diff_mode() {
+            diffs.push(diff::content(&self.path, existing.as_ref(), content)?);
+        }
+        diffs.extend(attributes.diff(&self.path));
+
+        if let Some(metadata) = &existing {
+            attributes.keep_the_rest_of(metadata);
+        }
+        let scratch = if self.options.unsafe_writes && !ctx.check_mode() {
+            Some(ctx.scratch_dir()?.to_path_buf())
+        } else {
+            None
+        };
         let replacement = Replacement {
             file: self,
             target: &target,
             content,
-            attributes: attributes.or(existing.as_ref().map(Attributes::of).unwrap_or_default()),
+            attributes,
             existing,
             validator,
             scratch,
         };
-        // Up to the rename a failure changes nothing, so the change goes on record only then.
-        let staged = ctx
-            .unless_dry_run(|permit| replacement.stage(permit))?
-            .applied();
-        ctx.record(content_diff.into_iter().chain(attribute_diff));
-        let backup = ctx
-            .unless_dry_run(|permit| replacement.commit(permit, staged.flatten()))?
-            .applied();
-        Ok(Outcome {
-            changed: true,
-            backup: backup.flatten(),
-        })
+        replace(ctx, &replacement, diffs)
     }
 }
 
-fn split_validator(command: &str) -> Result<Vec<String>> {
-    if !command.contains("%s") {
-        return Err(format!("validate must contain %s: {command}").into());
+fn replace(ctx: &mut Context, replacement: &Replacement<'_>, diffs: Vec<Dict>) -> Result<Outcome> {
+    // Up to the rename a failure changes nothing, so the change goes on record only then.
+    let staging = ctx.unless_dry_run(|permit| replacement.stage(permit))?;
+    ctx.record(diffs);
+
+    let mut backup = None;
+    if let Some(plan) = staging.applied() {
+        let commit = ctx.unless_dry_run(|permit| replacement.commit(permit, plan))?;
+        backup = commit.applied().flatten();
     }
-    shlex::split(command)
-        .filter(|words| !words.is_empty())
-        .context("validate has an unclosed quote")
+    Ok(Outcome {
+        changed: true,
+        backup,
+    })
 }
 
 fn has_content(path: &Path, metadata: &Metadata, content: &[u8]) -> Result<bool> {
     Ok(metadata.len() == content.len() as u64 && fs::read(path)? == content)
-}
-
-fn content_diff(path: &Path, existing: Option<&Metadata>, after: &[u8]) -> Result<Dict> {
-    let mut before = Vec::new();
-    if existing.is_some() {
-        fs::File::open(path)?
-            .take(MAX_DIFF_SIZE as u64 + 1)
-            .read_to_end(&mut before)?;
-    }
-    let kind = match [&before[..], after] {
-        sides if sides.iter().any(|side| side.len() > MAX_DIFF_SIZE) => "large",
-        sides if sides.iter().any(|side| side.contains(&0)) => "binary",
-        _ => {
-            return Ok(super::diff(
-                path,
-                "content",
-                Value::from_text_bytes(before),
-                Value::from_text_bytes(after.into()),
-            ));
-        }
-    };
-    let (path, old_size) = (path.display(), existing.map_or(0, Metadata::len));
-    Ok(Dict::new().with(
-        "prepared",
-        format!(
-            "{path}: {kind} content differs, {old_size} bytes before and {} after\n",
-            after.len()
-        ),
-    ))
 }

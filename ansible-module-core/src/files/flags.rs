@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use crate::Result;
 use crate::command::Command;
-use crate::{Permit, Result};
+use crate::task::Permit;
 
 /// The flags that a user can change. The others describe how the file is stored.
 const CHANGEABLE: &str = "aAcCdDFijmPsStTux";
@@ -16,7 +17,13 @@ fn bit(letter: char) -> Option<Flags> {
 }
 
 pub fn letters(flags: Flags) -> String {
-    CHANGEABLE.replace(|letter| bit(letter).is_none_or(|bit| flags & bit == 0), "")
+    let mut letters = String::new();
+    for (position, letter) in CHANGEABLE.char_indices() {
+        if flags & (1 << position) != 0 {
+            letters.push(letter);
+        }
+    }
+    letters
 }
 
 pub fn current(path: &Path) -> Result<Flags> {
@@ -24,24 +31,30 @@ pub fn current(path: &Path) -> Result<Flags> {
         .args(["-d", "--"])
         .arg(path)
         .query()?;
-    Ok(listing
-        .stdout()
-        .chars()
-        .take_while(|letter| *letter != ' ')
-        .filter_map(bit)
-        .sum())
+    Ok(parse_listing(&listing.stdout()))
 }
 
+/// Reads a line such as `----i---------e------- /etc/hosts`.
+fn parse_listing(line: &str) -> Flags {
+    let column = line.chars().take_while(|letter| *letter != ' ');
+    column.filter_map(bit).sum()
+}
+
+/// The flags that a request such as `+i` gives a file that has the `current` ones.
 pub fn wanted(request: &str, current: Flags) -> Result<Flags> {
     let mut named = 0;
-    for letter in request
-        .trim_start_matches(['+', '-', '='])
-        .chars()
-        .filter(|letter| *letter != 'e')
-    {
-        named |= bit(letter).ok_or_else(|| {
-            format!("attributes has the unknown flag '{letter}'; chattr takes {CHANGEABLE}")
-        })?;
+    for letter in request.trim_start_matches(['+', '-', '=']).chars() {
+        match bit(letter) {
+            Some(bit) => named |= bit,
+            // `lsattr` shows "extents" on most files, so people copy it into their tasks.
+            None if letter == 'e' => {}
+            None => {
+                let message = format!(
+                    "attributes has the unknown flag '{letter}'; chattr takes {CHANGEABLE}"
+                );
+                return Err(message.into());
+            }
+        }
     }
     Ok(match request.chars().next() {
         Some('+') => current | named,
@@ -52,13 +65,45 @@ pub fn wanted(request: &str, current: Flags) -> Result<Flags> {
 
 pub fn set(permit: &Permit, path: &Path, wanted: Flags) -> Result<()> {
     let current = current(path)?;
-    for (sign, flags) in [('-', current & !wanted), ('+', wanted & !current)] {
-        if flags != 0 {
-            Command::new("chattr")
-                .arg(format!("{sign}{}", letters(flags)))
-                .arg(std::path::absolute(path)?)
-                .run(permit)?;
-        }
+    chattr(permit, path, '-', current & !wanted)?;
+    chattr(permit, path, '+', wanted & !current)
+}
+
+fn chattr(permit: &Permit, path: &Path, sign: char, flags: Flags) -> Result<()> {
+    if flags != 0 {
+        Command::new("chattr")
+            .arg(format!("{sign}{}", letters(flags)))
+            .arg(std::path::absolute(path)?)
+            .run(permit)?;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_request_adds_removes_or_sets() {
+        let current = parse_listing("-----ad-------e--- /etc/issue");
+        for (request, expected) in [
+            ("+i", "adi"),
+            ("-ai", "d"),
+            ("=i", "i"),
+            ("ie", "i"),
+            ("=", ""),
+        ] {
+            assert_eq!(
+                letters(wanted(request, current).unwrap()),
+                expected,
+                "{request}"
+            );
+        }
+    }
+
+    #[test]
+    fn an_unknown_flag_is_named() {
+        let error = wanted("+iq", 0).unwrap_err();
+        assert!(error.to_string().contains("unknown flag 'q'"), "{error}");
+    }
 }

@@ -1,3 +1,5 @@
+//! The options for a file's owner, permissions, label and flags.
+
 use ansible_module_derive::ModuleArgs;
 
 use crate::Value;
@@ -50,11 +52,10 @@ impl FileOptions {
 
     /// Sets the permissions: `"0644"`, `0o644` or `"u=rwX,g-w"`. Null asks for none.
     #[must_use]
-    pub fn mode(self, mode: impl Into<Value>) -> Self {
-        Self {
-            mode: Some(mode.into()).filter(|mode| !mode.is_null()),
-            ..self
-        }
+    pub fn mode(mut self, mode: impl Into<Value>) -> Self {
+        let mode = mode.into();
+        self.mode = if mode.is_null() { None } else { Some(mode) };
+        self
     }
 
     /// Sets the permissions unless the task did.
@@ -69,19 +70,15 @@ impl FileOptions {
 
     /// Sets the owner, by name or number.
     #[must_use]
-    pub fn owner(self, owner: impl Into<String>) -> Self {
-        Self {
-            owner: Some(owner.into()),
-            ..self
-        }
+    pub fn owner(mut self, owner: impl Into<String>) -> Self {
+        self.owner = Some(owner.into());
+        self
     }
 
     /// Sets the group, by name or number.
     #[must_use]
-    pub fn group(self, group: impl Into<String>) -> Self {
-        Self {
-            group: Some(group.into()),
-            ..self
-        }
+    pub fn group(mut self, group: impl Into<String>) -> Self {
+        self.group = Some(group.into());
+        self
     }
 }

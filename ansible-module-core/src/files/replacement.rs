@@ -1,14 +1,17 @@
 //! Giving a file new content: staging, validation, the backup and the rename.
 
 use std::fs::{self, Metadata};
-use std::io::Write;
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use super::File;
 use super::attributes::Attributes;
+use super::paths::{missing_ancestors, parent};
 use super::staged::Staged;
-use super::{File, missing_ancestors, parent};
-use crate::command::Command;
-use crate::{Error, ErrorContext, Permit, Result};
+use super::validator::Validator;
+use crate::sys::clock;
+use crate::task::Permit;
+use crate::{Error, ErrorContext, Result};
 
 pub struct Replacement<'a> {
     pub file: &'a File,
@@ -16,133 +19,147 @@ pub struct Replacement<'a> {
     pub content: &'a [u8],
     pub existing: Option<Metadata>,
     pub attributes: Attributes,
-    pub validator: Option<Vec<String>>,
+    pub validator: Option<Validator>,
     /// Present if writing in place is allowed.
     pub scratch: Option<PathBuf>,
 }
 
+/// How validated content gets to the target.
+pub enum Plan {
+    Rename(Staged),
+    WriteInPlace,
+}
+
 impl Replacement<'_> {
-    /// Gives no staged file if the content must be written in place.
-    pub fn stage(&self, permit: &Permit) -> Result<Option<Staged>> {
-        let created = if self.file.create_parents {
+    /// Does all that can be done without touching the target. A failure leaves nothing behind.
+    pub fn stage(&self, permit: &Permit) -> Result<Plan> {
+        let new_directories = if self.file.create_parents {
             missing_ancestors(parent(self.target))
         } else {
             Vec::new()
         };
-        let staged = created
-            .last()
-            .map_or(Ok(()), fs::create_dir_all)
-            .map_err(Error::from)
-            .and_then(|()| self.prepare(permit));
-        staged.inspect_err(|_| {
-            created
-                .iter()
-                .rev()
-                .for_each(|directory| drop(fs::remove_dir(directory)))
-        })
-    }
-
-    fn prepare(&self, permit: &Permit) -> Result<Option<Staged>> {
-        // Only a refusal is a reason to write in place. On a full or failing disk that would lose the old content too.
-        let prepared = match Staged::beside(permit, self.target, &self.attributes) {
-            Err(error) if is_refusal(&error) => Err(Error::from(error).context(format!(
-                "cannot create a file in {}",
-                parent(self.target).display()
-            ))),
-            Err(error) => return Err(error.into()),
-            Ok(mut staged) => {
-                staged.fill(self.content)?;
-                let finished = staged.finish(
-                    &self.attributes,
-                    self.existing.as_ref().map(|_| self.target),
-                );
-                staged.sync()?;
-                finished.map(|()| staged)
+        let plan = self.prepare(permit, &new_directories);
+        if plan.is_err() {
+            for directory in new_directories.iter().rev() {
+                let _ = fs::remove_dir(directory);
             }
-        };
-        match (prepared, &self.scratch) {
-            (Ok(staged), _) => self.validate(permit, staged.path()).map(|()| Some(staged)),
-            (Err(_), Some(scratch)) if self.existing.is_some() => {
-                fs::write(scratch.join("content"), self.content)?;
-                self.validate(permit, &scratch.join("content"))
-                    .map(|()| None)
-            }
-            (Err(error), _) => Err(error),
         }
+        plan
     }
 
-    fn validate(&self, permit: &Permit, candidate: &Path) -> Result<()> {
-        let Some([program, args @ ..]) = self.validator.as_deref() else {
-            return Ok(());
+    fn prepare(&self, permit: &Permit, new_directories: &[PathBuf]) -> Result<Plan> {
+        if let Some(innermost) = new_directories.last() {
+            fs::create_dir_all(innermost)?;
+        }
+
+        let mut staged = match Staged::beside(permit, self.target, &self.attributes) {
+            Ok(staged) => staged,
+            Err(error) if is_denied(&error) => {
+                let doing = format!("cannot create a file in {}", parent(self.target).display());
+                return self.prepare_in_place(permit, Error::from(error).context(doing));
+            }
+            // On a full or failing disk, writing in place would lose the old content too.
+            Err(error) => return Err(error.into()),
         };
-        let fill = |word: &String| {
-            Vec::<std::ffi::OsString>::from_iter(
-                word.split("%s").map(|text| text.replace("%%", "%").into()),
-            )
-            .join(candidate.as_os_str())
+        staged.fill(self.content)?;
+
+        let original = if self.existing.is_some() {
+            Some(self.target)
+        } else {
+            None
         };
-        Command::new(fill(program))
-            .args(args.iter().map(fill))
-            .run(permit)
-            .map(drop)
-            .context("failed to validate")
+        let finished = staged.finish(&self.attributes, original);
+        staged.sync()?;
+        if let Err(error) = finished {
+            drop(staged);
+            return self.prepare_in_place(permit, error);
+        }
+
+        if let Some(validator) = &self.validator {
+            validator.run(permit, staged.path())?;
+        }
+        Ok(Plan::Rename(staged))
     }
 
-    pub fn commit(&self, permit: &Permit, staged: Option<Staged>) -> Result<Option<PathBuf>> {
-        let existing = self.existing.as_ref();
-        let backup = existing
-            .filter(|_| self.file.backup)
-            .map(|metadata| self.back_up(permit, metadata));
-        let backup = backup.transpose().context("cannot make a backup")?;
-        if existing.is_some() {
+    /// Falls back on writing in place if that is allowed, and otherwise fails with `obstacle`.
+    fn prepare_in_place(&self, permit: &Permit, obstacle: Error) -> Result<Plan> {
+        let (Some(scratch), Some(_)) = (&self.scratch, &self.existing) else {
+            return Err(obstacle);
+        };
+        let candidate = scratch.join("content");
+        fs::write(&candidate, self.content)?;
+        if let Some(validator) = &self.validator {
+            validator.run(permit, &candidate)?;
+        }
+        Ok(Plan::WriteInPlace)
+    }
+
+    /// Changes the target. Returns the backup, if one was made.
+    pub fn commit(&self, permit: &Permit, plan: Plan) -> Result<Option<PathBuf>> {
+        let mut backup = None;
+        if let Some(metadata) = &self.existing {
+            if self.file.backup {
+                backup = Some(
+                    self.back_up(permit, metadata)
+                        .context("cannot make a backup")?,
+                );
+            }
             self.attributes.unlock(permit, self.target)?;
         }
-        match staged.map(|staged| staged.rename(self.target)) {
-            Some(Ok(())) => self.attributes.set_flags(permit, self.target)?,
-            Some(Err(error)) if !is_refusal(&error) => return Err(error.into()),
-            Some(Err(error)) if self.scratch.is_none() => {
-                return Err(Error::from(error)
-                    .context("cannot replace it atomically, and unsafe_writes is off"));
-            }
-            _ => {
-                let mut file = fs::File::options().write(true).open(self.target)?;
-                self.attributes.apply(permit, self.target)?;
-                file.write_all(self.content)?;
-                file.set_len(self.content.len() as u64)?;
-                file.sync_all()?;
-            }
+        match plan {
+            Plan::Rename(staged) => self.rename(permit, staged)?,
+            Plan::WriteInPlace => self.write_in_place(permit)?,
         }
         Ok(backup)
     }
 
+    fn rename(&self, permit: &Permit, staged: Staged) -> Result<()> {
+        match staged.rename(self.target) {
+            Ok(()) => self.attributes.set_flags(permit, self.target),
+            Err(error) if !is_denied(&error) => Err(error.into()),
+            Err(_) if self.scratch.is_some() => self.write_in_place(permit),
+            Err(error) => {
+                Err(error).context("cannot replace it atomically, and unsafe_writes is off")
+            }
+        }
+    }
+
+    fn write_in_place(&self, permit: &Permit) -> Result<()> {
+        let mut file = fs::File::options().write(true).open(self.target)?;
+        self.attributes.apply(permit, self.target)?;
+        file.write_all(self.content)?;
+        file.set_len(self.content.len() as u64)?;
+        file.sync_all()?;
+        Ok(())
+    }
+
     fn back_up(&self, permit: &Permit, metadata: &Metadata) -> Result<PathBuf> {
-        let stamp = format!(
-            ".{}.{}",
-            std::process::id(),
-            crate::sys::attributes::timestamp()
-        );
         let mut name = self.file.path.clone().into_os_string();
-        name.push(stamp + "~");
+        name.push(format!(".{}.{}~", std::process::id(), clock::timestamp()));
         // The same process may back a file up twice in one second.
         while Path::new(&name).exists() {
             name.push("~");
         }
+        let backup = PathBuf::from(name);
+
         let attributes = Attributes::of(metadata);
-        let mut copy = Staged::beside(permit, name.as_ref(), &attributes)?;
+        let mut copy = Staged::beside(permit, &backup, &attributes)?;
         copy.fill(fs::File::open(self.target)?)?;
         copy.finish(&attributes, Some(self.target))?;
         copy.sync()?;
-        copy.rename(name.as_ref())?;
-        Ok(name.into())
+        copy.rename(&backup)?;
+        Ok(backup)
     }
 }
 
-fn is_refusal(error: &std::io::Error) -> bool {
-    use std::io::ErrorKind::{
-        CrossesDevices, PermissionDenied, ReadOnlyFilesystem, ResourceBusy, Unsupported,
-    };
+/// Whether the system forbids the operation, as opposed to failing at it.
+fn is_denied(error: &io::Error) -> bool {
     matches!(
         error.kind(),
-        PermissionDenied | ReadOnlyFilesystem | ResourceBusy | CrossesDevices | Unsupported
+        ErrorKind::PermissionDenied
+            | ErrorKind::ReadOnlyFilesystem
+            | ErrorKind::ResourceBusy
+            | ErrorKind::CrossesDevices
+            | ErrorKind::Unsupported
     )
 }

@@ -7,8 +7,10 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use super::attributes::{Attributes, creation_mode};
-use crate::sys::attributes as extended;
-use crate::{ErrorContext, Permit, Result};
+use super::paths::{parent, temporary_beside};
+use crate::sys::xattr;
+use crate::task::Permit;
+use crate::{ErrorContext, Result};
 
 const ACL: &CStr = c"system.posix_acl_access";
 /// These vouch for the old content.
@@ -23,12 +25,8 @@ pub struct Staged {
 impl Staged {
     /// Unless the file is to be left just as the system creates it, nobody can read it for now.
     pub fn beside(_permit: &Permit, target: &Path, attributes: &Attributes) -> io::Result<Self> {
-        let as_created = attributes
-            .mode
-            .or(attributes.owner)
-            .or(attributes.group)
-            .is_none();
-        let path = super::temporary_beside(target);
+        let as_created = attributes.mode.is_none() && !attributes.has_owner_or_group();
+        let path = temporary_beside(target);
         let file = fs::File::options()
             .write(true)
             .create_new(true)
@@ -42,16 +40,19 @@ impl Staged {
     }
 
     pub fn fill(&mut self, mut content: impl Read) -> io::Result<()> {
-        io::copy(&mut content, &mut self.file).map(drop)
+        io::copy(&mut content, &mut self.file)?;
+        Ok(())
     }
 
     /// Sets the attributes, with the extended ones of the `original`.
     pub fn finish(&self, attributes: &Attributes, original: Option<&Path>) -> Result<()> {
         attributes.set_owner(&self.path)?;
-        original
-            .map_or(Ok(()), |original| self.inherit(original))
-            .context("cannot keep the extended attributes")?;
-        if attributes.mode.is_none() && attributes.owner.or(attributes.group).is_some() {
+        if let Some(original) = original {
+            self.inherit(original)
+                .context("cannot keep the extended attributes")?;
+        }
+        // It was created unreadable, and no mode is there to open it up.
+        if attributes.mode.is_none() && attributes.has_owner_or_group() {
             let mut usual = Attributes::default();
             usual.mode = Some(creation_mode(false));
             usual.set_access(&self.path)?;
@@ -65,30 +66,31 @@ impl Staged {
 
     fn inherit(&self, original: &Path) -> io::Result<()> {
         // The directory's default ACL must not add to what the original allowed.
-        if extended::get(&self.path, ACL)?.is_some() {
-            extended::remove(&self.path, ACL)?;
+        if xattr::get(&self.path, ACL)?.is_some() {
+            xattr::remove(&self.path, ACL)?;
         }
-        for name in extended::names(original)?
-            .iter()
-            .filter(|name| !NOT_INHERITED.contains(&name.as_c_str()))
-        {
-            let Some(mut value) = extended::get(original, name)? else {
+        for name in &xattr::names(original)? {
+            if NOT_INHERITED.contains(&name.as_c_str()) {
+                continue;
+            }
+            let Some(mut value) = xattr::get(original, name)? else {
                 continue;
             };
             if name.as_c_str() == ACL {
                 close_acl(&mut value);
             }
-            if extended::get(&self.path, name).ok().flatten().as_ref() != Some(&value) {
-                extended::set(&self.path, name, &value)?;
+            let present = xattr::get(&self.path, name).unwrap_or(None);
+            if present.as_ref() != Some(&value) {
+                xattr::set(&self.path, name, &value)?;
             }
         }
         Ok(())
     }
 
-    pub fn rename(&self, target: &Path) -> io::Result<()> {
+    pub fn rename(self, target: &Path) -> io::Result<()> {
         fs::rename(&self.path, target)?;
         // The change is made by now, and not every directory can be opened or synced.
-        let _ = fs::File::open(super::parent(target)).and_then(|directory| directory.sync_all());
+        let _ = fs::File::open(parent(target)).and_then(|directory| directory.sync_all());
         Ok(())
     }
 }
@@ -102,12 +104,18 @@ impl Drop for Staged {
 /// Setting an ACL also sets the permissions, to the old ones. This shuts the mask and "other" entries,
 /// which the final `chmod` opens as far as is wanted.
 fn close_acl(acl: &mut [u8]) {
-    for entry in acl
-        .get_mut(4..)
-        .unwrap_or_default()
-        .chunks_exact_mut(8)
-        .filter(|entry| matches!(entry[0], 0x10 | 0x20))
-    {
-        entry[2] = 0;
+    // Linux stores a header, and then entries of a tag (2 bytes), permissions (2) and an id (4).
+    const HEADER_SIZE: usize = 4;
+    const ENTRY_SIZE: usize = 8;
+    const MASK_TAG: u8 = 0x10;
+    const OTHER_TAG: u8 = 0x20;
+    const PERMISSIONS_OFFSET: usize = 2;
+
+    let entries = acl.get_mut(HEADER_SIZE..).unwrap_or_default();
+    for entry in entries.chunks_exact_mut(ENTRY_SIZE) {
+        let tag = entry[0];
+        if tag == MASK_TAG || tag == OTHER_TAG {
+            entry[PERMISSIONS_OFFSET] = 0;
+        }
     }
 }

@@ -2,10 +2,11 @@
 
 use std::time::{Duration, SystemTime};
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use ureq::http::{Method, Uri};
 
-use super::{Client, Response, percent_encode};
-use crate::value::base64;
+use super::{Client, Response, UrlOptions, percent_encode};
 use crate::{Error, ErrorContext, Result};
 
 const MAX_ATTEMPTS: u32 = 3;
@@ -64,32 +65,31 @@ impl Exchange<'_> {
 
 fn parse(url: &str) -> Result<Uri> {
     let uri: Uri = url.parse().context("the URL is not valid")?;
-    matches!(uri.scheme_str(), Some("http" | "https"))
-        .then_some(uri)
-        .context("the URL must start with http:// or https://")
+    match uri.scheme_str() {
+        Some("http" | "https") => Ok(uri),
+        _ => Err(Error::msg("the URL must start with http:// or https://")),
+    }
+}
+
+/// The header for basic authentication, if the options name a user.
+fn basic_credentials(options: &UrlOptions) -> Option<(String, String)> {
+    let user = options.url_username.as_deref().unwrap_or_default();
+    if user.is_empty() {
+        return None;
+    }
+    let password = match &options.url_password {
+        Some(password) => password.expose().as_str(),
+        None => "",
+    };
+    let encoded = STANDARD.encode(format!("{user}:{password}"));
+    Some(("Authorization".to_owned(), format!("Basic {encoded}")))
 }
 
 fn follow(client: &Client, mut hop: Hop, allowed: &[u16]) -> Result<Response> {
-    let options = &client.options;
-    let mut credentials = options
-        .url_username
-        .as_ref()
-        .filter(|user| !user.is_empty())
-        .map(|user| {
-            let password = options
-                .url_password
-                .as_ref()
-                .map_or("", |password| password.expose());
-            (
-                "Authorization".to_owned(),
-                format!(
-                    "Basic {}",
-                    base64::encode(format!("{user}:{password}").as_bytes())
-                ),
-            )
-        });
-    hop.headers
-        .extend(credentials.take_if(|_| options.force_basic_auth));
+    let mut credentials = basic_credentials(&client.options);
+    if client.options.force_basic_auth {
+        hop.headers.extend(credentials.take());
+    }
     for _ in 0..=MAX_REDIRECTS {
         let response = with_retries(client, &hop, allowed)?;
         let mut challenges = response
@@ -173,7 +173,7 @@ fn resolve(base: &Uri, location: &str) -> String {
         [b'/', ..] => root + location,
         [] | [b'?', ..] => root + base.path() + location,
         _ => {
-            let mut segments = Vec::from_iter(base.path().split('/').skip(1));
+            let mut segments: Vec<&str> = base.path().split('/').skip(1).collect();
             segments.pop();
             let mut rest = location.strip_prefix("./").unwrap_or(location);
             while let Some(below) = rest.strip_prefix("../") {
@@ -217,18 +217,9 @@ fn with_retries(client: &Client, hop: &Hop, allowed: &[u16]) -> Result<Response>
 }
 
 fn retry_after(header: &str) -> Option<Duration> {
-    let until = || {
-        Some(
-            httpdate::parse_http_date(header)
-                .ok()?
-                .duration_since(SystemTime::now())
-                .unwrap_or_default(),
-        )
-    };
-    header
-        .trim()
-        .parse()
-        .ok()
-        .map(Duration::from_secs)
-        .or_else(until)
+    if let Ok(seconds) = header.trim().parse() {
+        return Some(Duration::from_secs(seconds));
+    }
+    let date = httpdate::parse_http_date(header).ok()?;
+    Some(date.duration_since(SystemTime::now()).unwrap_or_default())
 }

@@ -1,8 +1,11 @@
+//! The options of a module that fetches URLs.
+
 use std::path::PathBuf;
 
 use ansible_module_derive::ModuleArgs;
 
-use crate::{Error, Result, Secret};
+use crate::types::Secret;
+use crate::{Error, Result};
 
 /// Ansible's usual options for a module that fetches URLs. Flatten them in.
 #[doc(alias = "url_argument_spec")]

@@ -1,3 +1,5 @@
+//! Building a request, whose type says whether sending it needs a permit.
+
 use std::marker::PhantomData;
 
 use serde::Serialize;
@@ -5,7 +7,8 @@ use ureq::http::Method;
 
 use super::exchange::Exchange;
 use super::{Client, Response, encode};
-use crate::{Permit, Result};
+use crate::Result;
+use crate::task::Permit;
 
 /// Marks a request that changes nothing.
 #[non_exhaustive]
@@ -51,9 +54,9 @@ impl<'a, Effect> Request<'a, Effect> {
     /// Adds a query parameter, encoded.
     pub fn query(mut self, name: &str, value: &str) -> Self {
         // A fragment is never sent, and would swallow the parameter.
-        self.exchange
-            .url
-            .truncate(self.exchange.url.find('#').unwrap_or(usize::MAX));
+        if let Some(fragment) = self.exchange.url.find('#') {
+            self.exchange.url.truncate(fragment);
+        }
         let separator = if self.exchange.url.contains('?') {
             '&'
         } else {

@@ -1,3 +1,5 @@
+//! Reading a response.
+
 use std::borrow::Cow;
 
 use crate::value::json_reader;

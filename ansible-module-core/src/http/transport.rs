@@ -14,7 +14,7 @@ use ureq::unversioned::transport::{ConnectProxyConnector, Connector, NextTimeout
 use super::exchange::Hop;
 use super::tls::Tls;
 use super::{Response, UrlOptions, proxy};
-use crate::sys::accounts;
+use crate::sys::name_service;
 use crate::{Error, Result};
 
 const MAX_BODY_SIZE: u64 = 256 << 20;
@@ -34,7 +34,7 @@ pub struct Failure {
 
 impl Transport {
     pub fn new(options: &UrlOptions) -> Result<Self> {
-        accounts::use_built_in_host_lookup();
+        name_service::use_built_in_host_lookup();
         Ok(Self {
             options: options.clone(),
             tls: Tls::new(options)?,
@@ -164,7 +164,7 @@ impl Resolver for HostResolver {
                 let listing = uri
                     .host()
                     .filter(|_| may_ask)
-                    .and_then(|host| accounts::getent("ahosts", host))
+                    .and_then(|host| name_service::getent("ahosts", host))
                     .unwrap_or_default();
                 let port = uri
                     .port_u16()

@@ -1,11 +1,13 @@
-//! Users and groups. A static executable cannot load the name service's libraries, so the host's own
-//! `getent` answers for what is not in `/etc/passwd` and `/etc/group`.
+//! Users and groups, from `/etc/passwd` and `/etc/group` or else from the name service.
+//!
+//! The tables are read by hand because `getpwnam` would load libraries, which a static executable cannot.
 
-use std::ffi::CString;
-use std::io::Read;
-use std::os::fd::AsRawFd;
+use super::name_service::getent;
 
-use super::{c, check};
+// The columns of a table. Only `passwd` has a home.
+const NAME: usize = 0;
+const ID: usize = 2;
+const HOME: usize = 5;
 
 #[derive(Clone, Copy)]
 pub enum Database {
@@ -16,115 +18,111 @@ pub enum Database {
 impl Database {
     /// The id for a name. A number stands for itself.
     pub fn id(self, name: &str) -> Option<u32> {
-        name.parse().ok().or_else(|| {
-            String::from_utf8_lossy(self.entry(0, name)?.get(2)?)
-                .parse()
-                .ok()
-        })
+        if let Ok(number) = name.parse() {
+            return Some(number);
+        }
+        let entry = self.find(NAME, name)?;
+        String::from_utf8_lossy(entry.field(ID)?).parse().ok()
     }
 
     /// The name for an id, or else its digits.
     pub fn name(self, id: u32) -> String {
         let digits = id.to_string();
-        self.entry(2, &digits).map_or(digits, |entry| {
-            String::from_utf8_lossy(&entry[0]).into_owned()
-        })
+        if let Some(entry) = self.find(ID, &digits)
+            && let Some(name) = entry.field(NAME)
+        {
+            return String::from_utf8_lossy(name).into_owned();
+        }
+        digits
     }
 
-    fn entry(self, column: usize, key: &str) -> Option<Vec<Vec<u8>>> {
+    fn find(self, column: usize, key: &str) -> Option<Entry> {
         let database = match self {
             Self::Users => "passwd",
             Self::Groups => "group",
         };
-        let entries = |table: &[u8]| -> Vec<Vec<Vec<u8>>> {
-            let fields = |line: &[u8]| {
-                line.split(|byte| *byte == b':')
-                    .map(<[u8]>::to_vec)
-                    .collect()
-            };
-            table.split(|byte| *byte == b'\n').map(fields).collect()
-        };
-        let local = entries(&std::fs::read(format!("/etc/{database}")).unwrap_or_default());
-        let matching = |entry: &Vec<Vec<u8>>| entry.len() > 2 && entry[column] == key.as_bytes();
-        local
-            .into_iter()
-            .find(matching)
-            .or_else(|| entries(&getent(database, key)?).into_iter().next())
+        let table = std::fs::read(format!("/etc/{database}")).unwrap_or_default();
+        if let Some(entry) = find_in_table(&table, column, key) {
+            return Some(entry);
+        }
+        let answer = getent(database, key)?;
+        entries(&answer).next()
     }
 }
 
-/// Started by hand, because every module links this, and `std::process` would add 50 kB to each.
-pub fn getent(database: &str, key: &str) -> Option<Vec<u8>> {
-    if key.is_empty() || key.starts_with('-') {
+/// The home directory of the user with this name.
+pub fn home_of(user: &str) -> Option<Vec<u8>> {
+    let entry = Database::Users.find(NAME, user)?;
+    // `getent` also takes an id, but `~0` does not mean root's home.
+    if entry.field(NAME)? != user.as_bytes() {
         return None;
     }
-    let (database, key) = (CString::new(database).ok()?, CString::new(key).ok()?);
-    let words = [
-        c"getent".as_ptr(),
-        database.as_ptr(),
-        key.as_ptr(),
-        std::ptr::null(),
-    ];
-    let (mut reader, writer) = std::io::pipe().ok()?;
-    // SAFETY: the child makes only calls that are safe after a fork, on strings that end in NUL.
-    let child = check(unsafe {
-        let child = c::fork();
-        if child == 0 {
-            c::dup2(writer.as_raw_fd(), 1);
-            for program in [
-                c"/usr/bin/getent",
-                c"/bin/getent",
-                c"/run/current-system/sw/bin/getent",
-            ] {
-                c::execv(program.as_ptr(), words.as_ptr());
-            }
-            c::_exit(127);
-        }
-        child
-    })
-    .ok()?;
-    drop(writer);
-    let (mut answer, mut status) = (Vec::new(), -1);
-    let read = reader.read_to_end(&mut answer);
-    // SAFETY: `status` is valid for the call.
-    unsafe { c::waitpid(child, &mut status, 0) };
-    (read.is_ok() && status == 0).then_some(answer)
+    Some(entry.field(HOME)?.to_vec())
+}
+
+/// The home directory of the user whom this process runs as.
+pub fn own_home() -> Option<Vec<u8>> {
+    let entry = Database::Users.find(ID, &own_uid().to_string())?;
+    Some(entry.field(HOME)?.to_vec())
 }
 
 pub fn own_uid() -> u32 {
-    c::geteuid()
+    // SAFETY: `geteuid` takes nothing and cannot fail.
+    unsafe { libc::geteuid() }
 }
 
-pub fn home_of(user: &str) -> Option<Vec<u8>> {
-    Database::Users
-        .entry(0, user)
-        .filter(|entry| entry[0] == user.as_bytes())?
-        .into_iter()
-        .nth(5)
+/// One line of a table. It stays in bytes, since a home's path need not be UTF-8.
+struct Entry {
+    line: Vec<u8>,
 }
 
-pub fn own_home() -> Option<Vec<u8>> {
-    Database::Users
-        .entry(2, &own_uid().to_string())?
-        .into_iter()
-        .nth(5)
+impl Entry {
+    fn field(&self, column: usize) -> Option<&[u8]> {
+        self.line.split(|byte| *byte == b':').nth(column)
+    }
 }
 
-/// Keeps a static glibc to its built-in sources of host names: loading the host's libraries could crash it.
-#[cfg(feature = "http")]
-pub fn use_built_in_host_lookup() {
-    #[cfg(all(target_os = "linux", target_env = "gnu", target_feature = "crt-static"))]
-    {
-        unsafe extern "C" {
-            fn __nss_configure_lookup(
-                database: *const std::ffi::c_char,
-                services: *const std::ffi::c_char,
-            ) -> std::ffi::c_int;
-        }
-        static CONFIGURED: std::sync::Once = std::sync::Once::new();
-        // SAFETY: both strings end in NUL, and it runs once, before this crate's first lookup.
-        CONFIGURED.call_once(|| unsafe {
-            __nss_configure_lookup(c"hosts".as_ptr(), c"files dns".as_ptr());
-        });
+fn entries(table: &[u8]) -> impl Iterator<Item = Entry> {
+    let lines = table.split(|byte| *byte == b'\n');
+    lines.map(|line| Entry {
+        line: line.to_vec(),
+    })
+}
+
+/// The first entry with `key` in this column. A line without an id is skipped.
+fn find_in_table(table: &[u8], column: usize, key: &str) -> Option<Entry> {
+    entries(table)
+        .find(|entry| entry.field(ID).is_some() && entry.field(column) == Some(key.as_bytes()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TABLE: &[u8] = b"web\n\nweb:x:33:34::/srv/caf\xe9:/bin/sh\nalias:x:33:34::/:/bin/sh\n";
+
+    #[test]
+    fn a_short_line_is_skipped_and_bytes_are_kept() {
+        let entry = find_in_table(TABLE, NAME, "web").unwrap();
+        assert_eq!(entry.field(HOME).unwrap(), b"/srv/caf\xe9");
+    }
+
+    #[test]
+    fn the_first_entry_with_an_id_wins() {
+        let entry = find_in_table(TABLE, ID, "33").unwrap();
+        assert_eq!(entry.field(NAME).unwrap(), b"web");
+    }
+
+    #[test]
+    fn only_the_whole_of_the_right_column_matches() {
+        assert!(find_in_table(TABLE, NAME, "we").is_none());
+        assert!(find_in_table(TABLE, NAME, "").is_none());
+        assert!(find_in_table(TABLE, ID, "34").is_none());
+    }
+
+    #[test]
+    fn an_id_is_not_a_user_name() {
+        assert!(home_of("root").is_some());
+        assert_eq!(home_of("0"), None);
     }
 }

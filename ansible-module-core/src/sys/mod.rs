@@ -3,18 +3,23 @@
 
 pub mod accounts;
 #[cfg(feature = "files")]
-pub mod attributes;
-mod c;
+pub mod clock;
+pub mod name_service;
 #[cfg(feature = "command")]
 pub mod process;
 pub mod stdio;
 pub mod sudden_exit;
+#[cfg(feature = "files")]
+pub mod umask;
+#[cfg(feature = "files")]
+pub mod xattr;
 
 use std::hash::{BuildHasher, RandomState};
 use std::io;
 
-fn check<T: PartialOrd + Default>(returned: T) -> io::Result<T> {
-    if returned < T::default() {
+/// Turns the negative number with which a C function fails into the error that `errno` names.
+fn check<T: PartialOrd + From<i8>>(returned: T) -> io::Result<T> {
+    if returned < T::from(0) {
         Err(io::Error::last_os_error())
     } else {
         Ok(returned)
@@ -23,5 +28,7 @@ fn check<T: PartialOrd + Default>(returned: T) -> io::Result<T> {
 
 /// An unguessable part for a temporary file's name.
 pub fn random_suffix() -> String {
-    format!("{:016x}", RandomState::new().hash_one(std::process::id()))
+    // The standard library seeds its hashers from the system, so this needs no crate.
+    let number = RandomState::new().hash_one(std::process::id());
+    format!("{number:016x}")
 }

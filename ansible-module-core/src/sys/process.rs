@@ -1,4 +1,6 @@
 //! Feeding a child process and collecting its output, in one thread and without deadlock.
+//!
+//! `Child::wait_with_output` has no timeout, and would wait for any daemon that holds the pipes.
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
@@ -8,12 +10,16 @@ use std::time::{Duration, Instant};
 
 use super::check;
 
+const FIRST_PAUSE: Duration = Duration::from_micros(50);
 /// The longest wait between looks at a child whose pipes are quiet.
 const LONGEST_PAUSE: Duration = Duration::from_millis(50);
+/// The most that a pipe can hold.
+const PIPE_CAPACITY: u64 = 1024 * 1024;
 
 pub struct Finished {
     pub status: ExitStatus,
-    pub output: [Vec<u8>; 2],
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
     pub timed_out: bool,
 }
 
@@ -21,54 +27,104 @@ pub struct Finished {
 /// With a `timeout`, the child must lead its own process group.
 pub fn communicate(
     mut child: Child,
-    mut input: &[u8],
+    input: &[u8],
     timeout: Option<Duration>,
 ) -> io::Result<Finished> {
     let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-    let mut stdin = non_blocking(child.stdin.take())?;
-    let mut readers = [
-        non_blocking(child.stdout.take())?,
-        non_blocking(child.stderr.take())?,
-    ];
-    let mut output = [Vec::new(), Vec::new()];
-    let mut pause = Duration::from_micros(50);
+    let mut stdin = Feeder {
+        pipe: non_blocking(child.stdin.take())?,
+        rest: input,
+    };
+    let mut stdout = Collector::new(non_blocking(child.stdout.take())?);
+    let mut stderr = Collector::new(non_blocking(child.stderr.take())?);
+    let mut pause = FIRST_PAUSE;
     let mut timed_out = false;
+
     loop {
+        // In this order, so that all that the child wrote before it ended is read.
         let status = child.try_wait()?;
-        for (reader, collected) in readers.iter_mut().zip(&mut output) {
-            drain(reader, collected)?;
-        }
+        stdout.read_available()?;
+        stderr.read_available()?;
         if let Some(status) = status {
             return Ok(Finished {
                 status,
-                output,
+                stdout: stdout.bytes,
+                stderr: stderr.bytes,
                 timed_out,
             });
         }
-        match stdin.as_mut().map(|pipe| pipe.write(input)) {
-            Some(Ok(written)) if written < input.len() => input = &input[written..],
-            Some(Err(error))
-                if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
-            _ => stdin = None,
-        }
+
+        stdin.write_some();
         if !timed_out && deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             timed_out = true;
-            // SAFETY: the child has not been reaped, so its id still names its own group.
-            unsafe { libc::killpg(child.id() as libc::pid_t, libc::SIGKILL) };
-            // It may have left that group.
-            let _ = child.kill();
+            kill_group(&mut child);
         }
-        if stdin.is_none() && readers.iter().all(Option::is_none) {
+
+        if stdin.pipe.is_none() && stdout.pipe.is_none() && stderr.pipe.is_none() {
             std::thread::sleep(pause);
             pause = LONGEST_PAUSE.min(pause * 2);
         } else {
-            wait_for([
-                (&stdin, libc::POLLOUT),
-                (&readers[0], libc::POLLIN),
-                (&readers[1], libc::POLLIN),
+            wait_for(&mut [
+                event(stdin.pipe.as_ref(), libc::POLLOUT),
+                event(stdout.pipe.as_ref(), libc::POLLIN),
+                event(stderr.pipe.as_ref(), libc::POLLIN),
             ]);
         }
     }
+}
+
+/// The child's input. The pipe is closed once all is written or the child stops reading.
+struct Feeder<'a> {
+    pipe: Option<File>,
+    rest: &'a [u8],
+}
+
+impl Feeder<'_> {
+    fn write_some(&mut self) {
+        let Some(pipe) = &mut self.pipe else { return };
+        match pipe.write(self.rest) {
+            Ok(written) if written < self.rest.len() => self.rest = &self.rest[written..],
+            Err(error)
+                if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
+            Ok(_) | Err(_) => self.pipe = None,
+        }
+    }
+}
+
+/// One of the child's outputs. The pipe is closed at its end.
+struct Collector {
+    pipe: Option<File>,
+    bytes: Vec<u8>,
+}
+
+impl Collector {
+    fn new(pipe: Option<File>) -> Self {
+        Self {
+            pipe,
+            bytes: Vec::new(),
+        }
+    }
+
+    /// Reads no more than a pipe can hold, so that an endless writer cannot hold up the timeout.
+    fn read_available(&mut self) -> io::Result<()> {
+        let Some(pipe) = &self.pipe else {
+            return Ok(());
+        };
+        match pipe.take(PIPE_CAPACITY).read_to_end(&mut self.bytes) {
+            Ok(0) => self.pipe = None,
+            Ok(_) => {}
+            Err(error) if error.kind() == ErrorKind::WouldBlock => {}
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+}
+
+fn kill_group(child: &mut Child) {
+    // SAFETY: the child has not been reaped, so its id still names its own group.
+    unsafe { libc::killpg(child.id() as libc::pid_t, libc::SIGKILL) };
+    // It may have left that group.
+    let _ = child.kill();
 }
 
 fn non_blocking(pipe: Option<impl Into<OwnedFd>>) -> io::Result<Option<File>> {
@@ -80,31 +136,25 @@ fn non_blocking(pipe: Option<impl Into<OwnedFd>>) -> io::Result<Option<File>> {
     Ok(Some(pipe.into()))
 }
 
-/// Reads what is there, but no more than a pipe can hold, so that an endless writer cannot hold up the timeout.
-fn drain(reader: &mut Option<File>, collected: &mut Vec<u8>) -> io::Result<()> {
-    match reader
-        .as_ref()
-        .map(|pipe| pipe.take(1 << 20).read_to_end(collected))
-    {
-        Some(Ok(0)) => *reader = None,
-        Some(Err(error)) if error.kind() != ErrorKind::WouldBlock => return Err(error),
-        _ => {}
-    }
-    Ok(())
-}
-
-fn wait_for(pipes: [(&Option<File>, libc::c_short); 3]) {
-    let mut polled = pipes.map(|(pipe, events)| libc::pollfd {
-        fd: pipe.as_ref().map_or(-1, File::as_raw_fd),
+fn event(pipe: Option<&File>, events: libc::c_short) -> libc::pollfd {
+    // `poll` ignores a negative descriptor.
+    let fd = pipe.map_or(-1, File::as_raw_fd);
+    libc::pollfd {
+        fd,
         events,
         revents: 0,
-    });
-    // SAFETY: the pointer and the count describe `polled`. An error only ends the wait early.
+    }
+}
+
+/// Sleeps until one of the events happens, or for the longest pause.
+fn wait_for(events: &mut [libc::pollfd]) {
+    let milliseconds = LONGEST_PAUSE.as_millis() as libc::c_int;
+    // SAFETY: the pointer and the count describe `events`. An error only ends the wait early.
     unsafe {
         libc::poll(
-            polled.as_mut_ptr(),
-            3,
-            LONGEST_PAUSE.as_millis() as libc::c_int,
+            events.as_mut_ptr(),
+            events.len() as libc::nfds_t,
+            milliseconds,
         )
     };
 }

@@ -2,68 +2,104 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::os::fd::{AsFd, AsRawFd};
-use std::os::unix::fs::FileExt;
+use std::os::fd::{AsFd, AsRawFd, RawFd};
+use std::os::unix::fs::{FileExt, OpenOptionsExt};
 
-use super::{c, check};
+use super::{check, random_suffix};
 
 /// The original streams. Descriptors 1 and 2 now lead to files, which unlike pipes never fill up.
 pub struct Diverted {
     pub input: File,
     pub output: File,
-    captures: [(File, u64); 2],
+    stdout: Capture,
+    stderr: Capture,
 }
 
 impl Diverted {
     pub fn new() -> io::Result<Self> {
         let input = io::stdin().as_fd().try_clone_to_owned()?.into();
         let output = io::stdout().as_fd().try_clone_to_owned()?.into();
-        let captures = [(anonymous_file()?, 0), (anonymous_file()?, 0)];
-        for (file, descriptor) in [
-            (&File::open("/dev/null")?, 0),
-            (&captures[0].0, 1),
-            (&captures[1].0, 2),
-        ] {
-            // SAFETY: `file` is open, and the standard descriptors stay valid.
-            check(unsafe { c::dup2(file.as_raw_fd(), descriptor) })?;
-        }
+        let stdout = Capture::new()?;
+        let stderr = Capture::new()?;
+
+        redirect(libc::STDIN_FILENO, &File::open("/dev/null")?)?;
+        redirect(libc::STDOUT_FILENO, &stdout.file)?;
+        redirect(libc::STDERR_FILENO, &stderr.file)?;
         Ok(Self {
             input,
             output,
-            captures,
+            stdout,
+            stderr,
         })
     }
 
     /// Up to `limit` bytes of what was written to stdout and to stderr since the last call.
     pub fn take_stray(&mut self, limit: usize) -> [Vec<u8>; 2] {
         let _ = io::stdout().flush();
-        self.captures.each_mut().map(|(file, seen)| {
-            let length = file.metadata().map_or(0, |metadata| metadata.len());
-            let mut text = vec![0; length.saturating_sub(*seen).min(limit as u64) as usize];
-            let read = file.read_exact_at(&mut text, std::mem::replace(seen, length));
-            read.map_or_else(|_| Vec::new(), |()| text)
-        })
+        [self.stdout.take_new(limit), self.stderr.take_new(limit)]
     }
 }
 
-/// A file with no name, in memory where the system can, so that no secret reaches the disk.
-fn anonymous_file() -> io::Result<File> {
-    #[cfg(target_os = "linux")]
-    if let Some(memfd_create) = c::linux::SYS_MEMFD_CREATE {
-        use c::linux::{F_SETFL, MFD_CLOEXEC, O_APPEND, fcntl, syscall};
-        use std::os::fd::{FromRawFd, RawFd};
-        // SAFETY: the name ends in NUL, and nothing else owns the new descriptor.
-        unsafe {
-            if let Ok(descriptor) =
-                check(syscall(memfd_create, c"output".as_ptr(), MFD_CLOEXEC) as RawFd)
-            {
-                fcntl(descriptor, F_SETFL, O_APPEND);
-                return Ok(File::from_raw_fd(descriptor));
-            }
+fn redirect(standard: RawFd, file: &File) -> io::Result<()> {
+    // SAFETY: `file` is open, and the standard descriptor stays valid.
+    check(unsafe { libc::dup2(file.as_raw_fd(), standard) })?;
+    Ok(())
+}
+
+/// A file that collects one stream.
+struct Capture {
+    file: File,
+    /// How many of its bytes have been dealt with.
+    seen: u64,
+}
+
+impl Capture {
+    fn new() -> io::Result<Self> {
+        // In memory where the system can, so that no secret reaches the disk.
+        let file = memory_file().or_else(|_| unlinked_file())?;
+        Ok(Self { file, seen: 0 })
+    }
+
+    /// The first `limit` bytes of what is new. The rest is skipped.
+    fn take_new(&mut self, limit: usize) -> Vec<u8> {
+        let start = self.seen;
+        self.seen = self.file.metadata().map_or(0, |metadata| metadata.len());
+
+        let length = self.seen.saturating_sub(start).min(limit as u64);
+        let mut text = vec![0; length as usize];
+        match self.file.read_exact_at(&mut text, start) {
+            Ok(()) => text,
+            Err(_) => Vec::new(),
         }
     }
-    use std::os::unix::fs::OpenOptionsExt;
-    let path = std::env::temp_dir().join(format!("ansible-output-{}", super::random_suffix()));
+}
+
+#[cfg(target_os = "linux")]
+fn memory_file() -> io::Result<File> {
+    use std::os::fd::FromRawFd;
+
+    // A raw system call, because glibc has a function for it only from 2.27 on.
+    // SAFETY: the name ends in NUL, and nothing else owns the new descriptor.
+    unsafe {
+        let created = libc::syscall(
+            libc::SYS_memfd_create,
+            c"output".as_ptr(),
+            libc::MFD_CLOEXEC,
+        );
+        let descriptor = check(created)? as RawFd;
+        libc::fcntl(descriptor, libc::F_SETFL, libc::O_APPEND);
+        Ok(File::from_raw_fd(descriptor))
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn memory_file() -> io::Result<File> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// A temporary file whose name is removed at once.
+fn unlinked_file() -> io::Result<File> {
+    let path = std::env::temp_dir().join(format!("ansible-output-{}", random_suffix()));
     let file = File::options()
         .read(true)
         .append(true)

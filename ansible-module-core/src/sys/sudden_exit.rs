@@ -4,8 +4,7 @@ use std::fs::File;
 use std::os::fd::AsRawFd;
 use std::sync::atomic::{AtomicI32, Ordering};
 
-use super::c;
-
+/// The descriptor that takes the result, or -1 while nothing is watched.
 static OUTPUT: AtomicI32 = AtomicI32::new(-1);
 
 /// While it lives, `exit` and `abort` print a fixed failure. Nothing more is safe at that point.
@@ -16,8 +15,8 @@ impl Watch {
         OUTPUT.store(output.as_raw_fd(), Ordering::SeqCst);
         // SAFETY: both handlers call only what is safe in a signal handler.
         unsafe {
-            c::atexit(on_exit);
-            c::signal(c::SIGABRT, on_abort as *const () as usize);
+            libc::atexit(on_exit);
+            libc::signal(libc::SIGABRT, on_abort as *const () as libc::sighandler_t);
         }
         Self
     }
@@ -46,8 +45,8 @@ fn fail(result: &str) {
     if output >= 0 {
         // SAFETY: the descriptor is open while the watch lives. Leaving at once also avoids a core dump with secrets.
         unsafe {
-            c::write(output, result.as_ptr().cast(), result.len());
-            c::_exit(1);
+            libc::write(output, result.as_ptr().cast(), result.len());
+            libc::_exit(1);
         }
     }
 }

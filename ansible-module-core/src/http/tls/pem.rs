@@ -1,3 +1,5 @@
+//! Reading certificates and keys from PEM files.
+
 use std::path::Path;
 
 use rustls::pki_types::pem::PemObject;
