@@ -9,6 +9,7 @@ mod modules {
 }
 
 mod plugins {
+    mod dotenv;
     pub mod envfile;
     pub mod filters;
     pub mod lastline;

@@ -18,8 +18,8 @@ pub struct Server {
 impl Server {
     /// Listens on this port, or on a free one for 0.
     pub fn start(port: u16, token: &str) -> std::io::Result<Self> {
-        let http =
-            Arc::new(tiny_http::Server::http(("127.0.0.1", port)).map_err(std::io::Error::other)?);
+        let http = tiny_http::Server::http(("127.0.0.1", port)).map_err(std::io::Error::other)?;
+        let http = Arc::new(http);
         let server = Self {
             http: http.clone(),
             writes: Arc::default(),
@@ -32,8 +32,9 @@ impl Server {
         std::thread::spawn(move || {
             for mut request in http.incoming_requests() {
                 let (status, body) = service.answer(&mut request);
-                let _ = request
-                    .respond(Response::from_string(body.to_string()).with_status_code(status));
+                let response = Response::from_string(body.to_string()).with_status_code(status);
+                // A client that has gone away needs no answer.
+                let _ = request.respond(response);
             }
         });
         Ok(server)
@@ -64,39 +65,53 @@ struct Service {
 
 impl Service {
     fn answer(&mut self, request: &mut Request) -> (u16, Value) {
-        let app = match request.url().strip_prefix("/apps/") {
-            Some(app) => app.to_owned(),
-            None if request.url() == "/writes" => {
-                return (200, json!(self.writes.load(Ordering::SeqCst)));
-            }
-            None => return (400, json!({"error": "unknown path"})),
+        if request.url() == "/writes" {
+            return (200, json!(self.writes.load(Ordering::SeqCst)));
+        }
+        let Some(app) = request.url().strip_prefix("/apps/") else {
+            return (400, json!({"error": "unknown path"}));
         };
-        let offered = request
-            .headers()
-            .iter()
-            .find(|header| header.field.equiv("Authorization"));
-        let offered = offered.map_or("", |header| header.value.as_str());
+        let app = app.to_owned();
+
+        let offered = authorization(request);
         if offered != self.credentials {
             // Real services echo credentials too, which is what masking is for.
             return (401, json!({"error": format!("refused: {offered}")}));
         }
+
         match request.method() {
-            Method::Get => {
-                return self
-                    .releases
-                    .get(&app)
-                    .map_or((404, json!({"error": "not deployed"})), |live| {
-                        (200, live.clone())
-                    });
-            }
-            Method::Delete => self.releases.remove(&app),
-            Method::Put => match serde_json::from_reader(request.as_reader()) {
-                Ok(release) => self.releases.insert(app, release),
-                Err(error) => return (400, json!({"error": error.to_string()})),
+            Method::Get => match self.releases.get(&app) {
+                Some(live) => (200, live.clone()),
+                None => (404, json!({"error": "not deployed"})),
             },
-            _ => return (405, json!({"error": "unknown method"})),
-        };
+            Method::Put => match serde_json::from_reader(request.as_reader()) {
+                Ok(release) => {
+                    self.releases.insert(app, release);
+                    self.count_write()
+                }
+                Err(error) => (400, json!({"error": error.to_string()})),
+            },
+            Method::Delete => {
+                self.releases.remove(&app);
+                self.count_write()
+            }
+            _ => (405, json!({"error": "unknown method"})),
+        }
+    }
+
+    /// Counts a change, and gives the answer to it.
+    fn count_write(&self) -> (u16, Value) {
         self.writes.fetch_add(1, Ordering::SeqCst);
         (200, json!({}))
     }
+}
+
+/// The `Authorization` header, or an empty text.
+fn authorization(request: &Request) -> &str {
+    for header in request.headers() {
+        if header.field.equiv("Authorization") {
+            return header.value.as_str();
+        }
+    }
+    ""
 }

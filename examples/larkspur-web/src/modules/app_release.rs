@@ -1,3 +1,5 @@
+//! A module that manages something through an HTTP API.
+
 use ansible_module_core::http::{Client, UrlOptions, encode};
 use ansible_module_core::prelude::*;
 
@@ -40,38 +42,43 @@ impl Module for AppRelease {
 
     fn run(self, ctx: &mut Context) -> Result<Release> {
         // A null counts as given, so `required_if` lets it through. Here it would undeploy.
+        if self.state == State::Present && self.version.is_none() {
+            return Err(Error::msg(
+                "version is null; give one, or set state to absent",
+            ));
+        }
         let wanted = match self.state {
-            State::Present => Some(
-                self.version
-                    .context("version is null; give one, or set state to absent")?,
-            ),
+            State::Present => self.version,
             State::Absent => None,
         };
+
         let client = Client::new(&self.connection)?.bearer(self.token.expose());
-        let url = format!(
-            "{}/apps/{}",
-            self.url.trim_end_matches('/'),
-            encode(&self.app)
-        );
-        let answer = client.get(&url).allow_statuses([404]).send()?;
-        let live = match answer.status() {
-            404 => None,
-            _ => Some(
-                answer.json()?["version"]
-                    .as_str()
-                    .context("the service names no version")?
-                    .to_owned(),
-            ),
-        };
+        let service = self.url.trim_end_matches('/');
+        let url = format!("{service}/apps/{}", encode(&self.app));
+        let live = live_version(&client, &url)?;
+
         ctx.converge(&live, &wanted, |permit| match &wanted {
-            Some(version) => client
-                .put(&url)
-                .json(&Dict::new().with("version", version))
-                .send(permit),
+            Some(version) => {
+                let release = Dict::new().with("version", version);
+                client.put(&url).json(&release).send(permit)
+            }
             None => client.delete(&url).send(permit),
         })?;
         Ok(Release { version: wanted })
     }
+}
+
+/// The version that is deployed, if any is.
+fn live_version(client: &Client, url: &str) -> Result<Option<String>> {
+    let response = client.get(url).allow_statuses([404]).send()?;
+    if response.status() == 404 {
+        return Ok(None);
+    }
+    let release = response.json()?;
+    let version = release["version"]
+        .as_str()
+        .context("the service names no version")?;
+    Ok(Some(version.to_owned()))
 }
 
 #[cfg(test)]
@@ -97,7 +104,7 @@ mod tests {
     }
 
     #[test]
-    fn a_refused_token_stays_masked() {
+    fn a_rejected_token_stays_masked() {
         let server = Server::start(0, "s3cr3t-token").unwrap();
         let result = Task::<AppRelease>::new(
             json!({"app": "shop", "version": "1", "url": server.url(), "token": "wrong-token"}),

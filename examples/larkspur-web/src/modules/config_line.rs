@@ -1,3 +1,5 @@
+//! A module that edits a file, with a diff, a backup and validation.
+
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -54,102 +56,117 @@ impl Module for ConfigLine {
     type Output = Edit;
 
     fn run(self, ctx: &mut Context) -> Result<Edit> {
-        let pattern = self
-            .regexp
-            .as_deref()
-            .map(python_regex::compile)
-            .transpose()
-            .context("regexp is not valid")?;
+        let pattern = match &self.regexp {
+            Some(regexp) => Some(python_regex::compile(regexp).context("regexp is not valid")?),
+            None => None,
+        };
         let line = self.line.as_ref().map(|line| line.as_encoded_bytes());
+
         let old = match files::read(&self.path)? {
             Some(content) => content,
             None if self.state == State::Absent => return Ok(Edit { backup: None }),
             None if self.create => Vec::new(),
             None => {
-                return Err(Error::msg(format!(
-                    "Destination {} does not exist !",
-                    self.path.display()
-                ))
-                .with_field("rc", 257));
+                let message = format!("Destination {} does not exist !", self.path.display());
+                return Err(Error::msg(message).with_field("rc", 257));
             }
         };
-        let lines = Vec::from_iter(old.split_inclusive(|byte| *byte == b'\n'));
         let new = match self.state {
-            State::Present => with_line(
-                lines,
-                line.context("line is required with state=present")?,
-                pattern.as_ref(),
-            ),
-            State::Absent => without_line(lines, line, pattern.as_ref()),
+            State::Present => {
+                let line = line.context("line is required with state=present")?;
+                with_line(&old, line, pattern.as_ref())
+            }
+            State::Absent => without_line(&old, line, pattern.as_ref()),
         };
-        let options = if self.path.is_symlink() {
-            self.file.clone().mode(Value::Null)
-        } else {
-            self.file.clone()
-        };
-        if options != self.file {
-            ctx.warn("As in lineinfile, mode is not applied through a symbolic link. Name the file itself.");
+
+        let mut options = self.file.clone();
+        if self.path.is_symlink() {
+            options = options.mode(Value::Null);
         }
-        let file = File::new(&self.path)
+        if options != self.file {
+            ctx.warn(
+                "As in lineinfile, mode is not applied through a symbolic link. \
+                 Name the file itself.",
+            );
+        }
+
+        let outcome = File::new(&self.path)
             .content(new)
             .options(&options)
-            .backup(self.backup);
-        let outcome = file
+            .backup(self.backup)
             .validate(self.validate.as_deref())
             .create_parents(self.create)
             .ensure(ctx)?;
         Ok(Edit {
-            backup: outcome.backup().map(Into::into),
+            backup: outcome.backup().map(PathBuf::from),
         })
     }
 }
 
-fn with_line(lines: Vec<&[u8]>, wanted: &[u8], pattern: Option<&Regex>) -> Vec<u8> {
-    let matched = pattern.and_then(|pattern| lines.iter().rposition(|line| pattern.is_match(line)));
-    let Some(index) = matched.or_else(|| {
-        lines
-            .iter()
-            .rposition(|line| without_ending(line) == wanted)
-    }) else {
-        let is_open = lines
-            .last()
-            .is_some_and(|last| without_ending(last) == *last);
-        return [
-            &lines.concat()[..],
-            if is_open { &b"\n"[..] } else { b"" },
-            wanted,
-            b"\n",
-        ]
-        .concat();
+/// The content with `wanted` in place of an old line, or else at the end.
+fn with_line(content: &[u8], wanted: &[u8], pattern: Option<&Regex>) -> Vec<u8> {
+    let lines = split_lines(content);
+    let Some(index) = line_to_replace(&lines, wanted, pattern) else {
+        return append_line(content, wanted);
     };
-    let ending = if wanted.ends_with(b"\n") {
-        &b""[..]
-    } else {
-        b"\n"
-    };
-    [&lines[..index], &[wanted, ending], &lines[index + 1..]]
-        .concat()
-        .concat()
+
+    let mut new = lines[..index].concat();
+    new.extend(wanted);
+    if !wanted.ends_with(b"\n") {
+        new.push(b'\n');
+    }
+    new.extend(lines[index + 1..].concat());
+    new
 }
 
-fn without_line(
-    mut lines: Vec<&[u8]>,
-    unwanted: Option<&[u8]>,
-    pattern: Option<&Regex>,
-) -> Vec<u8> {
-    lines.retain(|line| {
-        !pattern.map_or(Some(without_ending(line)) == unwanted, |pattern| {
-            pattern.is_match(line)
-        })
-    });
-    lines.concat()
-}
-
-fn without_ending(line: &[u8]) -> &[u8] {
-    &line[..line
+/// The last line that matches the pattern, or else the last that is already as wanted.
+fn line_to_replace(lines: &[&[u8]], wanted: &[u8], pattern: Option<&Regex>) -> Option<usize> {
+    if let Some(pattern) = pattern
+        && let Some(index) = lines.iter().rposition(|line| pattern.is_match(line))
+    {
+        return Some(index);
+    }
+    lines
         .iter()
-        .rposition(|byte| !b"\r\n".contains(byte))
-        .map_or(0, |last| last + 1)]
+        .rposition(|line| without_ending(line) == wanted)
+}
+
+fn append_line(content: &[u8], line: &[u8]) -> Vec<u8> {
+    let mut new = content.to_vec();
+    let lacks_ending = !content.is_empty() && without_ending(content) == content;
+    if lacks_ending {
+        new.push(b'\n');
+    }
+    new.extend(line);
+    new.push(b'\n');
+    new
+}
+
+/// The content without the lines that match the pattern or, if there is none, that equal `unwanted`.
+fn without_line(content: &[u8], unwanted: Option<&[u8]>, pattern: Option<&Regex>) -> Vec<u8> {
+    let mut new = Vec::new();
+    for line in split_lines(content) {
+        let is_unwanted = match pattern {
+            Some(pattern) => pattern.is_match(line),
+            None => unwanted == Some(without_ending(line)),
+        };
+        if !is_unwanted {
+            new.extend(line);
+        }
+    }
+    new
+}
+
+/// Each line keeps its ending.
+fn split_lines(content: &[u8]) -> Vec<&[u8]> {
+    content.split_inclusive(|byte| *byte == b'\n').collect()
+}
+
+fn without_ending(mut line: &[u8]) -> &[u8] {
+    while line.ends_with(b"\n") || line.ends_with(b"\r") {
+        line = &line[..line.len() - 1];
+    }
+    line
 }
 
 #[cfg(test)]

@@ -1,3 +1,5 @@
+//! A module that reads and changes its state by running a program.
+
 use std::path::PathBuf;
 
 use ansible_module_core::command::Command;
@@ -39,36 +41,46 @@ impl Module for GitSetting {
     type Output = Setting;
 
     fn run(self, ctx: &mut Context) -> Result<Setting> {
-        let git = |options: &[&str]| {
-            Command::new("git")
-                .args(["config", "--file"])
-                .arg(&self.path)
-                .args(options)
-                .args(["--", &self.key])
-        };
-        let answer = git(&["--null", "--get-all"])
-            .allow_exit_codes([1])
-            .query()?;
-        // Git answers 1 both for a key that is not set and, with a complaint, for one that is malformed.
-        if answer.rc() == 1 && !answer.stderr().is_empty() {
-            return Err(Error::msg(answer.stderr().trim()));
-        }
-        let previous = Vec::from_iter(answer.stdout().split_terminator('\0').map(String::from));
-        let wanted = match self.state {
-            State::Present => {
-                vec![
-                    self.value
-                        .clone()
-                        .context("value is null; give one, or set state to absent")?,
-                ]
+        let previous = self.current_values()?;
+        let wanted = match (self.state, &self.value) {
+            (State::Present, Some(value)) => vec![value.clone()],
+            (State::Present, None) => {
+                return Err(Error::msg(
+                    "value is null; give one, or set state to absent",
+                ));
             }
-            State::Absent => Vec::new(),
+            (State::Absent, _) => Vec::new(),
         };
+
         ctx.converge(&previous, &wanted, |permit| match wanted.first() {
-            Some(value) => git(&["--replace-all"]).arg(value).run(permit),
-            None => git(&["--unset-all"]).run(permit),
+            Some(value) => self.git_config(&["--replace-all"]).arg(value).run(permit),
+            None => self.git_config(&["--unset-all"]).run(permit),
         })?;
         Ok(Setting { previous })
+    }
+}
+
+impl GitSetting {
+    fn current_values(&self) -> Result<Vec<String>> {
+        let output = self
+            .git_config(&["--null", "--get-all"])
+            .allow_exit_codes([1])
+            .query()?;
+        // Git exits with 1 both for a key that is not set and, with a message, for one that is malformed.
+        if output.rc() == 1 && !output.stderr().is_empty() {
+            return Err(Error::msg(output.stderr().trim()));
+        }
+        let values = output.stdout();
+        Ok(values.split_terminator('\0').map(String::from).collect())
+    }
+
+    /// The command `git config --file PATH OPTIONS -- KEY`.
+    fn git_config(&self, options: &[&str]) -> Command {
+        Command::new("git")
+            .args(["config", "--file"])
+            .arg(&self.path)
+            .args(options)
+            .args(["--", &self.key])
     }
 }
 

@@ -1,3 +1,5 @@
+//! A module that takes a template from the controller and writes a file.
+
 use std::path::PathBuf;
 
 use ansible_module_core::ControllerTemplate;

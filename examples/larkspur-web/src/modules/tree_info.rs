@@ -1,3 +1,5 @@
+//! A module that only reads, with nested options and results, and work on all cores.
+
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -60,35 +62,43 @@ impl Module for TreeInfo {
         self.path
             .read_dir()
             .with_context(|| format!("cannot list {}", self.path.display()))?;
-        let entries = Vec::from_iter(WalkDir::new(&self.path).sort_by_file_name());
-        let found: Vec<_> = entries
+
+        let entries: Vec<_> = WalkDir::new(&self.path)
+            .sort_by_file_name()
+            .into_iter()
+            .collect();
+        // Checksums take most of the time, so rayon spreads the files over all cores.
+        let results: Vec<_> = entries
             .into_par_iter()
             .map(|entry| self.filters.describe(&entry?))
             .collect();
-        let files = Vec::from_iter(
-            found
-                .into_iter()
-                .filter_map(|file| file.map_err(|error| ctx.warn(error)).ok()?),
-        );
-        Ok(Tree {
-            total_size: files.iter().map(|file| file.size).sum(),
-            files,
-        })
+
+        let mut files = Vec::new();
+        for result in results {
+            match result {
+                Ok(Some(file)) => files.push(file),
+                Ok(None) => {}
+                Err(error) => ctx.warn(error),
+            }
+        }
+        let total_size = files.iter().map(|file| file.size).sum();
+        Ok(Tree { files, total_size })
     }
 }
 
 impl Filters {
+    /// Describes an entry, if it is a file that passes the filters.
     fn describe(&self, entry: &DirEntry) -> Result<Option<FileInfo>> {
         let name = entry.file_name().to_string_lossy();
-        let is_named = (self.hidden || !name.starts_with('.'))
-            && self.patterns.iter().any(|pattern| pattern.matches(&name));
-        if !entry.file_type().is_file() || !is_named {
+        if !entry.file_type().is_file() || !self.accepts_name(&name) {
             return Ok(None);
         }
-        let (path, size) = (entry.path(), entry.metadata()?.len());
-        if size < self.min_size.get() || self.max_size.is_some_and(|largest| size > largest.get()) {
+        let size = entry.metadata()?.len();
+        if !self.accepts_size(size) {
             return Ok(None);
         }
+
+        let path = entry.path();
         let checksum = checksum(path).with_context(|| format!("cannot read {}", path.display()))?;
         Ok(Some(FileInfo {
             path: path.into(),
@@ -96,23 +106,34 @@ impl Filters {
             checksum,
         }))
     }
+
+    fn accepts_name(&self, name: &str) -> bool {
+        if name.starts_with('.') && !self.hidden {
+            return false;
+        }
+        self.patterns.iter().any(|pattern| pattern.matches(name))
+    }
+
+    fn accepts_size(&self, size: u64) -> bool {
+        let too_small = size < self.min_size.get();
+        let too_large = self.max_size.is_some_and(|largest| size > largest.get());
+        !too_small && !too_large
+    }
 }
 
 fn checksum(path: &Path) -> Result<String> {
-    let (mut file, mut hasher, mut buffer) =
-        (std::fs::File::open(path)?, Sha1::new(), [0; 32 << 10]);
+    let mut file = std::fs::File::open(path)?;
+    let mut hasher = Sha1::new();
+    let mut buffer = [0; 32 * 1024];
     loop {
-        match file.read(&mut buffer)? {
-            0 => {
-                return Ok(hasher
-                    .finalize()
-                    .iter()
-                    .map(|byte| format!("{byte:02x}"))
-                    .collect());
-            }
-            length => hasher.update(&buffer[..length]),
+        let length = file.read(&mut buffer)?;
+        if length == 0 {
+            break;
         }
+        hasher.update(&buffer[..length]);
     }
+    let digest = hasher.finalize();
+    Ok(digest.iter().map(|byte| format!("{byte:02x}")).collect())
 }
 
 #[cfg(test)]

@@ -1,3 +1,5 @@
+//! Filters and a test for Jinja, each an ordinary function.
+
 use ansible_module_core::prelude::*;
 use ansible_module_core::{filter, jinja_test};
 
@@ -41,10 +43,13 @@ pub fn human_bytes(
     if size < step {
         return Ok(format!("{} B", size.floor()));
     }
-    let (mut amount, mut unit) = (size / step, 0);
+
+    let mut amount = size / step;
+    let mut unit = 0;
     // The margin keeps rounding from giving `1024.0 KiB`.
     while amount >= step - 0.05 && unit + 1 < units.len() {
-        (amount, unit) = (amount / step, unit + 1);
+        amount /= step;
+        unit += 1;
     }
     Ok(format!("{amount:.1} {}", units[unit]))
 }
@@ -63,30 +68,33 @@ pub fn kv_to_dict(
     /// The lines, as one string or as a list.
     text: Value,
 ) -> Result<Dict> {
-    let chunks = text
-        .as_list()
-        .unwrap_or(std::slice::from_ref(&text))
-        .iter()
-        .map(Value::as_str);
-    let text = chunks
-        .collect::<Option<Vec<_>>>()
-        .context("kv_to_dict expects a string or a list of strings")?
-        .join("\n");
-    let lines = text
-        .trim_start_matches('\u{feff}')
-        .lines()
-        .map(str::trim)
-        .zip(1..);
-    let entry = |(line, number): (&str, usize)| {
-        let (key, value) = line
-            .split_once('=')
-            .with_context(|| format!("line {number} has no '=': {line}"))?;
-        Ok((key.trim().to_owned(), value.trim().to_owned()))
+    let text = join_lines(&text).context("kv_to_dict expects a string or a list of strings")?;
+    let text = text.trim_start_matches('\u{feff}');
+
+    let mut dict = Dict::new();
+    for (index, line) in text.lines().enumerate() {
+        let line = line.trim();
+        if line.is_empty() || line.starts_with('#') {
+            continue;
+        }
+        let Some((key, value)) = line.split_once('=') else {
+            return Err(Error::msg(format!("line {} has no '=': {line}", index + 1)));
+        };
+        dict.insert(key.trim(), value.trim());
+    }
+    Ok(dict)
+}
+
+/// A string as it is, or a list of strings as one text.
+fn join_lines(text: &Value) -> Option<String> {
+    let Some(items) = text.as_list() else {
+        return text.as_str().map(String::from);
     };
-    lines
-        .filter(|(line, _)| !line.is_empty() && !line.starts_with('#'))
-        .map(entry)
-        .collect()
+    let mut lines = Vec::new();
+    for item in items {
+        lines.push(item.as_str()?);
+    }
+    Some(lines.join("\n"))
 }
 
 /// Hide the values of keys that look sensitive.
@@ -107,24 +115,27 @@ pub fn mask_secrets(
     /// Any data.
     data: Value,
 ) -> Value {
-    let is_sensitive = |key: &str| {
-        ["password", "secret", "token", "key"]
-            .iter()
-            .any(|word| key.to_lowercase().contains(word))
-    };
-    let entry = |(key, value): (String, Value)| {
-        let value = if is_sensitive(&key) {
-            "********".into()
-        } else {
-            mask_secrets(value)
-        };
-        (key, value)
-    };
     match data {
-        Value::Dict(dict) => Value::Dict(dict.into_iter().map(entry).collect()),
+        Value::Dict(dict) => {
+            let mut masked = Dict::new();
+            for (key, value) in dict {
+                if is_sensitive(&key) {
+                    masked.insert(key, "********");
+                } else {
+                    masked.insert(key, mask_secrets(value));
+                }
+            }
+            Value::Dict(masked)
+        }
         Value::List(items) => items.into_iter().map(mask_secrets).collect(),
         other => other,
     }
+}
+
+fn is_sensitive(key: &str) -> bool {
+    let key = key.to_lowercase();
+    let words = ["password", "secret", "token", "key"];
+    words.iter().any(|word| key.contains(word))
 }
 
 /// Split a list into shorter lists.
@@ -141,9 +152,13 @@ pub fn chunk(
     /// Most items in each part.
     n: i64,
 ) -> Result<Vec<Vec<Value>>> {
-    let size = usize::try_from(n).ok().filter(|size| *size > 0);
-    let size = size.with_context(|| format!("chunk expects a size of at least 1, got {n}"))?;
-    Ok(items.chunks(size).map(<[_]>::to_vec).collect())
+    let size = usize::try_from(n).unwrap_or(0);
+    if size == 0 {
+        return Err(Error::msg(format!(
+            "chunk expects a size of at least 1, got {n}"
+        )));
+    }
+    Ok(items.chunks(size).map(|part| part.to_vec()).collect())
 }
 
 /// Whether a string is a semantic version.

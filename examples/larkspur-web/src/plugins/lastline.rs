@@ -1,5 +1,9 @@
+//! A lookup without options.
+
 use ansible_module_core::controller::{Controller, Lookup, LookupContext};
 use ansible_module_core::prelude::*;
+
+use super::text_file;
 
 /// Read the last line of files on the controller.
 ///
@@ -30,12 +34,14 @@ impl Lookup for LastLine {
         _: &mut LookupContext,
         controller: &Controller,
     ) -> Result<Vec<String>> {
-        let last_line = |name: &String| {
-            let text = super::text_file::read(controller, name)?;
-            let line = text.lines().rfind(|line| !line.trim().is_empty());
-            line.map(String::from)
-                .with_context(|| format!("{name} has no line that is not blank"))
-        };
-        names.iter().map(last_line).collect()
+        let mut last_lines = Vec::new();
+        for name in names {
+            let text = text_file::read(controller, &name)?;
+            let Some(line) = text.lines().rfind(|line| !line.trim().is_empty()) else {
+                return Err(Error::msg(format!("{name} has no line that is not blank")));
+            };
+            last_lines.push(line.to_owned());
+        }
+        Ok(last_lines)
     }
 }

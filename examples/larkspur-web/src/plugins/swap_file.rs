@@ -1,3 +1,5 @@
+//! An action, which works on the controller and calls modules on the host.
+
 use std::path::PathBuf;
 
 use ansible_module_core::ControllerFile;
@@ -27,31 +29,28 @@ impl Action for SwapFile {
     type Output = Swap;
 
     fn run(self, ctx: &mut Context, _: &Controller, host: &Host) -> Result<Swap> {
-        let status = host.call_by_name(
-            ctx,
-            "ansible.builtin.stat",
-            Dict::new().with("path", self.dest.as_path()),
-        )?;
-        let old = (status["stat"]["exists"] == true.into())
-            .then(|| host.download(&self.dest))
-            .transpose()?;
-        if old.as_deref() == Some(self.src.content()) {
-            return Ok(Swap { kept: false });
-        }
-        let kept = old.is_some();
-        if let Some(old) = old {
+        let stat_args = Dict::new().with("path", self.dest.as_path());
+        let status = host.call_by_name(ctx, "ansible.builtin.stat", stat_args)?;
+        let exists = status["stat"]["exists"] == Value::Bool(true);
+
+        if exists {
+            let old = host.download(&self.dest)?;
+            if old == self.src.content() {
+                return Ok(Swap { kept: false });
+            }
             File::new(&self.keep)
                 .content(old)
                 .options(&FileOptions::new().mode("0600"))
                 .create_parents(true)
                 .ensure(ctx)?;
         }
+
         let uploaded = host.upload(self.src.content())?;
-        let copy = Dict::new()
+        let copy_args = Dict::new()
             .with("src", uploaded)
             .with("dest", self.dest)
             .with("remote_src", true);
-        host.call_by_name(ctx, "ansible.builtin.copy", copy)?;
-        Ok(Swap { kept })
+        host.call_by_name(ctx, "ansible.builtin.copy", copy_args)?;
+        Ok(Swap { kept: exists })
     }
 }
