@@ -17,9 +17,10 @@ pub fn identity(
     template: Option<String>,
 ) -> Value {
     println!("{{\"ok\": \"stray\"}}");
-    template.map_or(value, |text| {
-        text.replace('<', "{").replace('>', "}").into()
-    })
+    match template {
+        Some(text) => text.replace('<', "{").replace('>', "}").into(),
+        None => value,
+    }
 }
 
 /// Panic, or overflow the stack.
@@ -63,11 +64,13 @@ impl Lookup for Variable {
         _: &mut LookupContext,
         controller: &Controller,
     ) -> Result<Vec<Option<Value>>> {
-        names
-            .iter()
-            .flat_map(|name| vec![name; self.copies])
-            .map(|name| controller.variable(name))
-            .collect()
+        let mut values = Vec::new();
+        for name in &names {
+            for _ in 0..self.copies {
+                values.push(controller.variable(name)?);
+            }
+        }
+        Ok(values)
     }
 }
 
@@ -93,7 +96,7 @@ pub struct Relay {
     token: Option<Secret<String>>,
 }
 
-#[derive(ModuleOutput)]
+#[derive(ModuleOutput, Default)]
 pub struct Relayed {
     /// The template's text.
     rendered: Option<String>,
@@ -110,35 +113,29 @@ impl Action for Relay {
 
     fn run(self, ctx: &mut Context, controller: &Controller, host: &Host) -> Result<Relayed> {
         std::thread::sleep(Duration::from_secs(self.hang));
-        self.token
-            .iter()
-            .for_each(|token| ctx.warn(format!("relaying {}", token.expose())));
-        let called = match (self.echo, self.module) {
-            (text @ Some(_), _) => Some(host.call(
-                ctx,
-                &Echo {
-                    value: None,
-                    text,
-                    token: None,
-                    old: None,
-                },
-            )?),
-            (_, Some(name)) => Some(host.call_by_name(ctx, &name, self.module_args)?),
-            _ => None,
-        };
-        let found = self
-            .render
-            .as_ref()
-            .map(|name| controller.find_file(format!("templates/{name}")))
-            .transpose()?;
-        Ok(Relayed {
-            downloaded: self.download.map(|path| host.download(path)).transpose()?,
-            rendered: self
-                .render
-                .map(|name| controller.render_template(name))
-                .transpose()?,
-            called,
-            found,
-        })
+        if let Some(token) = &self.token {
+            ctx.warn(format!("relaying {}", token.expose()));
+        }
+
+        let mut relayed = Relayed::default();
+        if self.echo.is_some() {
+            let echo = Echo {
+                value: None,
+                text: self.echo,
+                token: None,
+                old: None,
+            };
+            relayed.called = Some(host.call(ctx, &echo)?);
+        } else if let Some(name) = self.module {
+            relayed.called = Some(host.call_by_name(ctx, &name, self.module_args)?);
+        }
+        if let Some(path) = self.download {
+            relayed.downloaded = Some(host.download(path)?);
+        }
+        if let Some(name) = self.render {
+            relayed.found = Some(controller.find_file(format!("templates/{name}"))?);
+            relayed.rendered = Some(controller.render_template(name)?);
+        }
+        Ok(relayed)
     }
 }

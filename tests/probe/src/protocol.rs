@@ -83,7 +83,9 @@ impl Module for Misbehave {
         match self.way {
             Way::Panic => panic!("cannot use {token:?}"),
             Way::ThreadPanic => {
-                std::thread::scope(|scope| drop(scope.spawn(|| panic!("cannot use {token}"))))
+                std::thread::scope(|scope| {
+                    scope.spawn(|| panic!("cannot use {token}"));
+                });
             }
             Way::Stray => {
                 print!("{{\"failed\": true}}\nprinted {token}");
@@ -92,7 +94,9 @@ impl Module for Misbehave {
                     .status()?;
             }
             Way::Exit => std::process::exit(255),
-            Way::Overflow => drop(overflow(0).to_string()),
+            Way::Overflow => {
+                overflow(0);
+            }
             Way::FailAfterChange => {
                 let scratch = ctx.scratch_dir()?.to_owned();
                 ctx.change("restart", |_| Ok(()))?;
@@ -109,11 +113,11 @@ impl Module for Misbehave {
                 ctx.deprecate(format!("deprecated {token}"), "9.0.0");
                 ctx.converge(old.expose(), token, |_| Ok(()))?;
             }
-            Way::Command => drop(
+            Way::Command => {
                 Command::new("sh")
                     .args(["-c", "echo \"$0\"; echo \"$0\" >&2; exit 3", token])
-                    .query()?,
-            ),
+                    .query()?;
+            }
         }
         Ok(())
     }
@@ -162,22 +166,17 @@ impl Module for Visit {
     fn run(self, ctx: &mut Context) -> Result<Visited> {
         if let Some(log) = &self.log {
             ctx.change("log the visit", |_| {
-                Ok(std::fs::File::options()
+                let mut file = std::fs::File::options()
                     .create(true)
                     .append(true)
-                    .open(log)?
-                    .write_all(b"visit\n")?)
+                    .open(log)?;
+                file.write_all(b"visit\n")?;
+                Ok(())
             })?;
         }
-        let shell = |script: &str| {
-            Ok::<_, Error>(
-                Command::new("/bin/sh")
-                    .args(["-c", script])
-                    .query()?
-                    .stdout()
-                    .trim()
-                    .to_owned(),
-            )
+        let log_text = match &self.log {
+            Some(log) => std::fs::read_to_string(log).unwrap_or_default(),
+            None => String::new(),
         };
         Ok(Visited {
             user: shell("/usr/bin/id -un")?,
@@ -187,16 +186,22 @@ impl Module for Visit {
             executable: std::env::current_exe().unwrap_or_default(),
             architecture: std::env::consts::ARCH.into(),
             note: self.note,
-            visits: self
-                .log
-                .and_then(|log| std::fs::read_to_string(log).ok())
-                .map_or(0, |log| log.lines().count()),
-            output: self.then.as_deref().map(shell).transpose()?,
+            visits: log_text.lines().count(),
+            output: match &self.then {
+                Some(script) => Some(shell(script)?),
+                None => None,
+            },
             sentence: self
                 .token
                 .map(|token| format!("the token is {}", token.expose())),
         })
     }
+}
+
+/// What a shell script prints.
+fn shell(script: &str) -> Result<String> {
+    let output = Command::new("/bin/sh").args(["-c", script]).query()?;
+    Ok(output.stdout().trim().to_owned())
 }
 
 #[derive(Choices)]

@@ -83,13 +83,14 @@ impl Module for PutFile {
     type Output = ();
 
     fn run(self, ctx: &mut Context) -> Result<()> {
-        let file = File::new(self.path)
-            .content(vec![b'n'; self.size.get().try_into()?])
-            .options(&self.file);
-        file.backup(self.backup)
+        let size = usize::try_from(self.size.get())?;
+        File::new(self.path)
+            .content(vec![b'n'; size])
+            .options(&self.file)
+            .backup(self.backup)
             .validate(self.validate.as_deref())
-            .ensure(ctx)
-            .map(drop)
+            .ensure(ctx)?;
+        Ok(())
     }
 }
 
@@ -118,12 +119,10 @@ impl Module for Receive {
     type Output = Received;
 
     fn run(self, _: &mut Context) -> Result<Received> {
-        Ok(Received {
-            bytes: self
-                .parcels
-                .iter()
-                .map(|Parcel { src }| (src.name().into(), src.content().into()))
-                .collect(),
-        })
+        let mut bytes = BTreeMap::new();
+        for parcel in &self.parcels {
+            bytes.insert(parcel.src.name().into(), parcel.src.content().into());
+        }
+        Ok(Received { bytes })
     }
 }
