@@ -1,3 +1,5 @@
+//! [`Error`], the reason that a task failed, and `.context(..)` for adding to it.
+
 use std::fmt::{self, Display};
 
 use crate::Value;
@@ -22,9 +24,13 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// let error = Error::msg("the service is draining").with_field("connections", 12);
 /// assert_eq!(error.field("connections"), Some(&Value::Int(12)));
 /// ```
+///
+/// `?` cannot convert a `Box<dyn Error + Send + Sync>`. Use [`Error::from_boxed`] for that.
 #[doc(alias = "fail_json")]
 pub struct Error {
+    /// The messages, outermost first.
     pub(crate) causes: Vec<String>,
+    /// What the failed result has beside `msg`.
     pub(crate) fields: Vec<(&'static str, Value)>,
     /// Foreign text that ends the message. It is cut only after masking, as a cut could split a secret.
     pub(crate) excerpt: Vec<u8>,
@@ -38,6 +44,43 @@ impl Error {
             fields: Vec::new(),
             excerpt: Vec::new(),
         }
+    }
+
+    /// Converts a `Box<dyn Error + Send + Sync>`, and keeps its chain of causes.
+    ///
+    /// Rust allows no `From` for this type beside the one for all standard errors.
+    ///
+    /// ```
+    /// use ansible_module_core::prelude::*;
+    ///
+    /// fn connect() -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
+    ///     Err("no route to host".into())
+    /// }
+    ///
+    /// let error = connect().map_err(Error::from_boxed).unwrap_err();
+    /// assert_eq!(error.to_string(), "no route to host");
+    /// ```
+    pub fn from_boxed(error: Box<dyn std::error::Error + Send + Sync + '_>) -> Self {
+        Self::with_causes(&*error)
+    }
+
+    /// An error with the messages of a standard error and of all its sources.
+    fn with_causes(error: &dyn std::error::Error) -> Self {
+        let mut converted = Self::msg(error);
+        let mut source = error.source();
+        while let Some(cause) = source {
+            let message = cause.to_string();
+            // Many errors already quote their source.
+            let is_quoted = converted
+                .causes
+                .iter()
+                .any(|outer| outer.ends_with(&message));
+            if !is_quoted {
+                converted.causes.push(message);
+            }
+            source = cause.source();
+        }
+        converted
     }
 
     /// Says what was being done, in front of the message.
@@ -71,16 +114,8 @@ impl Error {
 
 impl<'a, E: Into<Box<dyn std::error::Error + 'a>>> From<E> for Error {
     fn from(error: E) -> Self {
-        let error = error.into();
-        let mut converted = Self::msg(&error);
-        for cause in std::iter::successors(error.source(), |cause| cause.source()) {
-            let cause = cause.to_string();
-            // Many errors already quote their source.
-            if !converted.causes.iter().any(|outer| outer.ends_with(&cause)) {
-                converted.causes.push(cause);
-            }
-        }
-        converted
+        let boxed = error.into();
+        Self::with_causes(&*boxed)
     }
 }
 
@@ -88,12 +123,12 @@ impl<'a, E: Into<Box<dyn std::error::Error + 'a>>> From<E> for Error {
 impl Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.chain())?;
-        match self.excerpt.trim_ascii() {
-            excerpt if (1..=EXCERPT_LIMIT).contains(&excerpt.len()) => {
-                write!(out, ": {}", String::from_utf8_lossy(excerpt))
-            }
-            _ => Ok(()),
+
+        let excerpt = self.excerpt.trim_ascii();
+        if !excerpt.is_empty() && excerpt.len() <= EXCERPT_LIMIT {
+            write!(out, ": {}", String::from_utf8_lossy(excerpt))?;
         }
+        Ok(())
     }
 }
 
@@ -130,4 +165,30 @@ mod sealed {
     pub trait Sealed {}
     impl<T, E> Sealed for Result<T, E> {}
     impl<T> Sealed for Option<T> {}
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_boxed_error_keeps_its_causes() {
+        #[derive(Debug)]
+        struct Outer(std::io::Error);
+
+        impl Display for Outer {
+            fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+                out.write_str("outer")
+            }
+        }
+
+        impl std::error::Error for Outer {
+            fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+                Some(&self.0)
+            }
+        }
+
+        let error = Error::from_boxed(Box::new(Outer(std::io::Error::other("inner"))));
+        assert_eq!(error.to_string(), "outer: inner");
+    }
 }

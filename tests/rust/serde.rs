@@ -1,6 +1,6 @@
 //! Values from serde types, and the mapping that holds them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use ansible_module_core::{Dict, Value};
 
@@ -25,34 +25,75 @@ fn a_serde_type_has_the_shape_that_it_has_in_json() {
         Shape::Struct { z: (), a: entries },
     ];
     let value = Value::from_serialize(&shapes).unwrap();
-    assert_eq!(
-        value.to_string(),
-        serde_json::to_string(&shapes)
-            .unwrap()
-            .parse::<Value>()
-            .unwrap()
-            .to_string()
-    );
+    let json = serde_json::to_string(&shapes).unwrap();
+    let expected: Value = json.parse().unwrap();
+    assert_eq!(value.to_string(), expected.to_string());
     assert_eq!(value.deserialize::<Vec<Shape>>().unwrap(), shapes);
 }
 
 #[test]
 fn a_large_mapping_keeps_its_order_and_finds_its_keys() {
-    let mut dict = Dict::from_iter((0..40).map(|number| (number.to_string(), number)));
-    (0..40)
-        .step_by(2)
-        .for_each(|even| assert_eq!(dict.remove(&even.to_string()), Some(even.into())));
+    let mut dict: Dict = (0..40).map(|number| (number.to_string(), number)).collect();
+    for even in (0..40).step_by(2) {
+        assert_eq!(dict.remove(&even.to_string()), Some(even.into()));
+    }
+    assert_eq!(dict.insert("1", 1), Some(1.into()));
+    assert_eq!(dict.insert("41", 41), None);
+
+    let mut numbers = Vec::new();
+    for (key, value) in &dict {
+        assert_eq!(dict[key], *value);
+        assert_eq!(key, value.to_string());
+        numbers.push(value.as_i64().unwrap());
+    }
+    let odd_numbers: Vec<i64> = (1..42).step_by(2).collect();
+    assert_eq!(numbers, odd_numbers);
+}
+
+#[test]
+fn a_serde_type_can_hold_free_form_data() {
+    #[derive(serde::Deserialize)]
+    struct Reply {
+        labels: Dict,
+        extra: Value,
+    }
+
+    let labels = r#"{"z": 1, "a": {"y": null, "b": true}}"#;
+    let extra = r#"[-1, 18446744073709551615, 0.5, "x"]"#;
+    let reply: Reply =
+        serde_json::from_str(&format!(r#"{{"labels": {labels}, "extra": {extra}}}"#)).unwrap();
+    assert_eq!(reply.labels.to_string(), labels);
+    assert_eq!(reply.extra.to_string(), extra);
+
+    let error = reply.extra.deserialize::<Dict>().unwrap_err().to_string();
+    assert!(error.contains("expected a mapping"), "{error}");
+}
+
+#[test]
+fn collections_become_values_in_a_stable_order() {
+    let dict = Dict::new()
+        .with("set", BTreeSet::from(["b", "a"]))
+        .with("array", [2, 1])
+        .with("slice", ["x"].as_slice());
     assert_eq!(
-        (dict.insert("1", 1), dict.insert("41", 41)),
-        (Some(1.into()), None)
+        dict.to_string(),
+        r#"{"set": ["a", "b"], "array": [2, 1], "slice": ["x"]}"#
     );
-    assert!(
-        dict.iter()
-            .all(|(key, value)| dict[key] == *value && key == value.to_string())
-    );
-    assert!(
-        dict.iter()
-            .map(|(_, value)| value.as_i64().unwrap())
-            .eq((1..42).step_by(2))
-    );
+
+    let set: HashSet<i32> = (0..50).collect();
+    assert_eq!(Value::from(set), (0..50).collect::<Value>());
+
+    let entries = (10..50).map(|number| (number.to_string(), number));
+    let map: HashMap<String, i32> = entries.clone().collect();
+    let sorted: Dict = entries.collect();
+    assert_eq!(Value::from(map).to_string(), sorted.to_string());
+}
+
+#[test]
+fn text_equals_only_the_same_text() {
+    let value = Value::from(["1".into(), Value::Int(1)]);
+    assert_eq!("1", value[0]);
+    assert_eq!(*"1", value[0]);
+    assert_ne!("2", value[0]);
+    assert_ne!("1", value[1]);
 }

@@ -1,5 +1,6 @@
 //! Finding secrets in text, in any of the forms that they commonly take, and hiding them.
 
+mod base64;
 mod decode;
 mod patterns;
 mod secrets;
@@ -12,6 +13,7 @@ use crate::{Dict, Value};
 use patterns::Patterns;
 pub use secrets::Secrets;
 
+/// What stands in place of a secret inside text.
 pub const HIDDEN: &str = "********";
 /// What Python modules put in place of a value that is a secret in its entirety.
 pub const HIDDEN_VALUE: &str = "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER";
@@ -21,6 +23,7 @@ const MAX_ESCAPINGS: usize = 3;
 /// Escaping makes a byte at most this many times as long, as in `\\u0001`.
 const MAX_GROWTH: usize = 8;
 
+/// Finds and hides a fixed set of secrets, and the password of any URL.
 pub struct Masker {
     plain: Patterns,
     base64: Patterns,
@@ -31,7 +34,7 @@ impl Masker {
         let plain = secrets.spellings();
         let base64 = plain
             .iter()
-            .flat_map(|secret| decode::base64_forms(secret))
+            .flat_map(|secret| base64::forms(secret))
             .collect();
         Self {
             plain: Patterns::new(plain),
@@ -43,39 +46,36 @@ impl Masker {
     pub fn find(&self, text: &[u8]) -> Vec<Range<usize>> {
         let mut found = self.find_through(text, MAX_ESCAPINGS);
         found.extend(url::passwords(text));
-        if let Some(view) = (self.plain.longest() > 0)
-            .then(|| decode::unwrapped(text))
-            .flatten()
+        if !self.plain.is_empty()
+            && let Some(view) = decode::unwrapped(text)
         {
-            found.extend(
-                self.find_through(&view.text, 0)
-                    .into_iter()
-                    .map(|range| view.source_of(range)),
-            );
+            found.extend(self.find_in_view(&view, 0));
         }
-        found.sort_unstable_by_key(|range| (range.start, range.end));
-        found.dedup_by(|next, merged| {
-            let overlaps = next.start < merged.end;
-            if overlaps {
-                merged.end = merged.end.max(next.end);
-            }
-            overlaps
-        });
-        found
+        merge_overlapping(found)
     }
 
+    /// Searches the text as it is, and with up to `escapings` layers of escaping undone.
     fn find_through(&self, text: &[u8], escapings: usize) -> Vec<Range<usize>> {
         let mut found = self.plain.find(text);
-        found.extend(decode::whole_base64_words(text, self.base64.find(text)));
-        if escapings > 0 && self.plain.longest() > 0 {
+        found.extend(base64::whole_words(text, self.base64.find(text)));
+        if escapings > 0 && !self.plain.is_empty() {
             for view in decode::views(text) {
-                let inner = self.find_through(&view.text, escapings - 1);
-                found.extend(inner.into_iter().map(|range| view.source_of(range)));
+                found.extend(self.find_in_view(&view, escapings - 1));
             }
         }
         found
     }
 
+    /// Searches decoded text, and returns places in its source.
+    fn find_in_view(&self, view: &decode::View, escapings: usize) -> Vec<Range<usize>> {
+        let found = self.find_through(&view.text, escapings);
+        found
+            .into_iter()
+            .map(|range| view.source_of(range))
+            .collect()
+    }
+
+    /// The whole text, masked.
     pub fn text(&self, text: &str) -> String {
         self.excerpt(text.as_bytes(), usize::MAX)
     }
@@ -87,7 +87,8 @@ impl Masker {
 
     /// The first `limit` bytes, masked.
     pub fn excerpt(&self, text: &[u8], limit: usize) -> String {
-        let text = &text[..text.len().min(limit.saturating_add(self.lookahead()))];
+        let searched_length = limit.saturating_add(self.lookahead());
+        let text = &text[..text.len().min(searched_length)];
         let masked = self.replace(text, limit, &mut |_| HIDDEN.into());
         if text.len() > limit {
             masked + " [...]"
@@ -96,19 +97,23 @@ impl Masker {
         }
     }
 
+    /// The first `limit` bytes, with a marker for each secret that starts among them.
     fn replace(&self, text: &[u8], limit: usize, marker: Marker<'_>) -> String {
         let mut masked = Vec::new();
         let mut done = 0;
-        for range in self
-            .find(text)
-            .into_iter()
-            .take_while(|range| range.start < limit)
-        {
-            masked.extend(&text[done..range.start]);
-            done = range.end;
-            masked.extend(marker(&text[range]).bytes());
+        for secret in self.find(text) {
+            if secret.start >= limit {
+                break;
+            }
+            masked.extend(&text[done..secret.start]);
+            done = secret.end;
+            masked.extend(marker(&text[secret]).bytes());
         }
-        masked.extend(text.get(done..text.len().min(limit)).unwrap_or_default());
+
+        let end = text.len().min(limit);
+        if done < end {
+            masked.extend(&text[done..end]);
+        }
         String::from_utf8_lossy(&masked).into_owned()
     }
 
@@ -123,26 +128,81 @@ impl Masker {
                 .into_iter()
                 .map(|item| self.value(item, public, marker))
                 .collect(),
-            Value::Dict(dict) => {
-                let mut masked = Dict::new();
-                for (mut key, item) in dict {
-                    if !public(&key) {
-                        key = self.replace(key.as_bytes(), usize::MAX, marker);
-                    }
-                    while masked.contains_key(&key) {
-                        key += &format!("#{}", masked.len());
-                    }
-                    masked.insert(key, self.value(item, public, marker));
+            Value::Dict(dict) => self.dict(dict, public, marker).into(),
+            Value::Int(_) | Value::BigInt(_) | Value::Float(_) => {
+                let digits = python::repr(&value);
+                if self.plain.find(digits.as_bytes()).is_empty() {
+                    value
+                } else {
+                    marker(digits.as_bytes()).into()
                 }
-                masked.into()
             }
-            number => match python::repr(&number) {
-                digits if self.plain.find(digits.as_bytes()).is_empty() => number,
-                digits => marker(digits.as_bytes()).into(),
-            },
         }
     }
+
+    fn dict(&self, dict: Dict, public: &dyn Fn(&str) -> bool, marker: Marker<'_>) -> Dict {
+        let mut masked = Dict::new();
+        for (mut key, item) in dict {
+            if !public(&key) {
+                key = self.replace(key.as_bytes(), usize::MAX, marker);
+            }
+            // Two keys can be the same once they are masked, and neither entry may be lost.
+            while masked.contains_key(&key) {
+                key += &format!("#{}", masked.len());
+            }
+            masked.insert(key, self.value(item, public, marker));
+        }
+        masked
+    }
+}
+
+/// Sorts the ranges, and joins those that overlap.
+fn merge_overlapping(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    ranges.sort_unstable_by_key(|range| (range.start, range.end));
+    let mut merged: Vec<Range<usize>> = Vec::new();
+    for range in ranges {
+        match merged.last_mut() {
+            Some(last) if range.start < last.end => last.end = last.end.max(range.end),
+            _ => merged.push(range),
+        }
+    }
+    merged
 }
 
 /// Makes the replacement for the text of one secret.
 pub type Marker<'a> = &'a mut dyn FnMut(&[u8]) -> String;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn masker_of(secrets: impl Into<Value>) -> Masker {
+        let mut known = Secrets::default();
+        known.add(&secrets.into());
+        Masker::new(&known)
+    }
+
+    #[test]
+    fn overlapping_secrets_are_hidden_as_one() {
+        assert_eq!(masker_of(["abcd", "cdef"]).text("<abcdef>"), "<********>");
+    }
+
+    #[test]
+    fn base64_is_hidden_whole_at_every_alignment() {
+        for user in ["a", "ab", "abc"] {
+            let encoded = crate::value::base64::encode(format!("{user}:hunter2").as_bytes());
+            assert_eq!(
+                masker_of("hunter2").text(&format!("Basic {encoded}.")),
+                "Basic ********."
+            );
+        }
+    }
+
+    #[test]
+    fn a_cut_does_not_split_a_secret() {
+        assert_eq!(
+            masker_of("hunter2").excerpt(b"is hunter2 and more", 5),
+            "is ******** [...]"
+        );
+    }
+}

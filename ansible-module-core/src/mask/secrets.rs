@@ -1,3 +1,5 @@
+//! The secrets that are known to one run.
+
 use super::patterns::distinct;
 use super::{decode, url};
 use crate::Value;
@@ -16,20 +18,24 @@ impl Secrets {
         if value.as_f64() == Some(0.0) {
             return;
         }
-        value.for_each_scalar(&mut |scalar| match scalar.text_bytes() {
-            Some(text) => self.add_text(text),
-            None if scalar.as_f64().is_some() => self.add_text(python::repr(scalar).as_bytes()),
-            None => {}
+        value.for_each_scalar(&mut |scalar| {
+            if let Some(text) = scalar.text_bytes() {
+                self.add_text(text);
+            } else if scalar.as_f64().is_some() {
+                self.add_text(python::repr(scalar).as_bytes());
+            }
         });
         self.add_url_passwords(value);
     }
 
+    /// Adds the password of every URL inside the value, both as it is written and decoded.
     pub fn add_url_passwords(&mut self, value: &Value) {
         value.for_each_scalar(&mut |scalar| {
             let text = scalar.text_bytes().unwrap_or_default();
             for range in url::passwords(text) {
-                self.add_text(&decode::percent_decoded(&text[range.clone()]));
-                self.add_text(&text[range]);
+                let password = &text[range];
+                self.add_text(&decode::percent_decoded(password));
+                self.add_text(password);
             }
         });
     }
@@ -48,6 +54,7 @@ impl Secrets {
         self.0.extend(other.0);
     }
 
+    /// Each secret once, as valid UTF-8.
     pub fn texts(&self) -> impl Iterator<Item = String> {
         distinct(self.0.clone())
             .into_iter()
@@ -58,14 +65,16 @@ impl Secrets {
     pub(crate) fn spellings(&self) -> Vec<Vec<u8>> {
         let mut spellings = Vec::new();
         for secret in &distinct(self.0.clone()) {
-            let lines = secret.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii);
-            spellings.extend(
-                lines
-                    .filter(|line| line.len() >= MIN_LINE_LENGTH)
-                    .map(<[u8]>::to_vec),
-            );
-            let lossy = String::from_utf8_lossy(secret).into_owned().into_bytes();
-            spellings.extend([secret.clone(), secret.trim_ascii().to_vec(), lossy]);
+            spellings.push(secret.clone());
+            spellings.push(secret.trim_ascii().to_vec());
+            spellings.push(String::from_utf8_lossy(secret).as_bytes().to_vec());
+
+            for line in secret.split(|byte| *byte == b'\n') {
+                let line = line.trim_ascii();
+                if line.len() >= MIN_LINE_LENGTH {
+                    spellings.push(line.to_vec());
+                }
+            }
         }
         distinct(spellings)
     }

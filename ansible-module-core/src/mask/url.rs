@@ -1,3 +1,7 @@
+//! Finding the passwords inside URLs.
+//!
+//! Written by hand, since the URLs stand in free text and need not be valid.
+
 use std::ops::Range;
 
 /// Keeps the search linear in text that is all URLs.
@@ -5,52 +9,97 @@ const MAX_CREDENTIALS_LENGTH: usize = 1024;
 
 /// Where the password stands in each `scheme://user:password@host`.
 pub fn passwords(text: &[u8]) -> Vec<Range<usize>> {
-    let starts = text
-        .windows(3)
-        .enumerate()
-        .filter(|(_, window)| window == b"://")
-        .map(|(at, _)| at + 3);
-    starts
-        .filter_map(|start| {
-            password(&text[start..]).map(|range| start + range.start..start + range.end)
-        })
-        .collect()
+    let mut found = Vec::new();
+    for (at, window) in text.windows(3).enumerate() {
+        if window != b"://" {
+            continue;
+        }
+        let start = at + window.len();
+        let url = up_to_end_of_url(&text[start..]);
+        if let Some(range) = password(url) {
+            found.push(start + range.start..start + range.end);
+        }
+    }
+    found
 }
 
-fn password(rest: &[u8]) -> Option<Range<usize>> {
-    let in_url = |byte: &&u8| !byte.is_ascii_whitespace() && !b"\"<>".contains(byte);
-    let url = &rest[..rest
+fn up_to_end_of_url(text: &[u8]) -> &[u8] {
+    let text = &text[..text.len().min(MAX_CREDENTIALS_LENGTH)];
+    let end = text
         .iter()
-        .take(MAX_CREDENTIALS_LENGTH)
-        .take_while(in_url)
-        .count()];
+        .position(|byte| byte.is_ascii_whitespace() || b"\"<>".contains(byte));
+    &text[..end.unwrap_or(text.len())]
+}
+
+/// Where the password stands in a URL without its scheme.
+fn password(url: &[u8]) -> Option<Range<usize>> {
     let authority = url.split(|byte| b"/?#".contains(byte)).next()?;
-    let start = 1 + authority.iter().position(|byte| *byte == b':')?;
-    let end = authority
-        .iter()
-        .rposition(|byte| *byte == b'@')
-        .filter(|end| *end >= start)
-        .or_else(|| {
-            // What is no port is a password with an unescaped `/`, `?` or `#`.
-            let is_ipv6 = authority
-                .rsplit(|byte| *byte == b'@')
-                .next()?
-                .starts_with(b"[");
-            let is_port = is_ipv6 || authority[start..].iter().all(u8::is_ascii_digit);
-            url[start..]
-                .iter()
-                .position(|byte| *byte == b'@')
-                .filter(|_| !is_port)
-                .map(|length| start + length)
-        })?;
-    // A container image, as in `docker://alpine:3.19@sha256:..`, has a tag there.
-    let is_digest = [b"@sha256:", b"@sha384:", b"@sha512:"]
-        .iter()
-        .any(|algorithm| {
-            let digits = url[end..]
-                .strip_prefix(*algorithm)
-                .and_then(|digest| digest.get(..32));
-            digits.is_some_and(|digits| digits.iter().all(u8::is_ascii_hexdigit))
-        });
-    (start < end && !is_digest).then_some(start..end)
+    let colon = authority.iter().position(|byte| *byte == b':')?;
+    let start = colon + 1;
+
+    let end = match authority.iter().rposition(|byte| *byte == b'@') {
+        Some(at_sign) if at_sign > colon => at_sign,
+        _ if colon_belongs_to_host(authority, colon) => return None,
+        // The password has an unescaped `/`, `?` or `#`, so it goes on past the authority.
+        _ => start + url[start..].iter().position(|byte| *byte == b'@')?,
+    };
+
+    if start == end || starts_with_digest(&url[end..]) {
+        return None;
+    }
+    Some(start..end)
+}
+
+/// Whether the colon starts a port, or is part of an IPv6 address.
+fn colon_belongs_to_host(authority: &[u8], colon: usize) -> bool {
+    let host = authority
+        .rsplit(|byte| *byte == b'@')
+        .next()
+        .unwrap_or(authority);
+    let is_ipv6 = host.starts_with(b"[");
+    let is_port = authority[colon + 1..].iter().all(u8::is_ascii_digit);
+    is_ipv6 || is_port
+}
+
+/// A container image, as in `docker://alpine:3.19@sha256:..`, has a tag where a password would be.
+fn starts_with_digest(text: &[u8]) -> bool {
+    for algorithm in [b"@sha256:", b"@sha384:", b"@sha512:"] {
+        if let Some(digest) = text.strip_prefix(algorithm) {
+            return digest.len() >= 32 && digest[..32].iter().all(u8::is_ascii_hexdigit);
+        }
+    }
+    false
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn passwords_in(text: &str) -> Vec<&str> {
+        let ranges = passwords(text.as_bytes());
+        ranges.into_iter().map(|range| &text[range]).collect()
+    }
+
+    #[test]
+    fn finds_passwords_even_with_unescaped_characters() {
+        assert_eq!(
+            passwords_in("a://u:one@h and b://:t@o@h:1/x@y"),
+            ["one", "t@o"]
+        );
+        assert_eq!(passwords_in("a://u:p/w#d@h"), ["p/w#d"]);
+    }
+
+    #[test]
+    fn a_port_or_a_tag_is_not_a_password() {
+        let image = format!("docker://alpine:3.19@sha256:{}", "a".repeat(64));
+        for text in [
+            "a://h:80/@x",
+            "a://u@[::1]/@x",
+            "a://u:@h",
+            "a://u:p @h",
+            &image,
+        ] {
+            assert!(passwords_in(text).is_empty(), "{text}");
+        }
+    }
 }

@@ -1,5 +1,8 @@
 //! Conversions between [`Value`], Rust's types and serde.
 
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
 use serde::{Serialize, Serializer};
 
 use super::{Dict, Value, json_reader};
@@ -13,7 +16,8 @@ impl Value {
 
     /// Converts to any type that serde can deserialise.
     pub fn deserialize<T: serde::de::DeserializeOwned>(&self) -> Result<T> {
-        Ok(serde_json::from_slice(&serde_json::to_vec(self)?)?)
+        let json = serde_json::to_vec(self)?;
+        Ok(serde_json::from_slice(&json)?)
     }
 }
 
@@ -66,41 +70,131 @@ impl From<serde_json::Value> for Value {
     }
 }
 
-macro_rules! from {
-    ($($source:ty),* => |$value:ident| $converted:expr) => {$(
-        impl From<$source> for Value {
-            fn from($value: $source) -> Self {
-                $converted
+macro_rules! from_integers {
+    ($($integer:ty),*) => {$(
+        impl From<$integer> for Value {
+            fn from(number: $integer) -> Self {
+                match i64::try_from(number) {
+                    Ok(number) => Self::Int(number),
+                    Err(_) => Self::BigInt(number.to_string()),
+                }
             }
         }
     )*};
 }
 
-from!(bool => |flag| Self::Bool(flag));
-from!(i64 => |number| Self::Int(number));
-from!(i8, i16, i32, u8, u16, u32 => |number| Self::Int(number.into()));
-from!(u64, usize, isize, i128 => |number| {
-    i64::try_from(number).map_or_else(|_| Self::BigInt(number.to_string()), Self::Int)
-});
-from!(f64 => |number| Self::Float(number));
-// By way of its shortest digits, so that 0.1 stays 0.1.
-from!(f32 => |number| Self::Float(number.to_string().parse().unwrap_or(number.into())));
-from!(String => |text| Self::String(text));
-from!(&String, &str => |text| Self::String(text.into()));
-from!(&std::path::Path, std::path::PathBuf => |path| {
-    Self::from_text_bytes(path.as_os_str().as_encoded_bytes().to_vec())
-});
-from!(Dict => |dict| Self::Dict(dict));
+from_integers!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, usize);
+
+impl From<bool> for Value {
+    fn from(flag: bool) -> Self {
+        Self::Bool(flag)
+    }
+}
+
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        Self::Float(number)
+    }
+}
+
+impl From<f32> for Value {
+    fn from(number: f32) -> Self {
+        // By way of its shortest digits, so that 0.1 does not become 0.10000000149.
+        let digits = number.to_string();
+        Self::Float(digits.parse().unwrap_or(f64::from(number)))
+    }
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Self {
+        Self::String(text)
+    }
+}
+
+impl From<&String> for Value {
+    fn from(text: &String) -> Self {
+        Self::String(text.clone())
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::String(text.to_owned())
+    }
+}
+
+impl From<&Path> for Value {
+    fn from(path: &Path) -> Self {
+        Self::from_text_bytes(path.as_os_str().as_encoded_bytes().to_vec())
+    }
+}
+
+impl From<PathBuf> for Value {
+    fn from(path: PathBuf) -> Self {
+        Self::from(path.as_path())
+    }
+}
+
+impl From<Dict> for Value {
+    fn from(dict: Dict) -> Self {
+        Self::Dict(dict)
+    }
+}
 
 impl<T: Into<Value>> From<Option<T>> for Value {
     fn from(value: Option<T>) -> Self {
-        value.map_or(Self::Null, Into::into)
+        match value {
+            Some(value) => value.into(),
+            None => Self::Null,
+        }
     }
 }
 
 impl<T: Into<Value>> From<Vec<T>> for Value {
     fn from(items: Vec<T>) -> Self {
         items.into_iter().collect()
+    }
+}
+
+impl<T: Into<Value>, const N: usize> From<[T; N]> for Value {
+    fn from(items: [T; N]) -> Self {
+        items.into_iter().collect()
+    }
+}
+
+impl<T: Into<Value> + Clone> From<&[T]> for Value {
+    fn from(items: &[T]) -> Self {
+        items.iter().cloned().collect()
+    }
+}
+
+/// A list, in the set's order.
+impl<T: Into<Value>> From<BTreeSet<T>> for Value {
+    fn from(items: BTreeSet<T>) -> Self {
+        items.into_iter().collect()
+    }
+}
+
+/// A sorted list, so that equal sets give equal values and a diff shows no false change.
+impl<T: Into<Value> + Ord, S> From<HashSet<T, S>> for Value {
+    fn from(items: HashSet<T, S>) -> Self {
+        let sorted: BTreeSet<T> = items.into_iter().collect();
+        sorted.into()
+    }
+}
+
+/// A mapping, in the map's order.
+impl<K: Into<String>, V: Into<Value>> From<BTreeMap<K, V>> for Value {
+    fn from(entries: BTreeMap<K, V>) -> Self {
+        Self::Dict(entries.into_iter().collect())
+    }
+}
+
+/// A mapping, sorted by key, so that it is the same in every run.
+impl<K: Into<String> + Ord, V: Into<Value>, S> From<HashMap<K, V, S>> for Value {
+    fn from(entries: HashMap<K, V, S>) -> Self {
+        let sorted: BTreeMap<K, V> = entries.into_iter().collect();
+        sorted.into()
     }
 }
 

@@ -1,9 +1,8 @@
-use std::collections::HashMap;
+//! [`Dict`], the mapping inside a [`Value`].
+
+use indexmap::IndexMap;
 
 use super::Value;
-
-/// Up to here a search in order is faster than hashing.
-const MAX_UNINDEXED: usize = 16;
 
 /// A mapping that keeps its keys in order. As an option it is a free-form `dict`.
 ///
@@ -12,16 +11,17 @@ const MAX_UNINDEXED: usize = 16;
 ///
 /// let labels = Dict::new().with("tier", "web").with("replicas", 3);
 /// assert_eq!(labels["tier"].as_str(), Some("web"));
+///
+/// for (key, value) in &labels {
+///     println!("{key}={value}");
+/// }
 /// ```
-#[derive(Clone, Default)]
+///
+/// Two mappings are equal if they have the same entries, in any order.
+#[derive(Clone, Default, PartialEq)]
 pub struct Dict {
-    entries: Vec<(String, Value)>,
-    /// The position of each key, in a large mapping.
-    #[allow(
-        clippy::box_collection,
-        reason = "every `Value` would be as large as a `HashMap`"
-    )]
-    index: Option<Box<HashMap<String, usize>>>,
+    /// Boxed, or every `Value` would be as large as a map.
+    entries: Box<IndexMap<String, Value>>,
 }
 
 impl Dict {
@@ -39,59 +39,27 @@ impl Dict {
 
     /// Sets an entry and returns the value that it replaces. An existing key keeps its place.
     pub fn insert(&mut self, key: impl Into<String>, value: impl Into<Value>) -> Option<Value> {
-        self.set(key.into(), value.into())
+        self.entries.insert(key.into(), value.into())
     }
 
-    fn set(&mut self, key: String, value: Value) -> Option<Value> {
-        if let Some(existing) = self.get_mut(&key) {
-            return Some(std::mem::replace(existing, value));
-        }
-        self.entries.push((key, value));
-        if self.index.is_some() || self.entries.len() > MAX_UNINDEXED {
-            let index = self.index.get_or_insert_default();
-            for position in index.len()..self.entries.len() {
-                index.insert(self.entries[position].0.clone(), position);
-            }
-        }
-        None
-    }
-
-    fn position(&self, key: &str) -> Option<usize> {
-        match &self.index {
-            Some(index) => index.get(key).copied(),
-            None => self
-                .entries
-                .iter()
-                .position(|(existing, _)| existing == key),
-        }
-    }
-
-    /// Takes an entry out.
+    /// Takes an entry out. The others keep their order.
     pub fn remove(&mut self, key: &str) -> Option<Value> {
-        let removed = self.position(key)?;
-        if let Some(index) = &mut self.index {
-            index.remove(key);
-            for position in index.values_mut() {
-                *position -= usize::from(*position > removed);
-            }
-        }
-        Some(self.entries.remove(removed).1)
+        self.entries.shift_remove(key)
     }
 
     /// The value under a key.
     pub fn get(&self, key: &str) -> Option<&Value> {
-        Some(&self.entries[self.position(key)?].1)
+        self.entries.get(key)
     }
 
     /// The value under a key, for changing.
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Value> {
-        let position = self.position(key)?;
-        Some(&mut self.entries[position].1)
+        self.entries.get_mut(key)
     }
 
     /// Whether the key is there, even with a null value.
     pub fn contains_key(&self, key: &str) -> bool {
-        self.position(key).is_some()
+        self.entries.contains_key(key)
     }
 
     /// The number of entries.
@@ -106,9 +74,7 @@ impl Dict {
 
     /// The entries in order.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.entries
-            .iter()
-            .map(|(key, value)| (key.as_str(), value))
+        self.into_iter()
     }
 
     /// The entries in order, for changing their values.
@@ -120,22 +86,16 @@ impl Dict {
 
     /// Sets an entry unless the value is null or an empty list or mapping.
     pub(crate) fn insert_some(&mut self, key: &str, value: impl Into<Value>) {
-        match value.into() {
-            Value::Null => {}
-            Value::List(items) if items.is_empty() => {}
-            Value::Dict(dict) if dict.is_empty() => {}
-            value => drop(self.insert(key, value)),
+        let value = value.into();
+        let is_empty = match &value {
+            Value::Null => true,
+            Value::List(items) => items.is_empty(),
+            Value::Dict(dict) => dict.is_empty(),
+            _ => false,
+        };
+        if !is_empty {
+            self.insert(key, value);
         }
-    }
-}
-
-/// The order of the keys does not count.
-impl PartialEq for Dict {
-    fn eq(&self, other: &Self) -> bool {
-        self.len() == other.len()
-            && self
-                .iter()
-                .all(|(key, value)| other.get(key) == Some(value))
     }
 }
 
@@ -175,6 +135,34 @@ impl IntoIterator for Dict {
     type IntoIter = std::vec::IntoIter<(String, Value)>;
 
     fn into_iter(self) -> Self::IntoIter {
-        self.entries.into_iter()
+        // By way of a `Vec`, which keeps indexmap's types out of the public interface.
+        let entries: Vec<_> = self.entries.into_iter().collect();
+        entries.into_iter()
+    }
+}
+
+impl<'a> IntoIterator for &'a Dict {
+    type Item = (&'a str, &'a Value);
+    type IntoIter = DictIter<'a>;
+
+    fn into_iter(self) -> DictIter<'a> {
+        DictIter(self.entries.iter())
+    }
+}
+
+/// The entries of a borrowed [`Dict`], in order.
+#[derive(Clone, Debug)]
+pub struct DictIter<'a>(indexmap::map::Iter<'a, String, Value>);
+
+impl<'a> Iterator for DictIter<'a> {
+    type Item = (&'a str, &'a Value);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let (key, value) = self.0.next()?;
+        Some((key, value))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
     }
 }

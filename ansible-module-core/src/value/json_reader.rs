@@ -1,79 +1,47 @@
 //! JSON as Python writes it: with `NaN`, `Infinity`, integers of any size and lone surrogates.
 //!
-//! Errors give a position and never quote the input, which may hold secrets.
+//! Written by hand, since serde_json rejects or rounds those, and Ansible sends them.
 
+use super::escape::{control_character, push_code_point, unicode_escape};
 use super::{Dict, MAX_DEPTH, Value};
 
+/// Parses one JSON value. An error gives a position and never quotes the input, which may hold secrets.
 pub fn parse(input: &[u8]) -> Result<Value, String> {
     let mut reader = Reader { input, at: 0 };
-    let parsed = reader.value(0).and_then(|value| match reader.peek() {
-        None => Ok(value),
-        Some(_) => Err("unexpected text after the value"),
-    });
-    parsed.map_err(|problem| reader.locate(problem))
+    reader.document().map_err(|problem| reader.locate(problem))
 }
 
-/// Appends a code point the way Python's `surrogateescape` means it: U+DC80 to U+DCFF are raw bytes.
-pub fn push_code_point(text: &mut Vec<u8>, code: u32) {
-    match char::from_u32(code) {
-        Some(character) => text.extend(character.encode_utf8(&mut [0; 4]).bytes()),
-        None if (0xdc80..=0xdcff).contains(&code) => text.push(code as u8),
-        None => text.extend([
-            0xed,
-            0x80 | (code >> 6 & 0x3f) as u8,
-            0x80 | (code & 0x3f) as u8,
-        ]),
-    }
-}
-
-/// The number that exactly `count` hexadecimal digits at the start of `input` spell.
-pub fn hex_prefix(input: &[u8], count: usize) -> Option<u32> {
-    input.get(..count)?.iter().try_fold(0, |code, digit| {
-        Some(code << 4 | char::from(*digit).to_digit(16)?)
-    })
-}
-
-/// Reads the digits after `\u`, and the second half of a surrogate pair. Gives the code and its length.
-pub fn unicode_escape(input: &[u8]) -> Option<(u32, usize)> {
-    let first = hex_prefix(input, 4)?;
-    match (
-        first,
-        input[4..]
-            .strip_prefix(b"\\u")
-            .and_then(|rest| hex_prefix(rest, 4)),
-    ) {
-        (0xd800..=0xdbff, Some(second @ 0xdc00..=0xdfff)) => {
-            Some((0x10000 + ((first - 0xd800) << 10) + (second - 0xdc00), 10))
-        }
-        _ => Some((first, 4)),
-    }
-}
-
+/// What was read, or the problem at the reader's position.
 type Step<T> = Result<T, &'static str>;
 
 struct Reader<'a> {
     input: &'a [u8],
+    /// The position of the next byte to read.
     at: usize,
 }
 
 impl Reader<'_> {
+    /// The message for a problem at the current position.
     fn locate(&self, problem: &str) -> String {
-        if self.at >= self.input.len() {
-            return format!(
-                "the JSON is truncated: it ends after {} bytes",
-                self.input.len()
-            );
+        let length = self.input.len();
+        if self.at >= length {
+            return format!("the JSON is truncated: it ends after {length} bytes");
         }
-        let before = &self.input[..self.at];
-        let line = 1 + before.iter().filter(|byte| **byte == b'\n').count();
-        let column = 1 + before
-            .iter()
-            .rev()
-            .take_while(|byte| **byte != b'\n')
-            .count();
+
+        let mut line = 1;
+        let mut column = 1;
+        for &byte in &self.input[..self.at] {
+            if byte == b'\n' {
+                line += 1;
+                column = 1;
+            } else {
+                column += 1;
+            }
+        }
         format!("invalid JSON at line {line}, column {column}: {problem}")
     }
 
+    /// Skips white space, and returns the byte after it.
     fn peek(&mut self) -> Option<u8> {
         while matches!(self.input.get(self.at), Some(b' ' | b'\t' | b'\n' | b'\r')) {
             self.at += 1;
@@ -81,18 +49,29 @@ impl Reader<'_> {
         self.input.get(self.at).copied()
     }
 
+    /// Skips white space, and then this byte if it comes next.
     fn eat(&mut self, byte: u8) -> bool {
         self.peek();
         self.eat_adjacent(&[byte])
     }
 
+    /// Skips the very next byte if it is one of these.
     fn eat_adjacent(&mut self, any_of: &[u8]) -> bool {
-        let found = self
-            .input
-            .get(self.at)
-            .is_some_and(|byte| any_of.contains(byte));
-        self.at += usize::from(found);
-        found
+        match self.input.get(self.at) {
+            Some(byte) if any_of.contains(byte) => {
+                self.at += 1;
+                true
+            }
+            _ => false,
+        }
+    }
+
+    fn document(&mut self) -> Step<Value> {
+        let value = self.value(0)?;
+        if self.peek().is_some() {
+            return Err("unexpected text after the value");
+        }
+        Ok(value)
     }
 
     fn value(&mut self, depth: usize) -> Step<Value> {
@@ -114,11 +93,12 @@ impl Reader<'_> {
     }
 
     fn word(&mut self, word: &str, value: Value) -> Step<Value> {
-        if word.bytes().all(|byte| self.eat_adjacent(&[byte])) {
-            Ok(value)
-        } else {
-            Err("expected a value")
+        for byte in word.bytes() {
+            if !self.eat_adjacent(&[byte]) {
+                return Err("expected a value");
+            }
         }
+        Ok(value)
     }
 
     fn list(&mut self, depth: usize) -> Step<Value> {
@@ -152,6 +132,7 @@ impl Reader<'_> {
         Ok(Value::Dict(dict))
     }
 
+    /// Skips one or more digits.
     fn digits(&mut self) -> Step<()> {
         let count = self.input[self.at..]
             .iter()
@@ -172,6 +153,7 @@ impl Reader<'_> {
             self.digits()?;
         }
         let integer_end = self.at;
+
         if self.eat_adjacent(b".") {
             self.digits()?;
         }
@@ -179,6 +161,7 @@ impl Reader<'_> {
             self.eat_adjacent(b"+-");
             self.digits()?;
         }
+
         let text = String::from_utf8_lossy(&self.input[start..self.at]);
         if self.at == integer_end {
             return Ok(Value::from_digits(&text));
@@ -210,24 +193,70 @@ impl Reader<'_> {
         }
     }
 
+    /// Reads what follows a backslash, and returns the code point that it stands for.
     fn escape(&mut self) -> Step<u32> {
-        let (code, length) = match &self.input[self.at..] {
-            [byte @ (b'"' | b'\\' | b'/'), ..] => (u32::from(*byte), 0),
-            [b'b', ..] => (8, 0),
-            [b't', ..] => (9, 0),
-            [b'n', ..] => (10, 0),
-            [b'f', ..] => (12, 0),
-            [b'r', ..] => (13, 0),
-            [b'u', digits @ ..] if digits.len() < 4 => {
-                self.at = self.input.len();
-                return Err("truncated");
-            }
-            [b'u', digits @ ..] => {
-                unicode_escape(digits).ok_or("`\\u` needs four hexadecimal digits")?
-            }
-            _ => return Err("an unknown escape; write a backslash as `\\\\`"),
+        let byte = match self.input.get(self.at) {
+            Some(b'u') => return self.unicode_escape(),
+            Some(&byte @ (b'"' | b'\\' | b'/')) => Some(byte),
+            Some(&letter @ (b'b' | b't' | b'n' | b'f' | b'r')) => control_character(letter),
+            _ => None,
         };
+        let byte = byte.ok_or("an unknown escape; write a backslash as `\\\\`")?;
+        self.at += 1;
+        Ok(u32::from(byte))
+    }
+
+    /// Reads a `u` and its digits.
+    fn unicode_escape(&mut self) -> Step<u32> {
+        let digits = &self.input[self.at + 1..];
+        if digits.len() < 4 {
+            // At the end of the input, `locate` reports that the JSON is truncated.
+            self.at = self.input.len();
+            return Err("truncated");
+        }
+        let (code, length) = unicode_escape(digits).ok_or("`\\u` needs four hexadecimal digits")?;
         self.at += 1 + length;
         Ok(code)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Value {
+        parse(text.as_bytes()).unwrap()
+    }
+
+    #[test]
+    fn reads_what_only_python_writes() {
+        assert!(read("NaN").as_f64().unwrap().is_nan());
+        assert_eq!(read("-Infinity"), Value::Float(f64::NEG_INFINITY));
+        assert_eq!(read("18446744073709551615"), Value::from(u64::MAX));
+        assert_eq!(read(r#""\udce9""#), Value::Bytes(vec![0xe9]));
+        assert_eq!(read(r#""\ud800""#), Value::Bytes(vec![0xed, 0xa0, 0x80]));
+    }
+
+    #[test]
+    fn reads_escapes() {
+        assert_eq!(
+            read(r#""\b\f\n\/\u00e9\ud83d\ude00!""#),
+            Value::from("\u{8}\u{c}\n/é😀!")
+        );
+    }
+
+    #[test]
+    fn an_error_gives_the_position() {
+        let cases = [
+            ("[1,\n 2 3]", "line 2, column 4: expected `,` or `]`"),
+            ("01", "column 2: unexpected text after the value"),
+            (r#""\a""#, "column 3: an unknown escape"),
+            (r#""\u00"#, "it ends after 5 bytes"),
+            (&"[".repeat(200), "column 129: nesting deeper"),
+        ];
+        for (text, expected) in cases {
+            let error = parse(text.as_bytes()).unwrap_err();
+            assert!(error.contains(expected), "{text}: {error}");
+        }
     }
 }

@@ -2,7 +2,9 @@
 
 pub mod base64;
 mod convert;
+mod deserialize;
 mod dict;
+pub mod escape;
 pub mod json_reader;
 mod json_writer;
 pub mod python;
@@ -30,6 +32,8 @@ pub const MAX_DEPTH: usize = 128;
 /// assert!(value["missing"].is_null());
 /// # Ok::<(), ansible_module_core::Error>(())
 /// ```
+///
+/// To compare it with text, write `"web" == value` or `value == "web".into()`.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Value {
@@ -63,19 +67,17 @@ impl Value {
 
     /// The boolean, if this is one.
     pub fn as_bool(&self) -> Option<bool> {
-        if let Self::Bool(flag) = self {
-            Some(*flag)
-        } else {
-            None
+        match self {
+            Self::Bool(flag) => Some(*flag),
+            _ => None,
         }
     }
 
     /// The integer, if this is one that fits.
     pub fn as_i64(&self) -> Option<i64> {
-        if let Self::Int(number) = self {
-            Some(*number)
-        } else {
-            None
+        match self {
+            Self::Int(number) => Some(*number),
+            _ => None,
         }
     }
 
@@ -91,31 +93,29 @@ impl Value {
 
     /// The text, if this is valid text.
     pub fn as_str(&self) -> Option<&str> {
-        if let Self::String(text) = self {
-            Some(text)
-        } else {
-            None
+        match self {
+            Self::String(text) => Some(text),
+            _ => None,
         }
     }
 
     /// The items, if this is a list.
     pub fn as_list(&self) -> Option<&[Value]> {
-        if let Self::List(items) = self {
-            Some(items)
-        } else {
-            None
+        match self {
+            Self::List(items) => Some(items),
+            _ => None,
         }
     }
 
     /// The entries, if this is a mapping.
     pub fn as_dict(&self) -> Option<&Dict> {
-        if let Self::Dict(dict) = self {
-            Some(dict)
-        } else {
-            None
+        match self {
+            Self::Dict(dict) => Some(dict),
+            _ => None,
         }
     }
 
+    /// The bytes of any text, valid UTF-8 or not.
     pub(crate) fn text_bytes(&self) -> Option<&[u8]> {
         match self {
             Self::String(text) => Some(text.as_bytes()),
@@ -124,19 +124,36 @@ impl Value {
         }
     }
 
+    /// Any text, with U+FFFD in place of what is not UTF-8.
     pub(crate) fn lossy_text(&self) -> Option<Cow<'_, str>> {
         self.text_bytes().map(String::from_utf8_lossy)
     }
 
+    /// Text, as [`Value::String`] if it is valid UTF-8 and as [`Value::Bytes`] if not.
     pub(crate) fn from_text_bytes(bytes: Vec<u8>) -> Self {
-        String::from_utf8(bytes).map_or_else(|error| Self::Bytes(error.into_bytes()), Self::String)
+        match String::from_utf8(bytes) {
+            Ok(text) => Self::String(text),
+            Err(error) => Self::Bytes(error.into_bytes()),
+        }
     }
 
-    /// `digits` is a decimal integer without leading zeros.
+    /// An integer of any size, from decimal digits without leading zeros.
     pub(crate) fn from_digits(digits: &str) -> Self {
-        digits
-            .parse()
-            .map_or_else(|_| Self::BigInt(digits.to_owned()), Self::Int)
+        match digits.parse() {
+            Ok(number) => Self::Int(number),
+            Err(_) => Self::BigInt(digits.to_owned()),
+        }
+    }
+
+    /// This value as the key of a [`Dict`]. A scalar that is not text is spelt as in JSON.
+    fn into_key(self) -> Result<String, String> {
+        match self {
+            Self::String(text) => Ok(text),
+            Self::List(_) | Self::Dict(_) => {
+                Err(format!("a {} cannot be a key", python::type_name(&self)))
+            }
+            scalar => Ok(scalar.to_string()),
+        }
     }
 
     /// The items of a list, and none for anything else.
@@ -147,10 +164,16 @@ impl Value {
     /// Visits everything that is neither a list nor a mapping.
     pub(crate) fn for_each_scalar(&self, visit: &mut dyn FnMut(&Value)) {
         match self {
-            Self::List(items) => items.iter().for_each(|item| item.for_each_scalar(visit)),
-            Self::Dict(dict) => dict
-                .iter()
-                .for_each(|(_, item)| item.for_each_scalar(visit)),
+            Self::List(items) => {
+                for item in items {
+                    item.for_each_scalar(visit);
+                }
+            }
+            Self::Dict(dict) => {
+                for (_, item) in dict {
+                    item.for_each_scalar(visit);
+                }
+            }
             scalar => visit(scalar),
         }
     }
@@ -161,7 +184,10 @@ impl std::ops::Index<&str> for Value {
     type Output = Value;
 
     fn index(&self, key: &str) -> &Value {
-        self.as_dict().map_or(&Value::Null, |dict| &dict[key])
+        match self {
+            Self::Dict(dict) => &dict[key],
+            _ => &Value::Null,
+        }
     }
 }
 
@@ -173,3 +199,20 @@ impl std::ops::Index<usize> for Value {
         self.items().get(index).unwrap_or(&Value::Null)
     }
 }
+
+// Text compares only from the left. With a second `PartialEq` on `Value` itself, the compiler
+// could no longer infer the right side of `value == 1.into()`.
+impl PartialEq<Value> for str {
+    fn eq(&self, value: &Value) -> bool {
+        value.as_str() == Some(self)
+    }
+}
+
+impl PartialEq<Value> for &str {
+    fn eq(&self, value: &Value) -> bool {
+        value.as_str() == Some(*self)
+    }
+}
+
+// A long list pays for the largest variant in every item.
+const _: () = assert!(size_of::<Value>() <= 32);

@@ -1,54 +1,79 @@
 //! Any serde type as a [`Value`], in the shape that it would have in JSON.
+//!
+//! Written by hand, since `serde_json::to_value` loses the order of keys, `NaN` and large integers.
 
 use serde::Serialize;
 use serde::ser::{self, Error as _};
 
-use super::{Dict, Value, python};
+use super::{Dict, Value};
 
 type Error = serde::de::value::Error;
 type Converted = Result<Value, Error>;
 
+/// The serde serializer whose output is a [`Value`].
 pub struct Serializer;
-
-macro_rules! scalars {
-    ($($method:ident: $ty:ty),*) => {$(
-        fn $method(self, value: $ty) -> Converted {
-            Ok(value.into())
-        }
-    )*};
-}
-
-macro_rules! compounds {
-    ($($method:ident($($skipped:ty),* $(; $variant:ident)?) $length:ty => $empty:expr;)*) => {$(
-        fn $method(self, $(_: $skipped,)* $($variant: &'static str,)? _: $length) -> Result<Compound, Error> {
-            Ok(Compound { value: $empty, variant: None $(.or(Some($variant)))?, key: String::new() })
-        }
-    )*};
-}
 
 impl ser::Serializer for Serializer {
     type Ok = Value;
     type Error = Error;
-    type SerializeSeq = Compound;
-    type SerializeTuple = Compound;
-    type SerializeTupleStruct = Compound;
-    type SerializeTupleVariant = Compound;
-    type SerializeMap = Compound;
-    type SerializeStruct = Compound;
-    type SerializeStructVariant = Compound;
+    type SerializeSeq = ListBuilder;
+    type SerializeTuple = ListBuilder;
+    type SerializeTupleStruct = ListBuilder;
+    type SerializeTupleVariant = ListBuilder;
+    type SerializeMap = DictBuilder;
+    type SerializeStruct = DictBuilder;
+    type SerializeStructVariant = DictBuilder;
 
-    scalars!(serialize_bool: bool, serialize_f32: f32, serialize_f64: f64, serialize_str: &str);
-    scalars!(serialize_i8: i8, serialize_i16: i16, serialize_i32: i32, serialize_i64: i64, serialize_i128: i128);
-    scalars!(serialize_u8: u8, serialize_u16: u16, serialize_u32: u32, serialize_u64: u64);
+    fn serialize_bool(self, value: bool) -> Converted {
+        Ok(value.into())
+    }
 
-    compounds! {
-        serialize_seq() Option<usize> => Value::List(Vec::new());
-        serialize_tuple() usize => Value::List(Vec::new());
-        serialize_tuple_struct(&'static str) usize => Value::List(Vec::new());
-        serialize_tuple_variant(&'static str, u32; variant) usize => Value::List(Vec::new());
-        serialize_map() Option<usize> => Dict::new().into();
-        serialize_struct(&'static str) usize => Dict::new().into();
-        serialize_struct_variant(&'static str, u32; variant) usize => Dict::new().into();
+    fn serialize_str(self, value: &str) -> Converted {
+        Ok(value.into())
+    }
+
+    fn serialize_f32(self, value: f32) -> Converted {
+        Ok(value.into())
+    }
+
+    fn serialize_f64(self, value: f64) -> Converted {
+        Ok(value.into())
+    }
+
+    fn serialize_i8(self, value: i8) -> Converted {
+        Ok(value.into())
+    }
+
+    fn serialize_i16(self, value: i16) -> Converted {
+        Ok(value.into())
+    }
+
+    fn serialize_i32(self, value: i32) -> Converted {
+        Ok(value.into())
+    }
+
+    fn serialize_i64(self, value: i64) -> Converted {
+        Ok(value.into())
+    }
+
+    fn serialize_i128(self, value: i128) -> Converted {
+        Ok(value.into())
+    }
+
+    fn serialize_u8(self, value: u8) -> Converted {
+        Ok(value.into())
+    }
+
+    fn serialize_u16(self, value: u16) -> Converted {
+        Ok(value.into())
+    }
+
+    fn serialize_u32(self, value: u32) -> Converted {
+        Ok(value.into())
+    }
+
+    fn serialize_u64(self, value: u64) -> Converted {
+        Ok(value.into())
     }
 
     fn serialize_u128(self, number: u128) -> Converted {
@@ -98,83 +123,208 @@ impl ser::Serializer for Serializer {
         variant: &'static str,
         value: &T,
     ) -> Converted {
-        Ok(Dict::new().with(variant, value.serialize(self)?).into())
-    }
-}
-
-/// A list or mapping that is being filled.
-pub struct Compound {
-    value: Value,
-    /// The enum variant that holds it, and the key of the entry that comes next.
-    variant: Option<&'static str>,
-    key: String,
-}
-
-impl Compound {
-    fn add(&mut self, key: &str, item: Converted) -> Result<(), Error> {
-        match &mut self.value {
-            Value::Dict(dict) => drop(dict.insert(key, item?)),
-            Value::List(items) => items.push(item?),
-            _ => {}
-        }
-        Ok(())
+        let value = value.serialize(self)?;
+        Ok(inside_variant(Some(variant), value))
     }
 
-    fn finish(self) -> Converted {
-        Ok(match self.variant {
-            Some(variant) => Dict::new().with(variant, self.value).into(),
-            None => self.value,
+    fn serialize_seq(self, _length: Option<usize>) -> Result<ListBuilder, Error> {
+        Ok(ListBuilder::default())
+    }
+
+    fn serialize_tuple(self, _length: usize) -> Result<ListBuilder, Error> {
+        Ok(ListBuilder::default())
+    }
+
+    fn serialize_tuple_struct(
+        self,
+        _name: &'static str,
+        _length: usize,
+    ) -> Result<ListBuilder, Error> {
+        Ok(ListBuilder::default())
+    }
+
+    fn serialize_tuple_variant(
+        self,
+        _name: &'static str,
+        _index: u32,
+        variant: &'static str,
+        _length: usize,
+    ) -> Result<ListBuilder, Error> {
+        Ok(ListBuilder {
+            variant: Some(variant),
+            ..ListBuilder::default()
+        })
+    }
+
+    fn serialize_map(self, _length: Option<usize>) -> Result<DictBuilder, Error> {
+        Ok(DictBuilder::default())
+    }
+
+    fn serialize_struct(self, _name: &'static str, _length: usize) -> Result<DictBuilder, Error> {
+        Ok(DictBuilder::default())
+    }
+
+    fn serialize_struct_variant(
+        self,
+        _name: &'static str,
+        _index: u32,
+        variant: &'static str,
+        _length: usize,
+    ) -> Result<DictBuilder, Error> {
+        Ok(DictBuilder {
+            variant: Some(variant),
+            ..DictBuilder::default()
         })
     }
 }
 
-macro_rules! compound {
-    ($($trait:ident::$method:ident($($key:ident)?)),*) => {$(
-        impl ser::$trait for Compound {
-            type Ok = Value;
-            type Error = Error;
-
-            fn $method<T: Serialize + ?Sized>(&mut self, $($key: &'static str,)? item: &T) -> Result<(), Error> {
-                self.add([$($key,)? ""][0], item.serialize(Serializer))
-            }
-
-            fn end(self) -> Converted {
-                self.finish()
-            }
-        }
-    )*};
+/// The data of an enum variant goes under the variant's name, as in `{"Circle": 2}`.
+fn inside_variant(variant: Option<&str>, value: Value) -> Value {
+    match variant {
+        Some(name) => Dict::new().with(name, value).into(),
+        None => value,
+    }
 }
 
-compound! {
-    SerializeSeq::serialize_element(),
-    SerializeTuple::serialize_element(),
-    SerializeTupleStruct::serialize_field(),
-    SerializeTupleVariant::serialize_field(),
-    SerializeStruct::serialize_field(key),
-    SerializeStructVariant::serialize_field(key)
+/// A list that is being filled.
+#[derive(Default)]
+pub struct ListBuilder {
+    items: Vec<Value>,
+    /// The enum variant that holds the list, if any.
+    variant: Option<&'static str>,
 }
 
-impl ser::SerializeMap for Compound {
+impl ListBuilder {
+    fn push<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<(), Error> {
+        self.items.push(item.serialize(Serializer)?);
+        Ok(())
+    }
+
+    fn finish(self) -> Converted {
+        Ok(inside_variant(self.variant, Value::List(self.items)))
+    }
+}
+
+impl ser::SerializeSeq for ListBuilder {
+    type Ok = Value;
+    type Error = Error;
+
+    fn serialize_element<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<(), Error> {
+        self.push(item)
+    }
+
+    fn end(self) -> Converted {
+        self.finish()
+    }
+}
+
+impl ser::SerializeTuple for ListBuilder {
+    type Ok = Value;
+    type Error = Error;
+
+    fn serialize_element<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<(), Error> {
+        self.push(item)
+    }
+
+    fn end(self) -> Converted {
+        self.finish()
+    }
+}
+
+impl ser::SerializeTupleStruct for ListBuilder {
+    type Ok = Value;
+    type Error = Error;
+
+    fn serialize_field<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<(), Error> {
+        self.push(item)
+    }
+
+    fn end(self) -> Converted {
+        self.finish()
+    }
+}
+
+impl ser::SerializeTupleVariant for ListBuilder {
+    type Ok = Value;
+    type Error = Error;
+
+    fn serialize_field<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<(), Error> {
+        self.push(item)
+    }
+
+    fn end(self) -> Converted {
+        self.finish()
+    }
+}
+
+/// A mapping that is being filled.
+#[derive(Default)]
+pub struct DictBuilder {
+    entries: Dict,
+    /// The enum variant that holds the mapping, if any.
+    variant: Option<&'static str>,
+    /// serde passes a map's key and its value in two calls. The key waits here.
+    next_key: String,
+}
+
+impl DictBuilder {
+    fn insert<T: Serialize + ?Sized>(&mut self, key: &str, value: &T) -> Result<(), Error> {
+        self.entries.insert(key, value.serialize(Serializer)?);
+        Ok(())
+    }
+
+    fn finish(self) -> Converted {
+        Ok(inside_variant(self.variant, Value::Dict(self.entries)))
+    }
+}
+
+impl ser::SerializeStruct for DictBuilder {
+    type Ok = Value;
+    type Error = Error;
+
+    fn serialize_field<T: Serialize + ?Sized>(
+        &mut self,
+        key: &'static str,
+        value: &T,
+    ) -> Result<(), Error> {
+        self.insert(key, value)
+    }
+
+    fn end(self) -> Converted {
+        self.finish()
+    }
+}
+
+impl ser::SerializeStructVariant for DictBuilder {
+    type Ok = Value;
+    type Error = Error;
+
+    fn serialize_field<T: Serialize + ?Sized>(
+        &mut self,
+        key: &'static str,
+        value: &T,
+    ) -> Result<(), Error> {
+        self.insert(key, value)
+    }
+
+    fn end(self) -> Converted {
+        self.finish()
+    }
+}
+
+impl ser::SerializeMap for DictBuilder {
     type Ok = Value;
     type Error = Error;
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), Error> {
-        self.key = match key.serialize(Serializer)? {
-            Value::String(text) => text,
-            key @ (Value::List(_) | Value::Dict(_)) => {
-                return Err(Error::custom(format!(
-                    "a {} cannot be a key",
-                    python::type_name(&key)
-                )));
-            }
-            scalar => scalar.to_string(),
-        };
+        let key = key.serialize(Serializer)?;
+        self.next_key = key.into_key().map_err(Error::custom)?;
         Ok(())
     }
 
-    fn serialize_value<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<(), Error> {
-        let key = std::mem::take(&mut self.key);
-        self.add(&key, item.serialize(Serializer))
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Error> {
+        let key = std::mem::take(&mut self.next_key);
+        self.insert(&key, value)
     }
 
     fn end(self) -> Converted {
