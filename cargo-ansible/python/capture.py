@@ -28,7 +28,9 @@ def collection_module(path: Path) -> tuple[str, str] | None:
     if "ansible_collections" not in path.parts:
         return None
     start = path.parts.index("ansible_collections")
-    return str(Path(*path.parts[:start])), ".".join(path.with_suffix("").parts[start:])
+    folder = Path(*path.parts[:start])
+    import_name = ".".join(path.with_suffix("").parts[start:])
+    return str(folder), import_name
 
 
 def locate(source: str) -> Path:
@@ -68,7 +70,9 @@ def plain(value: Any) -> Any:
         return sorted(map(plain, value), key=str)
     if isinstance(value, bytes):
         return value.decode(errors="replace")
-    return [plain(item) for item in value] if isinstance(value, Iterable) else str(value)
+    if isinstance(value, Iterable):
+        return [plain(item) for item in value]
+    return str(value)
 
 
 def option(declared: Mapping[str, Any]) -> dict[str, Any]:
@@ -81,7 +85,11 @@ def option(declared: Mapping[str, Any]) -> dict[str, Any]:
             entry["callable"] = getattr(kind, "__name__", repr(kind))
     function, *arguments = entry.pop("fallback", None) or [None]
     if function is env_fallback:
-        entry["fallback"] = {"env": [name for names in arguments if not isinstance(names, dict) for name in names]}
+        variables: list[str] = []
+        for names in arguments:
+            if not isinstance(names, dict):  # A dict holds keyword arguments.
+                variables.extend(names)
+        entry["fallback"] = {"env": variables}
     elif function:
         entry["fallback"] = {"function": getattr(function, "__name__", repr(function))}
     if isinstance(entry.get("choices"), Mapping):
@@ -108,7 +116,7 @@ def main(source: str) -> None:
     signature = inspect.signature(basic.AnsibleModule.__init__)
 
     def stop(*args: Any, **kwargs: Any) -> NoReturn:
-        _, *given = signature.bind(*args, **kwargs).arguments.items()
+        _self, *given = signature.bind(*args, **kwargs).arguments.items()
         spec = {key: value for key, value in given if value}
         spec["argument_spec"] = {name: option(inner) for name, inner in spec.get("argument_spec", {}).items()}
         json.dump(plain({**captured, "spec": spec}), answer)
@@ -116,13 +124,16 @@ def main(source: str) -> None:
         os._exit(0)  # No handler or `finally` of the module gets to run.
 
     basic.AnsibleModule.__init__ = stop
-    basic._ANSIBLE_ARGS, basic._ANSIBLE_PROFILE = b'{"ANSIBLE_MODULE_ARGS": {}}', "legacy"
+    basic._ANSIBLE_ARGS = b'{"ANSIBLE_MODULE_ARGS": {}}'
+    basic._ANSIBLE_PROFILE = "legacy"
     # Ansible adds these when it packs a module, and the first stands beside a playbook's or a role's library/.
     own_utilities = [str(path.parent.parent / "module_utils"), *constants.DEFAULT_MODULE_UTILS_PATH]
     module_utils.__path__ = [*module_utils.__path__, *own_utilities]
     inside = collection_module(path)
-    if inside or str(path.parent) in ansible.modules.__path__:
-        runpy.run_module(inside[1] if inside else f"ansible.modules.{path.stem}", run_name="__main__", alter_sys=True)
+    if inside:
+        runpy.run_module(inside[1], run_name="__main__", alter_sys=True)
+    elif str(path.parent) in ansible.modules.__path__:
+        runpy.run_module(f"ansible.modules.{path.stem}", run_name="__main__", alter_sys=True)
     else:
         runpy.run_path(str(path), run_name="__main__")
     fail("it is no Ansible module, or one that only an action plugin implements: it never calls AnsibleModule(..)")

@@ -63,14 +63,22 @@ class HostServices(Services):
     def serve_module(self, name: str, args: dict[str, Any]) -> dict[str, Any]:
         """Runs it as a task would: through its action plugin, if it has one."""
         launcher = self._launcher
-        loaders, task = launcher._shared_loader_obj, launcher._task.copy()
+        loaders = launcher._shared_loader_obj
+        task = launcher._task.copy()
         if not compat.MARKS_TEMPLATES and name in constants._ACTION_HAS_CMD and "cmd" in args:
             args["_raw_params"] = args.pop("cmd")  # 2.16 does this as it reads a playbook.
-        task.action, task.args = name, compat.untrusted(args)
+        task.action = name
+        task.args = compat.untrusted(args)
         module = loaders.module_loader.find_plugin_with_context(name, collection_list=task.collections)
         has_action = loaders.action_loader.has_plugin(name, collection_list=task.collections)
+        if module.resolved and module.action_plugin:
+            action_name = module.action_plugin
+        elif has_action:
+            action_name = name
+        else:
+            action_name = "ansible.legacy.normal"
         action = loaders.action_loader.get(
-            (module.resolved and module.action_plugin) or (name if has_action else "ansible.legacy.normal"),
+            action_name,
             task=task,
             connection=launcher._connection,
             play_context=launcher._play_context,
@@ -80,7 +88,8 @@ class HostServices(Services):
             collection_list=task.collections,
         )
         # It would remove the directory that holds our uploads.
-        uploads, self._shell.tmpdir = self._shell.tmpdir, None
+        uploads = self._shell.tmpdir
+        self._shell.tmpdir = None
         try:
             return _for_rust(action.run(task_vars=launcher.task_vars))
         finally:
@@ -93,6 +102,15 @@ def _for_rust(result: dict[str, Any]) -> dict[str, Any]:
     fields = {key: value for key, value in result.items() if not key.startswith("_ansible_")}
     for varies_by_release in ("exception", "invocation", "ansible_parsed"):
         fields.pop(varies_by_release, None)
-    notices = [*(fields.pop("warnings", None) or []), *(fields.pop("deprecations", None) or [])]
-    texts = [notice["msg"] if isinstance(notice, dict) else getattr(notice, "event", notice) for notice in notices]
-    return {**fields, "warnings": [str(getattr(text, "msg", text)) for text in texts]}
+    warnings = fields.pop("warnings", None) or []
+    deprecations = fields.pop("deprecations", None) or []
+    fields["warnings"] = [_message_of(notice) for notice in [*warnings, *deprecations]]
+    return fields
+
+
+def _message_of(notice: Any) -> str:
+    """A warning or a deprecation is a string, a dict, or from 2.19 on an object that holds an event."""
+    if isinstance(notice, dict):
+        return str(notice["msg"])
+    event = getattr(notice, "event", notice)
+    return str(getattr(event, "msg", event))

@@ -33,7 +33,8 @@ def encode_arguments(arguments: dict[str, Any]) -> bytes:
 
 def task_result(action: Any, output: dict[str, Any]) -> dict[str, Any]:
     """Has Ansible read a module's output. On 2.22 this also registers its secrets."""
-    parsed = action._parse_returned_data(output, *(["legacy"] if MARKS_TEMPLATES else []))
+    profile = ["legacy"] if MARKS_TEMPLATES else []  # An argument from 2.19 on.
+    parsed = action._parse_returned_data(output, *profile)
     if not isinstance(parsed, dict):
         parsed.remove_internal_keys()
         return dict(parsed.as_result_dict(for_round_trip=True))

@@ -14,7 +14,9 @@ from . import compat
 
 class ControllerFiles:
     def __init__(self, loader: Any, templar: Any, variables: Mapping[str, Any]) -> None:
-        self._loader, self._templar, self._variables = loader, templar, variables
+        self._loader = loader
+        self._templar = templar
+        self._variables = variables
 
     def find(self, name: str, folder: str = "files") -> str:
         search_path = self._variables.get("ansible_search_path") or [self._loader.get_basedir()]
@@ -32,8 +34,10 @@ class ControllerFiles:
                 content = file.read()
         except OSError as error:
             raise AnsibleError(f"Could not read {path} on the Ansible Controller: {error.strerror}") from None
+        if not content.startswith(b"$ANSIBLE_VAULT;"):
+            return content
         # In memory: the loader's own way would leave the plain text in a temporary file.
-        return bytes(self._loader._vault.decrypt(content)) if content.startswith(b"$ANSIBLE_VAULT;") else content
+        return bytes(self._loader._vault.decrypt(content))
 
     def render(self, name: str) -> str:
         lookup = lookup_loader.get("ansible.builtin.template", loader=self._loader, templar=self._templar)
@@ -66,9 +70,22 @@ def _named(outline: list[dict[str, Any]], arguments: Mapping[str, Any]) -> Itera
 
 
 def _innermost(value: Any, kinds: list[str]) -> list[Any]:
-    if value is None or len(kinds) == 1:
-        return [] if value is None else [value]
+    """The items of a value that is nested in lists and dicts, one level for each of `kinds` but the last."""
+    if value is None:
+        return []
+    if len(kinds) == 1:
+        return [value]
+
     if isinstance(value, str):
-        value = value.split(",")
-    items = value.values() if isinstance(value, Mapping) else value if isinstance(value, list) else [value]
-    return [inner for item in items for inner in _innermost(item, kinds[1:])]
+        items = value.split(",")
+    elif isinstance(value, Mapping):
+        items = list(value.values())
+    elif isinstance(value, list):
+        items = value
+    else:
+        items = [value]
+
+    found = []
+    for item in items:
+        found.extend(_innermost(item, kinds[1:]))
+    return found

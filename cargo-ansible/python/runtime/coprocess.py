@@ -22,18 +22,21 @@ _decode = json.JSONDecoder().raw_decode
 
 
 class PluginError(Exception):
-    """The plugin has refused or crashed."""
+    """The plugin has failed or crashed."""
 
 
 class Coprocess:
     def __init__(self) -> None:
-        system, pipe = os.uname(), subprocess.PIPE
+        system = os.uname()
         path, _ = executable_for(f"{system.sysname} {system.machine}")
         try:
-            process: Any = subprocess.Popen([path, "--serve"], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+            process: Any = subprocess.Popen(
+                [path, "--serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+            )
         except OSError as error:
             raise AnsibleError(f"Cannot start {path} on the controller: {error.strerror}") from None
-        self._process, self._replies = process, select.poll()
+        self._process = process
+        self._replies = select.poll()
         self._replies.register(process.stdout, select.POLLIN)
 
     def exchange(self, message: dict[str, Any]) -> dict[str, Any]:
@@ -49,7 +52,8 @@ class Coprocess:
         received = self._process.stdout.readline()
         if not received.endswith(b"\n"):
             code = self._process.wait()
-            raise PluginError(f"the plugin crashed with {f'signal {-code}' if code < 0 else f'exit code {code}'}")
+            cause = f"signal {-code}" if code < 0 else f"exit code {code}"
+            raise PluginError(f"the plugin crashed with {cause}")
         reply: dict[str, Any] = _decode(received.decode())[0]
         if "failed" in reply:
             raise PluginError(reply["msg"])

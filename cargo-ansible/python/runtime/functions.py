@@ -31,8 +31,9 @@ def _function(kind: str, name: str) -> Callable[..., Any]:
             return coprocess.call(request)
         except (coprocess.PluginError, values.UnsendableError) as error:
             message = str(error)
-        # Later releases name the plugin themselves.
-        raise AnsibleFilterError(message if compat.MARKS_TEMPLATES or name in message else f"{name}: {message}")
+        if not compat.MARKS_TEMPLATES and name not in message:  # Later releases name the plugin themselves.
+            message = f"{name}: {message}"
+        raise AnsibleFilterError(message)
 
     @pass_context
     def call_untrusted(context: Any, /, *args: Any, **kwargs: Any) -> Any:
@@ -40,4 +41,5 @@ def _function(kind: str, name: str) -> Callable[..., Any]:
         context.unsafe = True
         return compat.untrusted(call(*args, **kwargs))
 
-    return call if compat.MARKS_TEMPLATES or kind == "test" else call_untrusted
+    needs_marking = kind == "filter" and not compat.MARKS_TEMPLATES
+    return call_untrusted if needs_marking else call

@@ -22,9 +22,13 @@ VARIABLE = re.compile(r"\$(\w+)")
 
 def _one_line(script: str) -> str:
     """Some login shells cannot take a line break inside quotes."""
-    lines = [line.strip() for line in script.splitlines()]
-    lines = [line for line in lines if line and not line.startswith("#")]
-    return " ".join(line if line.endswith(("{", ";;", " in", "then", "else", "do")) else line + ";" for line in lines)
+    parts = []
+    for line in map(str.strip, script.splitlines()):
+        if not line or line.startswith("#"):
+            continue
+        takes_semicolon = not line.endswith(("{", ";;", " in", "then", "else", "do"))
+        parts.append(line + ";" if takes_semicolon else line)
+    return " ".join(parts)
 
 
 def _quoted(text: str) -> str:
@@ -47,11 +51,14 @@ class Answer:
         self.output = {"rc": rc, "stdout": stdout, "stderr": output["stderr"]}
 
 
+def _case_arm(record: dict[str, Any]) -> str:
+    """The arm of a shell's `case` that selects one executable by the host's platform."""
+    pattern = "|".join(_quoted(name) for name in record["platforms"])
+    return f"{pattern}) r_file={record['file']} r_sum={_quoted(record['cksum'])} ;;"
+
+
 def command(mode: str, mark: str, **variables: str) -> str:
-    cases = " ".join(
-        f"{'|'.join(map(_quoted, record['platforms']))}) r_file={record['file']} r_sum={_quoted(record['cksum'])} ;;"
-        for record in BUILD["executables"]
-    )
+    cases = " ".join(_case_arm(record) for record in BUILD["executables"])
     values = {"mode": mode, "mark": mark, "cache": "", "module": "", "environment": "", **variables}
     settings = " ".join(f"r_{name}={_quoted(value)}" for name, value in values.items())
     return f"{settings}; r_select() {{ case ${{r_platform}} in {cases} *) false ;; esac; }}; {SCRIPT}"
@@ -70,10 +77,12 @@ def run(action: Any, mode: str, stdin: bytes | None, **variables: str) -> Answer
 
 
 def _run(action: Any, mode: str, stdin: bytes | None, variables: dict[str, str]) -> Answer:
-    mark, connection = new_mark(), action._connection
+    mark = new_mark()
     # Without this, the local connection would keep stdin for a password.
-    with overridden(connection, "pipelining", True) if stdin else contextlib.nullcontext():
-        return Answer(action._low_level_execute_command(command(mode, mark, **variables), in_data=stdin), mark)
+    pipelining = overridden(action._connection, "pipelining", True) if stdin else contextlib.nullcontext()
+    with pipelining:
+        output = action._low_level_execute_command(command(mode, mark, **variables), in_data=stdin)
+        return Answer(output, mark)
 
 
 def platform(action: Any) -> str:
@@ -108,7 +117,9 @@ def has_stdin(connection: Any) -> bool:
     become = connection.become
     if any(kind.__module__.startswith("ansible_mitogen.") for kind in type(connection).__mro__):
         return True
-    if not connection.has_pipelining or (become and not getattr(become, "pipelining", become.name != "su")):
+    if not connection.has_pipelining:
+        return False
+    if become and not getattr(become, "pipelining", become.name != "su"):
         return False
     options = " ".join(option(connection, name) or "" for name in ("ssh_args", "ssh_common_args", "ssh_extra_args"))
     return not any(TERMINAL_OPTION.fullmatch(word) for word in shlex.split(options))

@@ -65,7 +65,8 @@ class Launcher(ActionBase):
             variables = variables.get("ansible_delegated_vars", {}).get(self._task.delegate_to, variables)
         setting = os.environ.get(CACHE_VARIABLE.upper(), True)
         if CACHE_VARIABLE in variables:
-            setting = self._templar.copy_with_new_env(available_variables=variables).template(variables[CACHE_VARIABLE])
+            templar = self._templar.copy_with_new_env(available_variables=variables)
+            setting = templar.template(variables[CACHE_VARIABLE])
         setting = str(setting)
         if setting.lower() in ("false", "no", "off", "0"):
             return ""
@@ -73,14 +74,17 @@ class Launcher(ActionBase):
             setting = DEFAULT_CACHE
         if not setting.startswith(("/", "~/")):
             raise AnsibleActionFail(f"{CACHE_VARIABLE} must be false, or start with / or ~/, but it is {setting!r}.")
-        return setting if host.has_stdin(self._connection) and not constants.DEFAULT_KEEP_REMOTE_FILES else ""
+        if constants.DEFAULT_KEEP_REMOTE_FILES or not host.has_stdin(self._connection):
+            return ""
+        return setting
 
     def _from_cache(self, mode: str, stdin: bytes, **variables: str) -> host.Answer | None:
         """Fills the cache if need be. Gives None only if the module has certainly not run."""
         try:
             answer = host.run(self, mode, stdin, **variables)
         except AnsibleConnectionFailure as error:
-            if not (host.option(self._connection, "reconnection_retries") and host.NEVER_CONNECTED.search(str(error))):
+            retries = host.option(self._connection, "reconnection_retries")
+            if not retries or not host.NEVER_CONNECTED.search(str(error)):
                 raise
             # The user's retries go to a command that is safe to repeat.
             self._low_level_execute_command("true", sudoable=False)
@@ -93,7 +97,7 @@ class Launcher(ActionBase):
         self._raise_refusal(answer, f"the variable {CACHE_VARIABLE}")
         if "exposed" in answer.statuses:
             Display().warning(f"Not using the cache {answer.statuses['exposed']}: it is not private to its user.")
-        declined = not answer.statuses.keys().isdisjoint(("missing", "unusable", "exposed"))
+        declined = any(status in answer.statuses for status in ("missing", "unusable", "exposed"))
         # With no word from the script, `become` has refused to start it, as under requiretty.
         never_began = not answer.statuses and self._connection.become and 0 < answer.output["rc"] < 128
         return None if declined or never_began else answer

@@ -28,10 +28,12 @@ class Lookup(LookupBase):
         try:
             options = values.plain(kwargs)
             for option in BUILD["lookups"][self.rust_name]:
-                if options.keys().isdisjoint(option["names"]):
-                    found = next((value for value in self._sources(option, variables) if value is not None), None)
-                    if found is not None:
-                        options[option["names"][0]] = found
+                if any(name in options for name in option["names"]):
+                    continue
+                for value in self._sources(option, variables):
+                    if value is not None:
+                        options[option["names"][0]] = value
+                        break
             return list(services.call("lookup", self.rust_name, terms, options))
         except (coprocess.PluginError, values.UnsendableError) as error:
             message = str(error)
@@ -50,7 +52,9 @@ class Lookup(LookupBase):
 
 
 def _settings(option: dict[str, Any]) -> Iterator[str]:
-    yield from (os.environ[name] for name in option["env"] if name in os.environ)
+    for name in option["env"]:
+        if name in os.environ:
+            yield os.environ[name]
     for place in option["ini"]:
         if _config().has_option(place["section"], place["key"]):
             yield unquote(_config().get(place["section"], place["key"]))

@@ -15,7 +15,8 @@ from .controller_files import ControllerFiles
 class Services:
     def __init__(self, loader: Any, templar: Any, variables: Mapping[str, Any]) -> None:
         self._files = ControllerFiles(loader, templar, variables)
-        self._templar, self._variables = templar, variables
+        self._templar = templar
+        self._variables = variables
         self.last_error: Exception | None = None
 
     def call(self, kind: str, name: str, args: Any, kwargs: Any) -> Any:
@@ -25,7 +26,8 @@ class Services:
     def _answer(self, service: str, arguments: dict[str, Any]) -> dict[str, Any]:
         self.last_error = None
         try:
-            return {"ok": values.plain(getattr(self, f"serve_{service}")(**arguments))}
+            serve = getattr(self, f"serve_{service}")
+            return {"ok": values.plain(serve(**arguments))}
         except (AnsibleError, OSError, values.UnsendableError) as error:
             self.last_error = error
             return {"error": str(error)}

@@ -43,7 +43,10 @@ def _key(key: Any) -> str:
 
 
 def _is_omit(value: Any) -> bool:
-    return value.startswith("__omit_place_holder__") if isinstance(value, str) else type(value).__name__ == "_OmitType"
+    """`omit` is a string before 2.19, and an object from then on."""
+    if isinstance(value, str):
+        return value.startswith("__omit_place_holder__")
+    return type(value).__name__ == "_OmitType"
 
 
 def positional(values: Iterable[Any]) -> list[Any]:

@@ -19,7 +19,8 @@ def launch() -> None:
             if line.startswith("{"):
                 print(line)
                 return
-        problem = "The executable gave no result:" + ",".join(line.replace(plan["mark"], "") for line in lines if line)
+        statuses = [line.replace(plan["mark"], "") for line in lines if line]
+        problem = "The executable gave no result:" + ",".join(statuses)
     print(json.dumps({"failed": True, "msg": problem}))
 
 

@@ -7,7 +7,8 @@ from typing import Any
 
 def _runtime(package: str, name: str) -> Any:
     """Loads a part of plugin_utils/PACKAGE by its path, since outside a collection it cannot be imported."""
-    folder = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "plugin_utils", package)
+    plugins = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+    folder = os.path.join(plugins, "plugin_utils", package)
     alias = f"_{package}_{hash(folder) & 0xFFFFFFFF:x}"
     if alias not in sys.modules:
         sys.modules[alias] = types.ModuleType(alias)
