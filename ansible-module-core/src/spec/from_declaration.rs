@@ -1,5 +1,9 @@
+//! A spec from the constants that the derives write down.
+
 use super::{OptionSpec, Removal, RequiredIf, Spec};
-use crate::declaration::{ConstraintDecl, FieldDecl, FieldPath, Literal, RemovalDecl, StructDecl};
+use crate::declaration::{
+    ConstraintDecl, FieldDecl, FieldPath, Kind, Literal, RemovalDecl, StructDecl,
+};
 
 impl From<&StructDecl> for Spec {
     fn from(declared: &StructDecl) -> Self {
@@ -17,87 +21,120 @@ impl Spec {
                 None => self.options.push(field.into()),
             }
         }
-        let name = |path: &FieldPath| {
-            declared
-                .field(path)
-                .map_or("", |field| field.name)
-                .to_owned()
-        };
-        let names = |paths: &[FieldPath]| paths.iter().map(name).collect();
         for constraint in declared.constraints {
-            match constraint {
-                ConstraintDecl::MutuallyExclusive(group) => {
-                    self.mutually_exclusive.push(names(group))
-                }
-                ConstraintDecl::RequiredTogether(group) => {
-                    self.required_together.push(names(group))
-                }
-                ConstraintDecl::RequiredOneOf(group) => self.required_one_of.push(names(group)),
-                ConstraintDecl::RequiredBy { key, needs } => {
-                    self.required_by.push((name(key), names(needs)))
-                }
-                ConstraintDecl::RequiredIf {
-                    key,
-                    value,
-                    needs,
-                    any,
-                } => self.required_if.push(RequiredIf {
-                    key: name(key),
+            self.add_constraint(declared, constraint);
+        }
+    }
+
+    fn add_constraint(&mut self, declared: &StructDecl, constraint: &ConstraintDecl) {
+        match constraint {
+            ConstraintDecl::MutuallyExclusive(group) => {
+                self.mutually_exclusive.push(option_names(declared, group));
+            }
+            ConstraintDecl::RequiredTogether(group) => {
+                self.required_together.push(option_names(declared, group));
+            }
+            ConstraintDecl::RequiredOneOf(group) => {
+                self.required_one_of.push(option_names(declared, group));
+            }
+            ConstraintDecl::RequiredBy { key, needs } => {
+                let rule = (option_name(declared, key), option_names(declared, needs));
+                self.required_by.push(rule);
+            }
+            ConstraintDecl::RequiredIf {
+                key,
+                value,
+                needs,
+                any,
+            } => {
+                self.required_if.push(RequiredIf {
+                    key: option_name(declared, key),
                     value: value.to_value(),
-                    needs: names(needs),
+                    needs: option_names(declared, needs),
                     any: *any,
-                }),
+                });
             }
         }
     }
 }
 
+fn option_name(declared: &StructDecl, path: &FieldPath) -> String {
+    match declared.field(path) {
+        Some(field) => field.name.to_owned(),
+        None => String::new(),
+    }
+}
+
+fn option_names(declared: &StructDecl, paths: &[FieldPath]) -> Vec<String> {
+    paths
+        .iter()
+        .map(|path| option_name(declared, path))
+        .collect()
+}
+
 impl From<&FieldDecl> for OptionSpec {
     fn from(field: &FieldDecl) -> Self {
-        let strings = |texts: &[&str]| texts.iter().map(|text| (*text).to_owned()).collect();
         let innermost = field.ty.innermost();
-        Self {
-            name: field.name.into(),
-            doc: field.doc.into(),
-            kinds: std::iter::successors(Some(&field.ty), |ty| ty.item)
-                .map(|ty| ty.kind)
-                .collect(),
-            choices: innermost
-                .choices
-                .iter()
-                .map(|choice| (choice.value.to_value(), choice.doc.into()))
-                .collect(),
-            suboptions: innermost.options.map(Into::into),
+        let no_log = if field.is_secret() {
+            Some(true)
+        } else {
+            field.no_log
+        };
+        let mut option = Self {
+            name: field.name.to_owned(),
+            doc: field.doc.to_owned(),
+            kinds: kinds(field),
+            choices: Vec::new(),
+            suboptions: innermost.options.map(Spec::from),
             content: innermost.content,
             required: field.is_required(),
             default: field.default.map(Literal::to_value),
             apply_defaults: field.apply_defaults,
-            aliases: field
-                .aliases
-                .iter()
-                .map(|(alias, _)| (*alias).into())
-                .collect(),
-            deprecated_aliases: (field.aliases.iter())
-                .filter_map(|(alias, removal)| Some(((*alias).into(), (*removal)?.into())))
-                .collect(),
-            env: strings(field.env),
-            vars: strings(field.vars),
-            ini: field
-                .ini
-                .iter()
-                .map(|(section, key)| ((*section).into(), (*key).into()))
-                .collect(),
+            aliases: Vec::new(),
+            deprecated_aliases: Vec::new(),
+            env: owned(field.env),
+            vars: owned(field.vars),
+            ini: Vec::new(),
             fallback: field.fallback,
-            no_log: if field.is_secret() {
-                Some(true)
-            } else {
-                field.no_log
-            },
-            removal: field.removal.map(Into::into),
-            version_added: field.version_added.map(Into::into),
+            no_log,
+            removal: field.removal.map(Removal::from),
+            version_added: field.version_added.map(String::from),
             context: field.context.map(Literal::to_value),
+        };
+
+        for choice in innermost.choices {
+            option
+                .choices
+                .push((choice.value.to_value(), choice.doc.to_owned()));
         }
+        for &(alias, removal) in field.aliases {
+            option.aliases.push(alias.to_owned());
+            if let Some(removal) = removal {
+                option
+                    .deprecated_aliases
+                    .push((alias.to_owned(), removal.into()));
+            }
+        }
+        for &(section, key) in field.ini {
+            option.ini.push((section.to_owned(), key.to_owned()));
+        }
+        option
     }
+}
+
+/// The field's type, then that of its items, and so on.
+fn kinds(field: &FieldDecl) -> Vec<Kind> {
+    let mut ty = &field.ty;
+    let mut kinds = vec![ty.kind];
+    while let Some(item) = ty.item {
+        kinds.push(item.kind);
+        ty = item;
+    }
+    kinds
+}
+
+fn owned(texts: &[&str]) -> Vec<String> {
+    texts.iter().copied().map(String::from).collect()
 }
 
 impl From<RemovalDecl> for Removal {

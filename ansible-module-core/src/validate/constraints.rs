@@ -1,124 +1,143 @@
-//! The rules between options at one level. Each gives the message of its first breach.
+//! The rules between options at one level. Each check gives the message of its first violation.
 
+use super::Mode;
 use super::unknown::sorted_list;
 use crate::Dict;
 use crate::spec::Spec;
 use crate::value::python;
 
+/// The options at one level, with the arguments for them.
 pub struct Level<'a> {
-    pub spec: &'a Spec,
-    pub params: &'a Dict,
-    /// Whether an option with a fallback may be supposed to get its value from there.
-    pub trust_fallbacks: bool,
+    spec: &'a Spec,
+    params: &'a Dict,
+    mode: Mode,
 }
 
-impl Level<'_> {
-    fn given(&self, name: &str) -> bool {
+impl<'a> Level<'a> {
+    pub fn new(spec: &'a Spec, params: &'a Dict, mode: Mode) -> Self {
+        Self { spec, params, mode }
+    }
+
+    pub fn mutually_exclusive(&self) -> Result<(), String> {
+        let mut clashes = Vec::new();
+        for group in &self.spec.mutually_exclusive {
+            let mut given: Vec<&String> = group.iter().filter(|name| self.is_given(name)).collect();
+            // A group may name one option twice.
+            given.dedup();
+            if given.len() > 1 {
+                clashes.push(group.join("|"));
+            }
+        }
+        if clashes.is_empty() {
+            return Ok(());
+        }
+        let clashes = clashes.join(", ");
+        Err(format!("parameters are mutually exclusive: {clashes}"))
+    }
+
+    pub fn required(&self) -> Result<(), String> {
+        let mut missing = Vec::new();
+        for option in &self.spec.options {
+            if option.required && self.is_missing(&option.name) {
+                missing.push(option.name.as_str());
+            }
+        }
+        if missing.is_empty() {
+            return Ok(());
+        }
+        let missing = sorted_list(missing);
+        Err(format!("missing required arguments: {missing}"))
+    }
+
+    pub fn conditional_requirements(&self) -> Result<(), String> {
+        self.required_together()?;
+        self.required_one_of()?;
+        self.required_if()?;
+        self.required_by()
+    }
+
+    fn required_together(&self) -> Result<(), String> {
+        for group in &self.spec.required_together {
+            let some_given = group.iter().any(|name| self.is_given(name));
+            let some_missing = group.iter().any(|name| self.is_missing(name));
+            if some_given && some_missing {
+                let names = group.join(", ");
+                return Err(format!("parameters are required together: {names}"));
+            }
+        }
+        Ok(())
+    }
+
+    fn required_one_of(&self) -> Result<(), String> {
+        for group in &self.spec.required_one_of {
+            if group.iter().all(|name| self.is_missing(name)) {
+                let names = group.join(", ");
+                return Err(format!("one of the following is required: {names}"));
+            }
+        }
+        Ok(())
+    }
+
+    fn required_if(&self) -> Result<(), String> {
+        for rule in &self.spec.required_if {
+            let key = &rule.key;
+            let applies = self
+                .params
+                .get(key)
+                .is_some_and(|value| python::equal(value, &rule.value));
+            if !applies {
+                continue;
+            }
+            let mut missing = rule.needs.clone();
+            missing.retain(|name| self.is_missing(name));
+            let has_one = missing.len() < rule.needs.len();
+            if missing.is_empty() || (rule.any && has_one) {
+                continue;
+            }
+
+            let value = python::to_text(&rule.value);
+            let quantity = if rule.any { "any" } else { "all" };
+            let missing = missing.join(", ");
+            return Err(format!(
+                "{key} is {value} but {quantity} of the following are missing: {missing}"
+            ));
+        }
+        Ok(())
+    }
+
+    /// Unlike the other rules, this one counts a null as left out.
+    fn required_by(&self) -> Result<(), String> {
+        for (key, needs) in &self.spec.required_by {
+            if self.params[key].is_null() {
+                continue;
+            }
+            let mut missing = needs.clone();
+            missing
+                .retain(|name| self.params[name].is_null() && !self.may_come_from_fallback(name));
+            let missing = missing.join(", ");
+            if !missing.is_empty() {
+                return Err(format!(
+                    "missing parameter(s) required by '{key}': {missing}"
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn is_given(&self, name: &str) -> bool {
         self.params.contains_key(name)
     }
 
-    fn supposed(&self, name: &str) -> bool {
-        self.trust_fallbacks
+    fn is_missing(&self, name: &str) -> bool {
+        !self.is_given(name) && !self.may_come_from_fallback(name)
+    }
+
+    /// An example has no environment, so its fallbacks are taken on trust.
+    fn may_come_from_fallback(&self, name: &str) -> bool {
+        self.mode == Mode::Example
             && self
                 .spec
                 .option(name)
                 .is_some_and(|option| option.has_fallback())
-    }
-
-    fn missing<'n>(&self, names: impl IntoIterator<Item = &'n String>) -> Vec<&'n str> {
-        names
-            .into_iter()
-            .map(String::as_str)
-            .filter(|name| !self.given(name) && !self.supposed(name))
-            .collect()
-    }
-
-    pub fn mutually_exclusive(&self) -> Option<String> {
-        let clash = |group: &&Vec<String>| {
-            let mut given = group.iter().filter(|name| self.given(name));
-            given
-                .next()
-                .is_some_and(|first| given.any(|other| other != first))
-        };
-        let groups = Vec::from_iter(
-            self.spec
-                .mutually_exclusive
-                .iter()
-                .filter(clash)
-                .map(|group| group.join("|")),
-        );
-        (!groups.is_empty())
-            .then(|| format!("parameters are mutually exclusive: {}", groups.join(", ")))
-    }
-
-    pub fn required(&self) -> Option<String> {
-        let required = self.spec.options.iter().filter(|option| option.required);
-        let missing = self.missing(required.map(|option| &option.name));
-        (!missing.is_empty())
-            .then(|| format!("missing required arguments: {}", sorted_list(missing)))
-    }
-
-    pub fn conditional_requirements(&self) -> Option<String> {
-        (self.required_together().or_else(|| self.required_one_of()))
-            .or_else(|| self.required_if())
-            .or_else(|| self.required_by())
-    }
-
-    fn required_together(&self) -> Option<String> {
-        let partial = |group: &&Vec<String>| {
-            group.iter().any(|name| self.given(name)) && !self.missing(*group).is_empty()
-        };
-        let group = self.spec.required_together.iter().find(partial)?;
-        Some(format!(
-            "parameters are required together: {}",
-            group.join(", ")
-        ))
-    }
-
-    fn required_one_of(&self) -> Option<String> {
-        let group = self
-            .spec
-            .required_one_of
-            .iter()
-            .find(|group| self.missing(*group).len() == group.len())?;
-        Some(format!(
-            "one of the following is required: {}",
-            group.join(", ")
-        ))
-    }
-
-    fn required_if(&self) -> Option<String> {
-        self.spec.required_if.iter().find_map(|rule| {
-            self.params
-                .get(&rule.key)
-                .filter(|value| python::equal(value, &rule.value))?;
-            let missing = self.missing(&rule.needs);
-            if missing.is_empty() || (rule.any && missing.len() < rule.needs.len()) {
-                return None;
-            }
-            let (key, value, missing) =
-                (&rule.key, python::to_text(&rule.value), missing.join(", "));
-            let quantity = if rule.any { "any" } else { "all" };
-            Some(format!(
-                "{key} is {value} but {quantity} of the following are missing: {missing}"
-            ))
-        })
-    }
-
-    fn required_by(&self) -> Option<String> {
-        let is_null = |name: &str| self.params[name].is_null();
-        self.spec
-            .required_by
-            .iter()
-            .filter(|(key, _)| !is_null(key))
-            .find_map(|(key, needs)| {
-                let missing = needs
-                    .iter()
-                    .map(String::as_str)
-                    .filter(|name| is_null(name) && !self.supposed(name));
-                let missing = Vec::from_iter(missing).join(", ");
-                (!missing.is_empty())
-                    .then(|| format!("missing parameter(s) required by '{key}': {missing}"))
-            })
     }
 }

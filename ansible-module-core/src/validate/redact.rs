@@ -27,32 +27,25 @@ fn level(
         if undeclared {
             warnings.push(format!("Module did not set no_log for {prefix}{name}"));
         }
+
         let mut value = if undeclared || option.is_secret() {
             marker.into()
         } else {
             value.clone()
         };
-        if let Some(sub) = &option.suboptions {
-            for_each_innermost(
-                &mut value,
-                &option.kinds,
-                &format!("{prefix}{name}"),
-                &mut |block, label| {
-                    if let Value::Dict(block) = block {
-                        *block = level(sub, block, marker, &format!("{label}."), warnings);
-                    }
-                },
-            );
+        if let Some(suboptions) = &option.suboptions {
+            let label = format!("{prefix}{name}");
+            for_each_innermost(&mut value, &option.kinds, &label, &mut |block, label| {
+                if let Value::Dict(block) = block {
+                    *block = level(suboptions, block, marker, &format!("{label}."), warnings);
+                }
+            });
         }
-        // What stands under an alias is unconverted, so its secret suboptions may not have been found.
-        shown.insert(
-            name,
-            if name != option.name && option.holds_secret() {
-                marker.into()
-            } else {
-                value
-            },
-        );
+        // What stands under an alias is unconverted, so its secret suboptions may not be found.
+        if name != option.name && option.holds_secret() {
+            value = marker.into();
+        }
+        shown.insert(name, value);
     }
     shown
 }

@@ -1,39 +1,43 @@
 //! Options that no spec declares. Only their names are kept, since a misspelt option may hold a secret.
 
+use indexmap::IndexSet;
+
 use crate::Dict;
 use crate::spec::Spec;
-use indexmap::IndexSet;
 
 #[derive(Default)]
 pub struct UnknownOptions<'a> {
+    /// Each with its parents, such as `rules.prot`.
     names: IndexSet<String>,
+    /// Where the first one stood. The message lists the options of that level.
     first_level: Option<&'a Spec>,
 }
 
 impl<'a> UnknownOptions<'a> {
+    /// Notes the arguments at one level that its spec lacks.
     pub fn note(&mut self, spec: &'a Spec, params: &Dict, parents: &[&str]) {
-        for (name, _) in params
-            .iter()
-            .filter(|(name, _)| spec.option(name).is_none())
-        {
-            self.names.insert([parents, &[name]].concat().join("."));
+        for (name, _) in params.iter() {
+            if spec.option(name).is_some() {
+                continue;
+            }
+            let mut path = parents.to_vec();
+            path.push(name);
+            self.names.insert(path.join("."));
             self.first_level.get_or_insert(spec);
         }
     }
 
+    /// The error for the plugin with this name and kind, if any option was unknown.
     pub fn message(&self, name: &str, kind: &str) -> Option<String> {
-        let options = &self.first_level?.options;
-        let aliases = Vec::from_iter(
-            options
-                .iter()
-                .flat_map(|option| &option.aliases)
-                .map(String::as_str),
-        );
-        let names = options
-            .iter()
-            .map(|option| option.name.as_str())
-            .filter(|name| !aliases.contains(name));
-        let mut supported = sorted_list(names.collect());
+        let mut names = Vec::new();
+        let mut aliases = Vec::new();
+        for option in &self.first_level?.options {
+            names.push(option.name.as_str());
+            aliases.extend(option.aliases.iter().map(String::as_str));
+        }
+        names.retain(|name| !aliases.contains(name));
+
+        let mut supported = sorted_list(names);
         if !aliases.is_empty() {
             supported += &format!(" ({})", sorted_list(aliases));
         }

@@ -1,0 +1,348 @@
+//! The steps of validation, in Python's order, for each level of options.
+
+use indexmap::IndexSet;
+
+use super::constraints::Level;
+use super::unknown::UnknownOptions;
+use super::{Mode, Rules, choices, coerce, for_each_innermost, survey};
+use crate::declaration::Kind;
+use crate::mask::Secrets;
+use crate::spec::{OptionSpec, Removal, Spec};
+use crate::value::python;
+use crate::{Dict, Value};
+
+/// How many of the latest deprecations a new one is compared with. Only a recent one can recur
+/// without bound: the same suboption in each item of a list.
+const RECENT_DEPRECATIONS: usize = 64;
+
+/// What validation found.
+#[derive(Default)]
+pub struct Validated {
+    /// The arguments, with every option present, and with the aliases that were used.
+    pub params: Dict,
+    /// The first error. Validation goes on after it, to find every secret.
+    pub error: Option<String>,
+    /// Warnings that Python gives too.
+    pub warnings: IndexSet<String>,
+    /// Warnings that Python does not give.
+    pub advice: IndexSet<String>,
+    /// A message for each deprecated option or alias that was used.
+    pub deprecations: Vec<(String, Removal)>,
+    /// The secrets among the arguments, whether those are valid or not.
+    pub secrets: Secrets,
+}
+
+/// Checks the arguments against the spec, converts them, and fills in those that are left out.
+pub fn validate(spec: &Spec, mut params: Dict, rules: Rules<'_>) -> Validated {
+    let mut validator = Validator {
+        rules,
+        found: Validated::default(),
+        unknown: UnknownOptions::default(),
+    };
+    validator.level(spec, &mut params, &Place::default());
+    validator.report_unknown_options();
+
+    let mut found = validator.found;
+    if rules.mode != Mode::Call {
+        for (_, value) in params.iter() {
+            found.secrets.add_url_passwords(value);
+        }
+    }
+    found.params = params;
+    found
+}
+
+/// Where in the tree of suboptions a level stands.
+#[derive(Default)]
+struct Place<'a> {
+    /// The names of the options that lead here.
+    parents: Vec<&'a str>,
+    /// Such as `rules[2].`, for warnings.
+    prefix: String,
+    /// Whether one of the parents is secret.
+    secret: bool,
+}
+
+impl Place<'_> {
+    /// The parents as errors show them. The top level has none.
+    fn path(&self) -> Option<String> {
+        if self.parents.is_empty() {
+            None
+        } else {
+            Some(self.parents.join(" -> "))
+        }
+    }
+}
+
+struct Validator<'a> {
+    rules: Rules<'a>,
+    found: Validated,
+    unknown: UnknownOptions<'a>,
+}
+
+impl<'a> Validator<'a> {
+    /// Only the first error is reported, so the order of these steps is part of the behaviour.
+    fn level(&mut self, spec: &'a Spec, params: &mut Dict, place: &Place<'a>) {
+        let mode = self.rules.mode;
+
+        self.apply_fallbacks(spec, params);
+        survey::collect_secrets(spec, params, &mut self.found.secrets);
+        let alias_warnings = self.resolve_aliases(spec, params, place);
+        if self.found.error.is_none() {
+            self.found.error = survey::malformed_block(spec, params, place.secret, mode);
+        }
+        if place.parents.is_empty() {
+            // This covers the suboptions too.
+            for (what, removal) in survey::deprecated_options(spec, params, "") {
+                self.deprecate(&what, removal);
+            }
+        } else {
+            // A block's warnings come before those of its suboptions, and the top level's come last.
+            self.found.warnings.extend(alias_warnings.iter().cloned());
+        }
+        self.unknown.note(spec, params, &place.parents);
+
+        self.record(Level::new(spec, params, mode).mutually_exclusive(), place);
+        self.apply_defaults(spec, params);
+        self.record(Level::new(spec, params, mode).required(), place);
+
+        self.convert_options(spec, params, place);
+        // Conversion may have given a secret a new form.
+        survey::collect_secrets(spec, params, &mut self.found.secrets);
+        self.check_choices(spec, params, place);
+        self.record(
+            Level::new(spec, params, mode).conditional_requirements(),
+            place,
+        );
+
+        for option in &spec.options {
+            if !params.contains_key(&option.name) {
+                params.insert(&option.name, Value::Null);
+            }
+        }
+        self.suboptions(spec, params, place);
+        self.found.warnings.extend(alias_warnings);
+    }
+
+    /// Keeps the error of a check, if it is the first.
+    fn record(&mut self, outcome: Result<(), String>, place: &Place<'_>) {
+        let Err(message) = outcome else {
+            return;
+        };
+        match place.path() {
+            Some(path) => self.fail(format!("{message} found in {path}")),
+            None => self.fail(message),
+        }
+    }
+
+    fn fail(&mut self, message: String) {
+        if self.found.error.is_none() {
+            self.found.error = Some(message);
+        }
+    }
+
+    fn report_unknown_options(&mut self) {
+        let Some(message) = self.unknown.message(self.rules.name, self.rules.kind) else {
+            return;
+        };
+        if self.rules.mode == Mode::Example {
+            // A misspelt option is the likelier cause of any other error.
+            self.found.error = Some(message);
+        } else if !self.rules.ignore_unknown {
+            self.fail(message);
+        }
+    }
+
+    fn deprecate(&mut self, what: &str, removal: &Removal) {
+        let message = format!("{what} is deprecated. See the module docs for more information");
+        let entry = (message, removal.clone());
+        let deprecations = &mut self.found.deprecations;
+        let first_recent = deprecations.len().saturating_sub(RECENT_DEPRECATIONS);
+        if !deprecations[first_recent..].contains(&entry) {
+            deprecations.push(entry);
+        }
+    }
+
+    fn apply_fallbacks(&self, spec: &Spec, params: &mut Dict) {
+        if self.rules.mode == Mode::Example {
+            return;
+        }
+        for option in &spec.options {
+            if !params.contains_key(&option.name)
+                && let Some(value) = self.fallback_value(option)
+            {
+                params.insert(&option.name, value);
+            }
+        }
+    }
+
+    fn fallback_value(&self, option: &OptionSpec) -> Option<Value> {
+        for name in &option.env {
+            if let Some(text) = (self.rules.env)(name) {
+                return Some(Value::from_text_bytes(text));
+            }
+        }
+        let function = option.fallback?;
+        function()
+    }
+
+    /// Copies each alias's value to its option, and gives a warning wherever that overwrites one.
+    fn resolve_aliases(
+        &mut self,
+        spec: &Spec,
+        params: &mut Dict,
+        place: &Place<'_>,
+    ) -> Vec<String> {
+        let prefix = &place.prefix;
+        let mut warnings = Vec::new();
+        for option in &spec.options {
+            let name = &option.name;
+            for (alias, removal) in &option.deprecated_aliases {
+                if params.contains_key(alias) {
+                    self.deprecate(&format!("Alias '{prefix}{alias}'"), removal);
+                }
+            }
+            for alias in &option.aliases {
+                let Some(value) = params.get(alias).cloned() else {
+                    continue;
+                };
+                if params.contains_key(name) {
+                    warnings.push(format!(
+                        "Both option {prefix}{name} and its alias {prefix}{alias} are set."
+                    ));
+                }
+                params.insert(name, value);
+            }
+        }
+        warnings
+    }
+
+    fn apply_defaults(&mut self, spec: &Spec, params: &mut Dict) {
+        for option in &spec.options {
+            if let Some(default) = &option.default
+                && !params.contains_key(&option.name)
+            {
+                if option.is_secret() {
+                    self.found.secrets.add(default);
+                }
+                params.insert(&option.name, default.clone());
+            }
+        }
+    }
+
+    fn convert_options(&mut self, spec: &Spec, params: &mut Dict, place: &Place<'_>) {
+        for option in &spec.options {
+            let Some(value) = params.get_mut(&option.name) else {
+                continue;
+            };
+            let may_stay_null = !option.required && option.default.is_none();
+            if value.is_null() && may_stay_null {
+                continue;
+            }
+            self.convert(option, value, 0, place);
+        }
+    }
+
+    /// Converts a value to the option's type at `depth`, and its items to the next.
+    fn convert(&mut self, option: &OptionSpec, value: &mut Value, depth: usize, place: &Place<'_>) {
+        let Some(&kind) = option.kinds.get(depth) else {
+            return;
+        };
+        let mode = self.rules.mode;
+        if mode.trusts(value) {
+            return;
+        }
+        let name = &option.name;
+        let wanted = kind.name();
+        let found = python::type_name(value);
+
+        if mode == Mode::Call && coerce::changes_shape(value, kind) {
+            let subject = if depth == 0 { "" } else { "each item of " };
+            let message = format!("{subject}'{name}' must be of type {wanted}, not {found}");
+            self.record(Err(message), place);
+            return;
+        }
+        if mode == Mode::Task && kind == Kind::Str && matches!(value, Value::Float(_)) {
+            let prefix = &place.prefix;
+            self.found.advice.insert(format!(
+                "Option {prefix}{name} takes a string but was given a float, which loses trailing zeros \
+                 (1.10 becomes 1.1). Put the value in quotes."
+));
+        }
+
+        let secret = place.secret || option.holds_secret();
+        if let Err(reason) = coerce::coerce(value, kind, secret, self.rules.env) {
+            let subject = describe_wrong_type(name, found, depth, place);
+            self.fail(format!(
+                "{subject} and we were unable to convert to {wanted}: {reason}"
+            ));
+            return;
+        }
+
+        match value {
+            Value::List(items) => {
+                for item in items {
+                    self.convert(option, item, depth + 1, place);
+                }
+            }
+            Value::Dict(dict) => {
+                for (_, item) in dict.iter_mut() {
+                    self.convert(option, item, depth + 1, place);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn check_choices(&mut self, spec: &Spec, params: &mut Dict, place: &Place<'_>) {
+        for option in &spec.options {
+            if !option.choices.is_empty()
+                && let Some(value) = params.get_mut(&option.name)
+            {
+                let outcome = choices::check(option, value, place.secret, self.rules.mode);
+                self.record(outcome, place);
+            }
+        }
+    }
+
+    fn suboptions(&mut self, spec: &'a Spec, params: &mut Dict, place: &Place<'a>) {
+        for option in &spec.options {
+            let Some(suboptions) = &option.suboptions else {
+                continue;
+            };
+            let Some(value) = params.get_mut(&option.name) else {
+                continue;
+            };
+            if option.apply_defaults && value.is_null() && option.kinds == [Kind::Dict] {
+                *value = Dict::new().into();
+            }
+
+            let mut parents = place.parents.clone();
+            parents.push(&option.name);
+            let mut inner = Place {
+                parents,
+                prefix: String::new(),
+                secret: place.secret || option.is_secret(),
+            };
+            let label = format!("{}{}", place.prefix, option.name);
+            for_each_innermost(value, &option.kinds, &label, &mut |block, label| {
+                if let Value::Dict(block) = block {
+                    inner.prefix = format!("{label}.");
+                    self.level(suboptions, block, &inner);
+                }
+            });
+        }
+    }
+}
+
+/// How the error for a failed conversion starts. The punctuation is Python's.
+fn describe_wrong_type(name: &str, found: &str, depth: usize, place: &Place<'_>) -> String {
+    match (depth, place.path()) {
+        (0, None) => format!("argument '{name}' is of type {found}"),
+        (0, Some(path)) => format!("argument '{name}' is of type {found} found in '{path}'."),
+        (_, None) => format!("Elements value for option '{name}' is of type {found}"),
+        (_, Some(path)) => {
+            format!("Elements value for option '{name}' found in '{path}' is of type {found}")
+        }
+    }
+}
