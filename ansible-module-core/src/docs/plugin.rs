@@ -1,0 +1,181 @@
+//! One plugin's documentation, laid out as Ansible expects for its kind.
+
+use super::scope::Scope;
+use super::{blocks, markup, options, returns};
+use crate::declaration::{Package, PluginDecl, PluginKind, StructDecl};
+use crate::spec::Spec;
+use crate::{Dict, Value};
+
+/// `DOCUMENTATION`, `EXAMPLES` and `RETURN`, under those keys.
+pub fn sections(plugin: &PluginDecl, package: &Package) -> Dict {
+    let declared = plugin.declared;
+    let spec = Spec::from(declared);
+    let scope = Scope::top(&spec);
+
+    let mut prose = prose(declared.doc, scope);
+    let terms_text = prose
+        .remove("terms")
+        .unwrap_or_else(|| vec!["What to look up."].into());
+    let result_text = prose
+        .remove("returns")
+        .unwrap_or_else(|| vec!["The result."].into());
+
+    let mut doc = Dict::new().with(name_key(plugin.kind), plugin.name());
+    doc.insert("short_description", blocks::summary(declared.doc));
+    doc.extend(prose);
+    doc.insert_some("version_added", declared.version_added);
+    doc.insert("author", authors(declared, package));
+
+    let options = options::options(scope, plugin.kind.is_configurable());
+    let returned = match plugin.kind {
+        PluginKind::Module | PluginKind::Action => {
+            doc.insert("attributes", attributes(plugin, &spec));
+            doc.insert_some("options", options);
+            returns::fields(plugin.returns.fields, scope)
+        }
+        PluginKind::Filter | PluginKind::Test => {
+            doc.insert_some("positional", positional(&spec));
+            doc.insert("options", function_options(&spec, options));
+            Dict::new().with(
+                "_value",
+                returns::entry(result_text, &plugin.returns, scope),
+            )
+        }
+        PluginKind::Lookup => {
+            doc.insert("options", lookup_options(terms_text, options));
+            Dict::new().with("_raw", returns::entry(result_text, &plugin.returns, scope))
+        }
+    };
+
+    Dict::new()
+        .with("DOCUMENTATION", doc)
+        .with("EXAMPLES", examples(declared))
+        .with("RETURN", returned)
+}
+
+fn name_key(kind: PluginKind) -> &'static str {
+    match kind {
+        PluginKind::Module | PluginKind::Action => "module",
+        PluginKind::Filter | PluginKind::Test | PluginKind::Lookup => "name",
+    }
+}
+
+/// The description, and the sections under the headings that Ansible has a key for.
+fn prose(doc: &str, scope: Scope<'_>) -> Dict {
+    let mut description = Vec::new();
+    let mut keyed = Dict::new();
+    for section in blocks::sections(doc) {
+        let key = section.heading.to_ascii_lowercase();
+        match key.as_str() {
+            "notes" | "requirements" | "terms" | "returns" => {
+                let paragraphs: Value = section
+                    .paragraphs
+                    .iter()
+                    .map(|text| markup::inline(text, scope))
+                    .collect();
+                keyed.insert_some(&key, paragraphs);
+            }
+            "examples" => {}
+            _ => description.extend(markup::section(&section, scope)),
+        }
+    }
+    // The first paragraph is the short description, and is repeated only if there is no other.
+    if description.len() > 1 {
+        description.remove(0);
+    }
+    let mut prose = Dict::new().with("description", description);
+    prose.extend(keyed);
+    prose
+}
+
+fn authors(declared: &StructDecl, package: &Package) -> Vec<String> {
+    if !declared.authors.is_empty() {
+        return declared.authors.iter().copied().map(String::from).collect();
+    }
+    if package.authors.is_empty() {
+        let project = package.collection.unwrap_or(package.name);
+        return vec![format!("The {project} authors")];
+    }
+    package.authors.split(':').map(without_email).collect()
+}
+
+/// Ansible's linters reject an email address in `author`.
+fn without_email(author: &str) -> String {
+    match author.split_once(" <") {
+        Some((name, _email)) => name.to_owned(),
+        None => author.to_owned(),
+    }
+}
+
+/// The declared examples, or else those in the doc comment.
+fn examples(declared: &StructDecl) -> String {
+    let text = declared.examples.trim_start_matches('\u{feff}');
+    if text.is_empty() {
+        blocks::examples(declared.doc)
+    } else {
+        text.replace("\r\n", "\n")
+    }
+}
+
+/// What a task supports.
+fn attributes(plugin: &PluginDecl, spec: &Spec) -> Dict {
+    let declared = plugin.declared;
+    let check_support = if declared.check_mode { "full" } else { "none" };
+    let diff_support = if declared.read_only { "N/A" } else { "full" };
+    let check_mode = attribute(
+        "Can predict its changes without making them.",
+        check_support,
+    );
+    let diff_mode = attribute("Can show what it changes, or would change.", diff_support);
+    let platform = attribute("The systems that it can manage.", "N/A").with("platforms", "posix");
+    let mut attributes = Dict::new()
+        .with("check_mode", check_mode)
+        .with("diff_mode", diff_mode)
+        .with("platform", platform);
+
+    let reads_controller_files = spec.any(|option| option.content.is_some());
+    if plugin.kind.runs_on_controller() || reads_controller_files {
+        let action = attribute("Does part of its work on the controller.", "full");
+        attributes.insert("action", action);
+    }
+    attributes
+}
+
+fn attribute(description: &str, support: &str) -> Dict {
+    Dict::new()
+        .with("description", description)
+        .with("support", support)
+}
+
+/// The parameters of a filter or test that follow its input.
+fn positional(spec: &Spec) -> Option<String> {
+    let parameters = spec.options.iter().skip(1);
+    let names: Vec<&str> = parameters.map(|option| option.name.as_str()).collect();
+    if names.is_empty() {
+        None
+    } else {
+        Some(names.join(", "))
+    }
+}
+
+/// Ansible calls the first parameter of a filter or test `_input`.
+fn function_options(spec: &Spec, mut options: Dict) -> Dict {
+    let input = match spec.options.first() {
+        Some(first) => options.remove(&first.name),
+        None => None,
+    };
+    let mut all = Dict::new().with("_input", input);
+    all.extend(options);
+    all
+}
+
+/// Ansible documents a lookup's terms as the option `_terms`.
+fn lookup_options(terms_text: Value, options: Dict) -> Dict {
+    let terms = Dict::new()
+        .with("description", terms_text)
+        .with("type", "list")
+        .with("elements", "raw");
+    let mut all = Dict::new().with("_terms", terms);
+    all.extend(options);
+    all
+}
