@@ -1,44 +1,19 @@
+//! What an author's `run` works with: it makes changes, and collects what the task reports.
+
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 use serde::Serialize;
 
-use super::permit;
+use super::scratch::Scratch;
+use super::settings::Settings;
+use super::{Change, Permit, diff, permit};
 use crate::mask::Secrets;
 use crate::spec::Removal;
-use crate::task::scratch::Scratch;
-use crate::task::settings::Settings;
+use crate::types::{ArgType, OutputType, Secret};
 use crate::validate::Validated;
-use crate::{ArgType, Dict, OutputType, Permit, Result, Secret, Value};
-
-/// What became of a change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Change<T> {
-    /// Nothing needed doing.
-    Unneeded,
-    /// It would have been made, but this is a dry run.
-    Predicted,
-    /// It was made, and gave this value.
-    Applied(T),
-}
-
-impl<T> Change<T> {
-    /// Whether the change was made or, in a dry run, would have been.
-    pub fn changed(&self) -> bool {
-        !matches!(self, Self::Unneeded)
-    }
-
-    /// The value that making the change gave, if it was made.
-    pub fn applied(self) -> Option<T> {
-        if let Self::Applied(value) = self {
-            Some(value)
-        } else {
-            None
-        }
-    }
-}
+use crate::{Dict, Result, Value};
 
 /// One run of a module: how Ansible called it, and what it has to report.
 pub struct Context {
@@ -80,9 +55,10 @@ impl Context {
         self.warnings.extend(validated.warnings);
         self.warnings.extend(validated.advice);
         self.deprecations.extend(validated.deprecations);
-        validated
-            .error
-            .map_or(Ok(validated.params), |message| Err(message.into()))
+        match validated.error {
+            Some(message) => Err(message.into()),
+            None => Ok(validated.params),
+        }
     }
 
     /// Whether this is a dry run (`--check`).
@@ -133,11 +109,9 @@ impl Context {
             return Ok(Change::Unneeded);
         }
         if self.diff_mode() {
-            let (before, after) = (
-                Value::from_serialize(current)?,
-                Value::from_serialize(desired)?,
-            );
-            self.diffs.push(diff(before, after));
+            let before = Value::from_serialize(current)?;
+            let after = Value::from_serialize(desired)?;
+            self.diffs.push(diff::between(before, after));
         }
         self.changed = true;
         self.unless_dry_run(apply)
@@ -153,6 +127,7 @@ impl Context {
         self.unless_dry_run(apply)
     }
 
+    /// Marks the task as changed, and keeps the diffs if the user asked for them.
     pub(crate) fn record(&mut self, diffs: impl IntoIterator<Item = Dict>) {
         self.changed = true;
         if self.diff_mode() {
@@ -160,6 +135,7 @@ impl Context {
         }
     }
 
+    /// Calls `apply` with a permit. The caller has recorded the change.
     pub(crate) fn unless_dry_run<T>(
         &mut self,
         apply: impl FnOnce(&Permit) -> Result<T>,
@@ -167,7 +143,8 @@ impl Context {
         if self.check_mode() {
             Ok(Change::Predicted)
         } else {
-            permit::lend(&mut self.secrets, apply).map(Change::Applied)
+            let value = permit::lend(&mut self.secrets, apply)?;
+            Ok(Change::Applied(value))
         }
     }
 
@@ -178,36 +155,29 @@ impl Context {
 
     /// Says that something which the task uses goes away in this `version` of the collection.
     pub fn deprecate(&mut self, text: impl std::fmt::Display, version: &str) {
-        self.deprecations.push((
-            text.to_string(),
-            Removal {
-                version: Some(version.into()),
-                ..Removal::default()
-            },
-        ));
+        let removal = Removal {
+            version: Some(version.into()),
+            ..Removal::default()
+        };
+        self.deprecations.push((text.to_string(), removal));
     }
 
     /// Says that something which the task uses goes away after this `date`, such as `2030-01-31`.
     pub fn deprecate_after(&mut self, text: impl std::fmt::Display, date: &str) {
-        self.deprecations.push((
-            text.to_string(),
-            Removal {
-                date: Some(date.into()),
-                ..Removal::default()
-            },
-        ));
+        let removal = Removal {
+            date: Some(date.into()),
+            ..Removal::default()
+        };
+        self.deprecations.push((text.to_string(), removal));
     }
 
     /// Sets a fact about the host.
     #[doc(alias = "ansible_facts")]
     pub fn set_fact<T: OutputType>(&mut self, name: &'static str, value: T) {
-        self.public_keys.extend(
-            T::RETURN
-                .field_names()
-                .into_iter()
-                .chain([name])
-                .map(String::from),
-        );
+        for field in T::RETURN.field_names() {
+            self.public_keys.insert(field.to_owned());
+        }
+        self.public_keys.insert(name.to_owned());
         self.facts.insert(name, value.to_output());
     }
 
@@ -225,28 +195,5 @@ impl Context {
             None => Scratch::create(&self.settings)?,
         };
         Ok(self.scratch.insert(scratch).path())
-    }
-}
-
-fn diff(before: Value, after: Value) -> Dict {
-    let mut sides = [&before, &after].map(|state| diff_side(state.clone()));
-    // Only JSON tells "1" from 1, or shows a final line break.
-    if sides[0] == sides[1] {
-        sides = [before, after].map(|state| format!("{state}\n").into());
-    }
-    ["before", "after"].into_iter().zip(sides).collect()
-}
-
-/// Ansible can show only text and mappings.
-fn diff_side(state: Value) -> Value {
-    let line = |value: &Value| value.as_str().map_or_else(|| value.to_string(), Into::into) + "\n";
-    match state {
-        Value::Null => "".into(),
-        Value::Dict(_) => state,
-        Value::String(text) if text.ends_with('\n') => text.into(),
-        Value::List(items) => {
-            String::from_iter(items.iter().map(|item| format!("- {}", line(item)))).into()
-        }
-        scalar => line(&scalar).into(),
     }
 }

@@ -1,14 +1,18 @@
 //! One run of a plugin: what Ansible said about it, what it may do, and what it reports.
 
+mod change;
 mod context;
 pub mod controller_files;
+mod diff;
 pub mod panic;
 mod permit;
 pub mod report;
+mod result_values;
 pub mod run;
 mod scratch;
 pub mod settings;
 mod syslog;
 
-pub use context::{Change, Context};
+pub use change::Change;
+pub use context::Context;
 pub use permit::Permit;

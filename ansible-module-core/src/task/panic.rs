@@ -1,44 +1,68 @@
 //! Turning a panic into an ordinary error.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, PanicHookInfo, catch_unwind};
 use std::sync::Mutex;
 
 use crate::{Error, Result};
 
-/// The message and the place of the first panic, in whichever thread.
-static FIRST_PANIC: Mutex<Option<(String, String)>> = Mutex::new(None);
+/// The first panic, in whichever thread.
+static FIRST_PANIC: Mutex<Option<Panic>> = Mutex::new(None);
+
+struct Panic {
+    message: String,
+    /// Such as `panicked at src/main.rs:7:5`.
+    place: String,
+}
 
 /// Notes panics instead of printing them.
 pub fn install_hook() {
-    std::panic::set_hook(Box::new(|panic| {
-        let place = panic
-            .location()
-            .map(ToString::to_string)
-            .unwrap_or_default();
-        if let Ok(mut first) = FIRST_PANIC.lock() {
-            first.get_or_insert((message(panic.payload()), format!("panicked at {place}")));
-        }
-    }));
+    std::panic::set_hook(Box::new(note));
 }
 
+fn note(panic: &PanicHookInfo<'_>) {
+    let location = match panic.location() {
+        Some(location) => location.to_string(),
+        None => String::new(),
+    };
+    if let Ok(mut first) = FIRST_PANIC.lock()
+        && first.is_none()
+    {
+        *first = Some(Panic {
+            message: message(panic.payload()),
+            place: format!("panicked at {location}"),
+        });
+    }
+}
+
+/// Does the work, and gives a panic as an error. That names the place if the hook is installed.
 pub fn catch<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     let outcome = catch_unwind(AssertUnwindSafe(work));
-    let first = FIRST_PANIC.lock().ok().and_then(|mut first| first.take());
-    outcome.unwrap_or_else(|payload| {
-        let error = match first {
-            Some((message, place)) => Error::msg(message)
-                .context(&place)
-                .with_field("exception", place),
-            None => Error::msg(message(&*payload)).context("panicked"),
-        };
-        Err(error)
-    })
+    // Taken after a success too, so that a panic which the work survived is not reported later.
+    let first = take_first_panic();
+    let payload = match outcome {
+        Ok(result) => return result,
+        Err(payload) => payload,
+    };
+    let error = match first {
+        Some(Panic { message, place }) => Error::msg(message)
+            .context(&place)
+            .with_field("exception", place),
+        None => Error::msg(message(payload.as_ref())).context("panicked"),
+    };
+    Err(error)
 }
 
-fn message(payload: &(dyn std::any::Any + Send)) -> String {
-    let text = payload
-        .downcast_ref::<String>()
-        .map(String::as_str)
-        .or(payload.downcast_ref::<&str>().copied());
-    text.unwrap_or("no message").into()
+fn take_first_panic() -> Option<Panic> {
+    FIRST_PANIC.lock().ok()?.take()
+}
+
+fn message(payload: &(dyn Any + Send)) -> String {
+    if let Some(text) = payload.downcast_ref::<String>() {
+        text.clone()
+    } else if let Some(&text) = payload.downcast_ref::<&str>() {
+        text.to_owned()
+    } else {
+        "no message".to_owned()
+    }
 }

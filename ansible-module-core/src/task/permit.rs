@@ -1,7 +1,9 @@
+//! The permit that a change needs, and how one is lent out.
+
 use std::sync::{Mutex, PoisonError};
 
 use crate::mask::Secrets;
-use crate::{ArgType, Secret};
+use crate::types::{ArgType, Secret};
 
 /// Proof that this is no dry run and that the change is on record.
 ///
@@ -17,10 +19,8 @@ impl Permit {
     ///
     /// This is [`Context::secret`](crate::Context::secret) for inside the closure, where the context is in use.
     pub fn secret<T: ArgType>(&self, value: T) -> Secret<T> {
-        Secret::register(
-            value,
-            &mut self.learnt.lock().unwrap_or_else(PoisonError::into_inner),
-        )
+        let mut learnt = self.learnt.lock().unwrap_or_else(PoisonError::into_inner);
+        Secret::register(value, &mut learnt)
     }
 }
 
@@ -49,11 +49,8 @@ struct Loan<'a> {
 
 impl Drop for Loan<'_> {
     fn drop(&mut self) {
-        self.secrets.merge(std::mem::take(
-            self.permit
-                .learnt
-                .get_mut()
-                .unwrap_or_else(PoisonError::into_inner),
-        ));
+        let learnt = std::mem::take(&mut self.permit.learnt);
+        let learnt = learnt.into_inner().unwrap_or_else(PoisonError::into_inner);
+        self.secrets.merge(learnt);
     }
 }

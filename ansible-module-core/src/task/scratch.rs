@@ -1,4 +1,7 @@
+//! A task's temporary directory.
+
 use std::fs::DirBuilder;
+use std::io;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
@@ -14,24 +17,12 @@ pub struct Scratch {
 }
 
 impl Scratch {
+    /// Tries the directory that Ansible made for the task, then `remote_tmp`, then the system's.
     pub fn create(settings: &Settings) -> Result<Self> {
         let mut remote_tmp = Value::from(settings.remote_tmp.as_ref());
         coerce(&mut remote_tmp, Kind::Path, false, &process_environment)?;
-        let create_in = |parent: &Path| {
-            let path = parent.join(format!("ansible-moduletmp-{}", crate::sys::random_suffix()));
-            DirBuilder::new()
-                .mode(0o700)
-                .recursive(true)
-                .create(parent)?;
-            DirBuilder::new().mode(0o700).create(&path).map(|()| path)
-        };
-        let preferred = [settings.tmpdir.as_deref(), remote_tmp.as_str()]
-            .into_iter()
-            .flatten()
-            .map(Path::new);
-        let path = match preferred
-            .filter(|parent| parent.is_absolute())
-            .find_map(|parent| create_in(parent).ok())
+
+        let path = match create_in_first_usable(&[settings.tmpdir.as_deref(), remote_tmp.as_str()])
         {
             Some(path) => path,
             None => {
@@ -55,4 +46,28 @@ impl Drop for Scratch {
             let _ = std::fs::remove_dir_all(&self.path);
         }
     }
+}
+
+fn create_in_first_usable(parents: &[Option<&str>]) -> Option<PathBuf> {
+    for parent in parents.iter().flatten() {
+        let parent = Path::new(parent);
+        if parent.is_absolute()
+            && let Ok(path) = create_in(parent)
+        {
+            return Some(path);
+        }
+    }
+    None
+}
+
+// By hand, since the mode of the parents counts too, and `tempfile` would add to every module's build.
+fn create_in(parent: &Path) -> io::Result<PathBuf> {
+    let path = parent.join(format!("ansible-moduletmp-{}", crate::sys::random_suffix()));
+    DirBuilder::new()
+        .mode(0o700)
+        .recursive(true)
+        .create(parent)?;
+    // Not recursive, so that it fails if something is there already.
+    DirBuilder::new().mode(0o700).create(&path)?;
+    Ok(path)
 }

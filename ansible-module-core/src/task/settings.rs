@@ -1,3 +1,5 @@
+//! The `_ansible_*` keys that Ansible sends beside a task's options.
+
 use crate::validate::coerce::boolean;
 use crate::{Dict, Value};
 
@@ -27,7 +29,8 @@ pub struct Settings {
 impl Settings {
     /// Separates the settings from the task's own options.
     pub fn split(arguments: Dict) -> Result<(Self, Dict), String> {
-        let (mut internal, mut params) = (Dict::new(), Dict::new());
+        let mut internal = Dict::new();
+        let mut params = Dict::new();
         for (key, value) in arguments {
             match key.strip_prefix("_ansible_") {
                 Some(name) => internal.insert(name, value),
@@ -35,33 +38,31 @@ impl Settings {
             };
         }
         let controller_files = internal.remove("controller_files").unwrap_or_default();
-        // A misread `check_mode` would turn a dry run into a real one, so nothing is guessed.
-        let flag = |name: &str, absent: bool| match &internal[name] {
-            Value::Null => Ok(absent),
-            value => boolean(value).ok_or(format!("_ansible_{name} must be true or false")),
-        };
         let text = |name: &str| internal[name].as_str().map(String::from);
         let module_name = text("module_name");
         let verbosity = internal["verbosity"].as_i64().unwrap_or(0).clamp(0, 255) as u8;
+        let tracebacks = match internal["tracebacks_for"].as_list() {
+            Some(events) => events.contains(&"error".into()),
+            // Releases without that setting show a traceback from `-vvv` on.
+            None => verbosity >= 3,
+        };
+
         let settings = Self {
-            check_mode: flag("check_mode", false)?,
-            diff: flag("diff", false)?,
-            no_log: flag("no_log", false)?,
+            check_mode: flag(&internal, "check_mode", false)?,
+            diff: flag(&internal, "diff", false)?,
+            no_log: flag(&internal, "no_log", false)?,
             verbosity,
             version: internal["version"].as_str().and_then(major_minor),
             collection: module_name.as_deref().and_then(collection_of),
             module_name,
             tmpdir: text("tmpdir"),
             remote_tmp: text("remote_tmp"),
-            keep_remote_files: flag("keep_remote_files", false)?,
+            keep_remote_files: flag(&internal, "keep_remote_files", false)?,
             syslog_facility: text("syslog_facility"),
             log_prefix: text("target_log_info").filter(|prefix| !prefix.is_empty()),
-            ignore_unknown: flag("ignore_unknown_opts", false)?,
-            tracebacks: match internal["tracebacks_for"].as_list() {
-                Some(events) => events.contains(&"error".into()),
-                None => verbosity >= 3,
-            },
-            inject_invocation: flag("inject_invocation", true)?,
+            ignore_unknown: flag(&internal, "ignore_unknown_opts", false)?,
+            tracebacks,
+            inject_invocation: flag(&internal, "inject_invocation", true)?,
             controller_files,
         };
         Ok((settings, params))
@@ -69,17 +70,84 @@ impl Settings {
 
     /// Whether the controller takes a list of secrets and masks them itself. Older ones would print it.
     pub fn controller_masks(&self) -> bool {
-        self.version >= Some((2, 22))
+        self.version.is_some_and(|version| version >= (2, 22))
     }
+}
+
+/// A misread `check_mode` would turn a dry run into a real one, so nothing is guessed.
+fn flag(internal: &Dict, name: &str, default: bool) -> Result<bool, String> {
+    let value = &internal[name];
+    if value.is_null() {
+        return Ok(default);
+    }
+    boolean(value).ok_or_else(|| format!("_ansible_{name} must be true or false"))
 }
 
 fn major_minor(version: &str) -> Option<(u32, u32)> {
     let mut parts = version.split('.');
-    Some((parts.next()?.parse().ok()?, parts.next()?.parse().ok()?))
+    let major = parts.next()?.parse().ok()?;
+    let minor = parts.next()?.parse().ok()?;
+    Some((major, minor))
 }
 
+/// `acme.web` for `acme.web.site`. `ansible.legacy` stands for modules outside any collection.
 fn collection_of(module_name: &str) -> Option<String> {
-    let (collection, _) = module_name.rsplit_once('.')?;
-    (collection.matches('.').count() == 1 && collection != "ansible.legacy")
-        .then(|| collection.into())
+    let parts: Vec<&str> = module_name.split('.').collect();
+    match parts[..] {
+        ["ansible", "legacy", _] => None,
+        [namespace, name, _] => Some(format!("{namespace}.{name}")),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with(key: &str, value: impl Into<Value>) -> Settings {
+        let (settings, _) = Settings::split(Dict::new().with(key, value)).unwrap();
+        settings
+    }
+
+    #[test]
+    fn only_the_options_are_left() {
+        let arguments = Dict::new()
+            .with("name", "web")
+            .with("_ansible_check_mode", "yes")
+            .with("_ansible_from_a_later_release", 1);
+        let (settings, params) = Settings::split(arguments).unwrap();
+        assert!(settings.check_mode);
+        assert_eq!(params, Dict::new().with("name", "web"));
+    }
+
+    #[test]
+    fn an_unclear_flag_is_an_error() {
+        let error = Settings::split(Dict::new().with("_ansible_check_mode", "maybe")).err();
+        assert_eq!(error.unwrap(), "_ansible_check_mode must be true or false");
+    }
+
+    #[test]
+    fn the_controller_masks_from_2_22_on() {
+        for (version, masks) in [
+            ("2.9.1", false),
+            ("2.21.9", false),
+            ("2.22.0b1", true),
+            ("3.0", true),
+            ("devel", false),
+        ] {
+            assert_eq!(
+                with("_ansible_version", version).controller_masks(),
+                masks,
+                "{version}"
+            );
+        }
+    }
+
+    #[test]
+    fn only_a_full_name_has_a_collection() {
+        assert_eq!(collection_of("acme.web.site").unwrap(), "acme.web");
+        for name in ["site", "web.site", "ansible.legacy.site", "a.b.c.d"] {
+            assert_eq!(collection_of(name), None, "{name}");
+        }
+    }
 }

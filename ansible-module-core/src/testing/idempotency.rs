@@ -1,7 +1,10 @@
-use super::snapshot::{Snapshot, differences};
-use super::{Task, TaskResult};
-use crate::Module;
+//! The check that a module converges, that its dry run is dry, and that it shows no secret.
 
+use super::snapshot::differences;
+use super::{Task, TaskResult};
+use crate::plugin::module::Module;
+
+/// One of the four runs.
 struct Step {
     result: TaskResult,
     /// How the watched state changed.
@@ -33,7 +36,8 @@ impl<M: Module> Task<'_, M> {
         let real = self.step("the real run", false)?;
         if M::DECL.check_mode {
             for field in ["changed", "diff"] {
-                let (predicted, actual) = (&dry.result[field], &real.result[field]);
+                let predicted = &dry.result[field];
+                let actual = &real.result[field];
                 if predicted != actual {
                     return Err(format!(
                         "the dry run's `{field}` is not the real run's.\n  dry:  {predicted}\n  real: {actual}"
@@ -66,10 +70,10 @@ impl<M: Module> Task<'_, M> {
     }
 
     fn step(&self, name: &str, check_mode: bool) -> Result<Step, String> {
-        let watched = || Snapshot::from_iter(self.watchers.iter().flat_map(|watcher| watcher()));
-        let before = watched();
+        let before = self.snapshot();
         let result = self.execute(check_mode);
-        let altered = differences(&before, &watched());
+        let altered = differences(&before, &self.snapshot());
+
         if result.failed() {
             Err(format!("{name} failed: {result}"))
         } else if check_mode && !altered.is_empty() {

@@ -5,18 +5,19 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
+/// A description of each watched thing, by its name.
 pub type Snapshot = BTreeMap<String, String>;
+/// Describes some state as it is now.
 pub type Watcher<'a> = Box<dyn Fn() -> Snapshot + 'a>;
 
 /// If `path` is a link, this covers both it and what it leads to. Links further down are not followed.
 pub fn of_directory(path: &Path) -> Snapshot {
     let mut snapshot = of_entry(path);
-    snapshot.extend(
-        path.canonicalize()
-            .iter()
-            .filter(|_| path.is_symlink())
-            .flat_map(|target| of_entry(target)),
-    );
+    if path.is_symlink()
+        && let Ok(target) = path.canonicalize()
+    {
+        snapshot.extend(of_entry(&target));
+    }
     snapshot
 }
 
@@ -33,13 +34,11 @@ fn of_entry(path: &Path) -> Snapshot {
         metadata.gid()
     );
     if metadata.is_dir() {
-        snapshot.extend(
-            path.read_dir()
-                .into_iter()
-                .flatten()
-                .flatten()
-                .flat_map(|entry| of_entry(&entry.path())),
-        );
+        if let Ok(entries) = path.read_dir() {
+            for entry in entries.flatten() {
+                snapshot.extend(of_entry(&entry.path()));
+            }
+        }
     } else if let Ok(target) = path.read_link() {
         description += &format!(", link to {}", target.display());
     } else if metadata.is_file() {
@@ -63,14 +62,17 @@ fn of_entry(path: &Path) -> Snapshot {
 
 /// One line for each thing that differs.
 pub fn differences(before: &Snapshot, after: &Snapshot) -> String {
-    let describe = |name: &String| match (before.get(name), after.get(name)) {
-        (None, _) => Some(format!("\n  {name} was created")),
-        (_, None) => Some(format!("\n  {name} was removed")),
-        (Some(before), Some(after)) => (before != after)
-            .then(|| format!("\n  {name}\n    before: {before}\n    after:  {after}")),
-    };
-    BTreeSet::from_iter(before.keys().chain(after.keys()))
-        .into_iter()
-        .filter_map(describe)
-        .collect()
+    let names: BTreeSet<&String> = before.keys().chain(after.keys()).collect();
+    let mut lines = String::new();
+    for name in names {
+        match (before.get(name), after.get(name)) {
+            (None, _) => lines += &format!("\n  {name} was created"),
+            (_, None) => lines += &format!("\n  {name} was removed"),
+            (Some(before), Some(after)) if before == after => {}
+            (Some(before), Some(after)) => {
+                lines += &format!("\n  {name}\n    before: {before}\n    after:  {after}");
+            }
+        }
+    }
+    lines
 }

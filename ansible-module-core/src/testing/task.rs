@@ -1,0 +1,159 @@
+//! Setting up a module's task in a test, and running it once.
+
+use std::collections::HashMap;
+use std::fmt::Debug;
+use std::marker::PhantomData;
+use std::path::PathBuf;
+
+use super::TaskResult;
+use super::snapshot::{self, Snapshot, Watcher};
+use crate::mask::{Masker, Secrets};
+use crate::plugin::module::{Module, run_module};
+use crate::task::Context;
+use crate::task::report::Report;
+use crate::task::run::Surroundings;
+use crate::task::settings::Settings;
+use crate::{Dict, Value};
+
+/// A module with its arguments.
+#[must_use = "call `run`, `check` or `assert_idempotent`"]
+pub struct Task<'a, M> {
+    arguments: Dict,
+    env: HashMap<String, Vec<u8>>,
+    watchers: Vec<Watcher<'a>>,
+    forbidden: Secrets,
+    may_return_secrets: bool,
+    /// Names the module's type without holding a value of it.
+    module: PhantomData<fn() -> M>,
+}
+
+impl<'a, M: Module> Task<'a, M> {
+    /// A task with these arguments, usually from [`json!`](super::json).
+    ///
+    /// # Panics
+    /// If the arguments are not a mapping.
+    #[track_caller]
+    pub fn new(arguments: impl Into<Value>) -> Self {
+        let Value::Dict(arguments) = arguments.into() else {
+            panic!("a task's arguments must be a mapping")
+        };
+        Self {
+            arguments,
+            env: HashMap::new(),
+            watchers: Vec::new(),
+            forbidden: Secrets::default(),
+            may_return_secrets: false,
+            module: PhantomData,
+        }
+    }
+
+    /// Sets a variable for `env` fallbacks and for expanding paths, which see no others.
+    pub fn env(mut self, name: &str, value: &str) -> Self {
+        self.env.insert(name.into(), value.into());
+        self
+    }
+
+    /// Has [`assert_idempotent`](Self::assert_idempotent) watch everything under a directory.
+    pub fn watch_dir(mut self, directory: impl Into<PathBuf>) -> Self {
+        let directory = directory.into();
+        self.watchers
+            .push(Box::new(move || snapshot::of_directory(&directory)));
+        self
+    }
+
+    /// Has [`assert_idempotent`](Self::assert_idempotent) watch any other state, such as a server's.
+    pub fn watch<S: Debug>(mut self, state: impl Fn() -> S + 'a) -> Self {
+        let name = format!("watched state {}", self.watchers.len() + 1);
+        self.watchers.push(Box::new(move || {
+            Snapshot::from([(name.clone(), format!("{:?}", state()))])
+        }));
+        self
+    }
+
+    /// Names a secret that the module is not given as one, such as an old password that it will read.
+    /// [`assert_idempotent`](Self::assert_idempotent) fails if it shows.
+    pub fn forbid(mut self, secret: &str) -> Self {
+        self.forbidden.add(&secret.into());
+        self
+    }
+
+    /// Lets the module return a secret on purpose, such as a token that it has just created.
+    pub fn allow_returned_secrets(self) -> Self {
+        Self {
+            may_return_secrets: true,
+            ..self
+        }
+    }
+
+    /// Runs the task, as under `--diff`.
+    pub fn run(&self) -> TaskResult {
+        self.execute(false)
+    }
+
+    /// Runs the task as under `--check --diff`.
+    pub fn check(&self) -> TaskResult {
+        self.execute(true)
+    }
+
+    /// Everything that is watched, as it is now.
+    pub(super) fn snapshot(&self) -> Snapshot {
+        let mut snapshot = Snapshot::new();
+        for watcher in &self.watchers {
+            snapshot.extend(watcher());
+        }
+        snapshot
+    }
+
+    pub(super) fn execute(&self, check_mode: bool) -> TaskResult {
+        let (mut settings, params) = match Settings::split(self.arguments.clone()) {
+            Ok(parts) => parts,
+            Err(problem) => panic!("{problem}"),
+        };
+        settings.check_mode = check_mode;
+        settings.diff = true;
+        settings.inject_invocation = false;
+        let mut ctx = Context::new(settings);
+        let surroundings = Surroundings {
+            env: &|name| self.env.get(name).cloned(),
+            system_log: false,
+        };
+        let outcome = run_module::<M>(&mut ctx, params, &surroundings);
+
+        let mut unmasked = match &outcome {
+            Ok(Value::Dict(output)) => output.clone(),
+            _ => Dict::new(),
+        };
+        unmasked.extend(ctx.facts.clone());
+        let returned_secret = if self.may_return_secrets {
+            None
+        } else {
+            key_with_secret(&unmasked, &ctx.secrets)
+        };
+
+        let fields = Report::new(ctx).finish(outcome, Default::default());
+        TaskResult {
+            shown_secret: key_with_secret(&fields, &self.forbidden),
+            returned_secret,
+            fields,
+        }
+    }
+}
+
+/// The first field in whose value the masker finds a secret.
+fn key_with_secret(fields: &Dict, secrets: &Secrets) -> Option<String> {
+    if secrets.is_empty() {
+        return None;
+    }
+    let masker = Masker::new(secrets);
+    for (key, value) in fields.iter() {
+        let mut found = false;
+        masker.value(value.clone(), &|_| true, &mut |_| {
+            found = true;
+            String::new()
+        });
+        if found {
+            return Some(key.to_owned());
+        }
+    }
+    None
+}
