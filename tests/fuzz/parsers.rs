@@ -1,3 +1,5 @@
+//! The fuzz target: the properties of the seeded test, under libFuzzer.
+
 #![no_main]
 
 #[path = "../../ansible-module-core/tests/runtime/parsers/target.rs"]

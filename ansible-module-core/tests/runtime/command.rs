@@ -1,8 +1,11 @@
+//! Running programs: arguments, streams, timeouts and errors.
+
 use std::time::Duration;
 
+use ansible_module_core::Value;
 use ansible_module_core::command::{Command, find_program};
 
-use crate::{assert_fails, scripted};
+use crate::{assert_contains, assert_fails, lacks, scripted};
 
 fn shell(script: &str) -> Command {
     Command::new("sh").args(["-c", script])
@@ -20,39 +23,45 @@ fn arguments_stay_text_and_the_locale_is_fixed() {
 
 #[test]
 fn large_binary_streams_do_not_deadlock() {
-    let input = Vec::from_iter((0..=255).cycle().take(5 << 20));
+    let input: Vec<u8> = (0..=255).cycle().take(5_000_000).collect();
     let output = shell("head -c 3000000 /dev/zero >&2; cat")
         .stdin(input.clone())
         .query()
         .unwrap();
-    assert!(output.stdout_bytes() == input && output.stderr().len() == 3_000_000);
-    assert_eq!(shell("exit 0").stdin(input).query().unwrap().rc(), 0);
+    // `assert_eq!` would print megabytes.
+    assert!(output.stdout_bytes() == input);
+    assert_eq!(output.stderr().len(), 3_000_000);
+
+    let ignoring_its_input = shell("exit 0").stdin(input);
+    assert_eq!(ignoring_its_input.query().unwrap().rc(), 0);
 }
 
 #[test]
 fn a_daemon_that_holds_the_pipes_is_not_waited_for() {
-    let pid = shell("sleep 600 & echo $!")
+    let output = shell("sleep 600 & echo $!")
         .timeout(Duration::from_secs(300))
         .query()
-        .unwrap()
-        .stdout()
-        .trim()
-        .to_owned();
+        .unwrap();
+    let daemon = output.stdout();
     shell("kill $0")
-        .arg(pid)
+        .arg(daemon.trim())
         .query()
         .expect("the daemon is still running");
 }
 
 #[test]
 fn a_timeout_ends_a_program_that_has_left_its_group() {
+    if lacks("python3") {
+        return;
+    }
     let script = "import os, time; os.setpgid(0, os.getpgid(os.getppid())); time.sleep(30)";
     let error = Command::new("python3")
         .args(["-c", script])
         .timeout(Duration::from_secs(1))
         .query()
         .unwrap_err();
-    assert_eq!(error.field("rc"), Some(&(-9).into()));
+    let killed = Value::Int(-9);
+    assert_eq!(error.field("rc"), Some(&killed));
 }
 
 #[test]
@@ -62,21 +71,30 @@ fn a_timeout_ends_the_whole_group() {
         .query()
         .unwrap_err();
     assert_eq!(error.to_string(), "sh timed out after 1s");
-    let status = format!(
-        "/proc/{}/stat",
-        error.field("stdout").unwrap().as_str().unwrap().trim()
-    );
-    let has_ended = |_| {
+    let stdout = error.field("stdout").unwrap().as_str().unwrap();
+    let background_job: u32 = stdout.trim().parse().unwrap();
+    assert!(ends_soon(background_job));
+}
+
+fn ends_soon(pid: u32) -> bool {
+    for _ in 0..500 {
+        let Ok(status) = std::fs::read_to_string(format!("/proc/{pid}/status")) else {
+            return true;
+        };
+        // In a container there may be nobody to collect it.
+        if status.contains("(zombie)") {
+            return true;
+        }
         std::thread::sleep(Duration::from_millis(20));
-        std::fs::read_to_string(&status).map_or(true, |status| status.contains(") Z"))
-    };
-    assert!((0..500).any(has_ended));
+    }
+    false
 }
 
 #[test]
 fn a_failure_has_pythons_fields_masked() {
     let result = scripted(|ctx| {
         let secret = ctx.secret("it's $ecret".to_owned());
+        // The zeros put the secret where the message's excerpt of stderr is cut.
         let script = "printf 'out\\377'; printf '%0495d%s' 0 \"$0\" >&2; exit 3";
         shell(script)
             .args([
@@ -93,42 +111,29 @@ fn a_failure_has_pythons_fields_masked() {
         result.msg().ends_with("0******** [...]"),
         "a cut must not split a secret: {result}"
     );
-    assert!(
-        result["cmd"]
-            .as_str()
-            .unwrap()
-            .ends_with(r#" "********" --password ******** --api-key=********"#),
-        "{result}"
-    );
-    assert_eq!(
-        [&result["rc"], &result["stdout"]],
-        [&3.into(), &"out\u{fffd}".into()]
-    );
+    let command = result["cmd"].as_str().unwrap();
+    let masked_arguments = r#" "********" --password ******** --api-key=********"#;
+    assert!(command.ends_with(masked_arguments), "{result}");
+    assert_eq!(result["rc"], Value::Int(3));
+    assert_eq!(result["stdout"].as_str(), Some("out\u{fffd}"));
 }
 
 #[test]
 fn what_cannot_start_is_named() {
-    assert!(
-        find_program("no-such-program")
-            .unwrap_err()
-            .to_string()
-            .contains("/usr/local/sbin")
-    );
-    assert!(
-        shell(":")
-            .current_dir("/missing")
-            .query()
-            .unwrap_err()
-            .to_string()
-            .contains("working directory /missing")
-    );
-    assert!(
-        Command::new("ldconfig")
-            .env("PATH", "/missing")
-            .arg("--version")
-            .query()
-            .is_ok()
-    );
+    let error = find_program("no-such-program").unwrap_err();
+    assert_contains(error, "/usr/local/sbin");
+
+    let error = shell(":").current_dir("/missing").query().unwrap_err();
+    assert_contains(error, "working directory /missing");
+}
+
+#[test]
+fn a_program_in_sbin_is_found_whatever_the_path() {
+    if lacks("/sbin/ldconfig") {
+        return;
+    }
+    let command = Command::new("ldconfig").env("PATH", "/missing");
+    command.arg("--version").query().unwrap();
 }
 
 #[test]

@@ -9,7 +9,7 @@ use ansible_module_core::prelude::*;
 use ansible_module_core::testing::{Task, TaskResult, json};
 use ansible_module_core::{BitSize, ByteSize, CustomArg, JsonArg, JsonText, Parsed};
 
-use crate::assert_fails;
+use crate::{assert_contains, assert_fails};
 
 #[derive(Choices, Debug)]
 enum Switch {
@@ -57,10 +57,10 @@ struct Range {
 
 impl Range {
     fn is_ordered(&self) -> Result<()> {
-        self.high
-            .is_none_or(|high| self.low <= high)
-            .then_some(())
-            .context("low is above high")
+        match self.high {
+            Some(high) if self.low > high => Err(Error::msg("low is above high")),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -143,14 +143,14 @@ fn run(args: Value) -> TaskResult {
     Task::<Everything>::new(args).env("HOME", "/home/u").run()
 }
 
+/// Checks parts of the struct's `Debug` text.
 #[track_caller]
 fn assert_shows(result: &TaskResult, fields: &[&str]) {
-    let debug = result["ansible_facts"]["debug"]
-        .as_str()
-        .unwrap_or_else(|| panic!("{result}"));
-    fields
-        .iter()
-        .for_each(|field| assert!(debug.contains(field), "no `{field}` in {debug}"));
+    assert!(!result.failed(), "{result}");
+    let debug = result["ansible_facts"]["debug"].as_str().unwrap();
+    for field in fields {
+        assert_contains(debug, field);
+    }
 }
 
 #[test]
@@ -212,7 +212,7 @@ fn values_are_coerced_at_every_depth() {
 }
 
 #[test]
-fn refusals_name_the_option() {
+fn errors_name_the_option() {
     for (args, message) in [
         (
             json!({"range": {"low": 70000}}),
@@ -276,13 +276,13 @@ fn a_float_for_a_string_warns() {
 #[test]
 fn the_documentation_is_available_from_rust() {
     let yaml = ansible_module_core::documentation::<Everything>(ansible_module_core::package!());
-    assert!(
-        yaml.contains("      choices:\n        - \"ON\"\n        - \"no\"\n        - http_proxy\n"),
-        "{yaml}"
+    assert_contains(
+        &yaml,
+        "      choices:\n        - \"ON\"\n        - \"no\"\n        - http_proxy\n",
     );
-    assert!(
-        yaml.contains("The alias C(top) is deprecated, and will be removed in version 2.0.0."),
-        "{yaml}"
+    assert_contains(
+        &yaml,
+        "The alias C(top) is deprecated, and will be removed in version 2.0.0.",
     );
 }
 
@@ -304,8 +304,5 @@ fn a_link_may_hold_parentheses() {
     }
 
     let yaml = ansible_module_core::documentation::<Linked>(ansible_module_core::package!());
-    assert!(
-        yaml.contains("See L(the page,https://example.com/a_%28b%29)."),
-        "{yaml}"
-    );
+    assert_contains(yaml, "See L(the page,https://example.com/a_%28b%29).");
 }

@@ -1,20 +1,39 @@
+//! Files, directories and links, in real and dry runs.
+
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
-use std::path::Path;
+use std::os::unix::net::UnixListener;
+use std::path::{Path, PathBuf};
 
 use ansible_module_core::Value;
 use ansible_module_core::command::Command;
 use ansible_module_core::files::{self, Directory, File, FileOptions, Link};
-use ansible_module_core::testing::TaskResult;
+use ansible_module_core::testing::{TaskResult, json};
+use fastrand::Rng;
 
-use crate::{assert_fails, scripted};
+use crate::{assert_contains, assert_fails, scripted};
 
 fn mode_of(path: &Path) -> u32 {
     path.metadata().unwrap().mode() & 0o7777
 }
 
+fn set_mode(path: &Path, mode: u32) {
+    fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
+}
+
+fn text_of(path: &Path) -> String {
+    fs::read_to_string(path).unwrap()
+}
+
+fn entries_of(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().unwrap();
+    entries.map(|entry| entry.unwrap().path()).collect()
+}
+
+/// Runs a task that gives an existing file or directory this mode.
 fn with_mode(path: &Path, mode: impl Into<Value>) -> TaskResult {
-    let (path, options) = (path.to_owned(), FileOptions::new().mode(mode));
+    let path = path.to_owned();
+    let options = FileOptions::new().mode(mode);
     scripted(move |ctx| {
         if path.is_dir() {
             Directory::new(&path).options(&options).ensure(ctx)
@@ -25,36 +44,43 @@ fn with_mode(path: &Path, mode: impl Into<Value>) -> TaskResult {
     .run()
 }
 
+/// Such as `ug+rw-x,o=g`.
+fn random_symbolic_mode(random: &mut Rng) -> String {
+    let mut clauses = Vec::new();
+    for _ in 0..random.u8(1..4) {
+        let mut clause = some_letters(random, "ugoa");
+        for _ in 0..random.u8(1..3) {
+            clause.push(random.choice(['+', '-', '=']).unwrap());
+            let copies_a_class = random.u8(..5) == 0;
+            if copies_a_class {
+                clause.push(random.choice(['u', 'g', 'o']).unwrap());
+            } else {
+                clause += &some_letters(random, "rwxXst");
+            }
+        }
+        clauses.push(clause);
+    }
+    clauses.join(",")
+}
+
+/// About a third of the letters.
+fn some_letters(random: &mut Rng, letters: &str) -> String {
+    letters.chars().filter(|_| random.u8(..3) == 0).collect()
+}
+
 #[test]
 fn symbolic_modes_agree_with_chmod() {
     let folder = tempfile::tempdir().unwrap();
     let [file, directory] = ["file", "directory"].map(|name| folder.path().join(name));
     fs::write(&file, "").unwrap();
     fs::create_dir(&directory).unwrap();
-    let mut random = fastrand::Rng::with_seed(11);
-    let letters = |random: &mut fastrand::Rng, alphabet: &str| {
-        String::from_iter(alphabet.chars().filter(|_| random.u8(..3) == 0))
-    };
+    let mut random = Rng::with_seed(11);
     for _ in 0..1000 {
-        let action = |random: &mut fastrand::Rng| {
-            let permissions = if random.u8(..5) == 0 {
-                random.choice(["u", "g", "o"]).unwrap().into()
-            } else {
-                letters(random, "rwxXst")
-            };
-            format!("{}{permissions}", random.choice(['+', '-', '=']).unwrap())
-        };
-        let clause = |random: &mut fastrand::Rng| {
-            letters(random, "ugoa")
-                + &String::from_iter((0..random.u8(1..3)).map(|_| action(random)))
-        };
-        let mode = Vec::from_iter((0..random.u8(1..4)).map(|_| clause(&mut random))).join(",");
-        let (path, start) = (
-            random.choice([&file, &directory]).unwrap(),
-            random.u32(..0o10000),
-        );
+        let mode = random_symbolic_mode(&mut random);
+        let path = random.choice([&file, &directory]).unwrap();
+        let start = random.u32(..0o10000);
 
-        fs::set_permissions(path, Permissions::from_mode(start)).unwrap();
+        set_mode(path, start);
         // It exits with 1 where the umask kept a bit from changing.
         Command::new("chmod")
             .args(["--", &mode])
@@ -63,53 +89,44 @@ fn symbolic_modes_agree_with_chmod() {
             .query()
             .unwrap();
         let expected = mode_of(path);
-        fs::set_permissions(path, Permissions::from_mode(start)).unwrap();
+
+        set_mode(path, start);
         let result = with_mode(path, &mode);
-        assert_eq!(
-            (mode_of(path), result.changed()),
-            (expected, expected != start),
-            "{mode} on {start:o} of {path:?}: {result}"
-        );
+        let case = format!("{mode} on {start:o} of {path:?}: {result}");
+        assert!(!result.failed(), "{case}");
+        assert_eq!(mode_of(path), expected, "{case}");
+        assert_eq!(result.changed(), expected != start, "{case}");
     }
-    fs::set_permissions(directory, Permissions::from_mode(0o700)).unwrap();
+    // Or only root could remove it.
+    set_mode(&directory, 0o700);
 }
 
 #[test]
 fn numeric_modes_are_read_as_ansible_reads_them() {
     let file = tempfile::NamedTempFile::new().unwrap();
     for (mode, bits, warns) in [
-        ("0640".into(), 0o640, false),
-        ("755".into(), 0o755, false),
-        (Value::Int(644), 644, true),
-        (Value::Int(400), 400, true),
+        (json!("0640"), 0o640, false),
+        (json!("755"), 0o755, false),
+        (json!(644), 644, true),
+        (json!(400), 400, true),
     ] {
-        assert_eq!(
-            (
-                !with_mode(file.path(), mode).warnings().is_empty(),
-                mode_of(file.path())
-            ),
-            (warns, bits)
-        );
+        let result = with_mode(file.path(), mode);
+        assert_eq!(mode_of(file.path()), bits);
+        assert_eq!(!result.warnings().is_empty(), warns, "{result}");
     }
     for usual in [
         0o400, 0o440, 0o444, 0o500, 0o550, 0o555, 0o600, 0o640, 0o644, 0o660, 0o664, 0o700, 0o750,
         0o755, 0o775, 0o777, 0o1777, 0o2755,
     ] {
-        assert!(
-            with_mode(file.path(), usual).warnings().is_empty(),
-            "{usual:o}"
-        );
+        let result = with_mode(file.path(), usual);
+        assert_eq!(mode_of(file.path()), usual);
+        assert!(result.warnings().is_empty(), "{result}");
     }
-    for bad in [
-        "0999".into(),
-        "u=q".into(),
-        "".into(),
-        "rw".into(),
-        Value::Int(4755),
-        Value::Int(-1),
-        Value::Bool(true),
-    ] {
-        assert_fails(&with_mode(file.path(), bad), "mode must be octal");
+    for bad in json!(["0999", "u=q", "", "rw", 4755, -1, true])
+        .as_list()
+        .unwrap()
+    {
+        assert_fails(&with_mode(file.path(), bad.clone()), "mode must be octal");
     }
 }
 
@@ -118,7 +135,7 @@ fn a_file_behind_a_link_is_replaced_and_backed_up() {
     let folder = tempfile::tempdir().unwrap();
     let [real, link] = ["real", "link"].map(|name| folder.path().join(name));
     fs::write(&real, "old\n").unwrap();
-    fs::set_permissions(&real, Permissions::from_mode(0o640)).unwrap();
+    set_mode(&real, 0o640);
     symlink("real", &link).unwrap();
     let file = File::new(&link)
         .content("new\n")
@@ -127,40 +144,21 @@ fn a_file_behind_a_link_is_replaced_and_backed_up() {
     let result = scripted(move |ctx| file.ensure(ctx))
         .watch_dir(folder.path())
         .assert_idempotent();
-    assert_eq!(
-        [&result["diff"]["before"], &result["diff"]["after"]],
-        [&"old\n".into(), &"new\n".into()]
-    );
-    assert_eq!(
-        (
-            link.is_symlink(),
-            fs::read_to_string(&real).unwrap().as_str(),
-            mode_of(&real)
-        ),
-        (true, "new\n", 0o640)
-    );
-    let others = Vec::from_iter(
-        folder
-            .path()
-            .read_dir()
-            .unwrap()
-            .map(|entry| entry.unwrap().path())
-            .filter(|path| ![&real, &link].contains(&path)),
-    );
-    let [backup] = &others[..] else {
-        panic!("{others:?}")
-    };
-    assert_eq!(
-        (
-            fs::read_to_string(backup).unwrap().as_str(),
-            mode_of(backup)
-        ),
-        ("old\n", 0o640)
-    );
+    assert_eq!(result["diff"]["before"], json!("old\n"));
+    assert_eq!(result["diff"]["after"], json!("new\n"));
+    assert!(link.is_symlink());
+    assert_eq!(text_of(&real), "new\n");
+    assert_eq!(mode_of(&real), 0o640);
+
+    let mut backups = entries_of(folder.path());
+    backups.retain(|path| *path != real && *path != link);
+    assert_eq!(backups.len(), 1, "{backups:?}");
+    assert_eq!(text_of(&backups[0]), "old\n");
+    assert_eq!(mode_of(&backups[0]), 0o640);
 }
 
 #[test]
-fn refused_content_changes_nothing() {
+fn rejected_content_changes_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("it's a %s");
     fs::write(&path, "old").unwrap();
@@ -175,19 +173,20 @@ fn refused_content_changes_nothing() {
             .validate(validate);
         let result = scripted(move |ctx| file.ensure(ctx)).run();
         assert_fails(&result, message);
-        assert_eq!(
-            (
-                result.changed(),
-                folder.path().read_dir().unwrap().count(),
-                fs::read(&path).unwrap()
-            ),
-            (false, 1, b"old".into())
-        );
+        assert!(!result.changed());
+        assert_eq!(entries_of(folder.path()).len(), 1);
+        assert_eq!(text_of(&path), "old");
     }
-    assert_fails(
-        &scripted(|ctx| File::new("/dev/null").content("").ensure(ctx)).run(),
-        "not a regular file",
-    );
+}
+
+#[test]
+fn only_a_regular_file_is_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let socket = folder.path().join("socket");
+    UnixListener::bind(&socket).unwrap();
+    let file = File::new(&socket).content("");
+    let result = scripted(move |ctx| file.ensure(ctx)).run();
+    assert_fails(&result, "not a regular file");
 }
 
 #[test]
@@ -204,12 +203,9 @@ fn binary_and_huge_diffs_are_summarised() {
         ),
     ] {
         let file = File::new(file.path()).content(content);
-        assert!(
-            scripted(move |ctx| file.ensure(ctx)).check()["diff"]["prepared"]
-                .as_str()
-                .unwrap()
-                .ends_with(summary)
-        );
+        let result = scripted(move |ctx| file.ensure(ctx)).check();
+        let diff = result["diff"]["prepared"].as_str().unwrap();
+        assert!(diff.ends_with(summary), "{diff}");
     }
 }
 
@@ -218,21 +214,15 @@ fn directories_links_and_removal_converge() {
     let folder = tempfile::tempdir().unwrap();
     let [outer, inner, link] = ["a", "a/b", "link"].map(|name| folder.path().join(name));
     let directory = Directory::new(&inner).options(&FileOptions::new().mode("u=rwX,go=X"));
-    assert!(
-        scripted(move |ctx| directory.ensure(ctx))
-            .watch_dir(folder.path())
-            .assert_idempotent()
-            .changed()
-    );
-    assert_eq!([mode_of(&outer), mode_of(&inner)], [0o711; 2]);
+    let task = scripted(move |ctx| directory.ensure(ctx)).watch_dir(folder.path());
+    assert!(task.assert_idempotent().changed());
+    assert_eq!(mode_of(&outer), 0o711);
+    assert_eq!(mode_of(&inner), 0o711);
+
     for target in ["elsewhere", "a"] {
         let wanted = Link::new(&link, target);
-        assert!(
-            scripted(move |ctx| wanted.ensure(ctx))
-                .watch_dir(folder.path())
-                .assert_idempotent()
-                .changed()
-        );
+        let task = scripted(move |ctx| wanted.ensure(ctx)).watch_dir(folder.path());
+        assert!(task.assert_idempotent().changed());
         assert_eq!(link.read_link().unwrap(), Path::new(target));
     }
     let over_directory = Link::new(&outer, "x");
@@ -241,6 +231,7 @@ fn directories_links_and_removal_converge() {
         "a directory is there",
     );
 
+    // Even with a slash at its end, the link goes and what it points to stays.
     scripted(move |ctx| files::remove_tree(ctx, link.join("")))
         .watch_dir(folder.path())
         .assert_idempotent();
@@ -253,7 +244,7 @@ fn directories_links_and_removal_converge() {
     scripted(move |ctx| files::remove_tree(ctx, &outer))
         .watch_dir(folder.path())
         .assert_idempotent();
-    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+    assert!(entries_of(folder.path()).is_empty());
 }
 
 #[test]
@@ -270,13 +261,8 @@ fn missing_parents_neither_hide_a_file_nor_outlive_a_failure() {
             .validate(validate);
         assert_fails(&scripted(move |ctx| file.ensure(ctx)).run(), message);
     }
-    assert_eq!(
-        (
-            folder.path().read_dir().unwrap().count(),
-            fs::read(folder.path().join("kept")).unwrap()
-        ),
-        (1, b"old".into())
-    );
+    assert_eq!(entries_of(folder.path()).len(), 1);
+    assert_eq!(text_of(&folder.path().join("kept")), "old");
 }
 
 #[test]
@@ -300,7 +286,7 @@ fn a_dry_run_counts_on_its_own_removals() {
 #[test]
 fn a_new_directory_keeps_the_set_group_id_bit_that_it_inherits() {
     let folder = tempfile::tempdir().unwrap();
-    fs::set_permissions(folder.path(), Permissions::from_mode(0o2775)).unwrap();
+    set_mode(folder.path(), 0o2775);
     let path = folder.path().join("new");
     let directory = Directory::new(&path).options(&FileOptions::new().mode("u=rwx,g=rwx,o="));
     scripted(move |ctx| directory.ensure(ctx))
@@ -312,9 +298,5 @@ fn a_new_directory_keeps_the_set_group_id_bit_that_it_inherits() {
 #[test]
 fn a_decimal_mode_warns_also_where_others_have_more_than_the_group() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    assert!(
-        with_mode(file.path(), 604)
-            .to_string()
-            .contains("mode 604 is a decimal number")
-    );
+    assert_contains(with_mode(file.path(), 604), "mode 604 is a decimal number");
 }

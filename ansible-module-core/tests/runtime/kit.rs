@@ -3,6 +3,9 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use ansible_module_core::testing::json;
+use ansible_module_core::{Context, Result};
+
 use crate::scripted;
 
 #[test]
@@ -26,16 +29,24 @@ fn writing_through_std_in_a_dry_run() {
 fn never_converging() {
     let count = Rc::new(Cell::new(0));
     let seen = count.clone();
-    scripted(move |ctx| ctx.converge(&count.get(), &-1, |_| Ok(count.replace(count.get() + 1))))
-        .watch(|| seen.get())
-        .assert_idempotent();
+    let unreachable_count = -1;
+    let task = scripted(move |ctx| {
+        ctx.converge(&count.get(), &unreachable_count, |_| {
+            count.set(count.get() + 1);
+            Ok(())
+        })
+    });
+    task.watch(|| seen.get()).assert_idempotent();
 }
 
 #[test]
 #[should_panic(expected = "the dry run's `diff` is not the real run's")]
 fn predicting_something_else() {
-    scripted(|ctx| ctx.converge(&0, &(1 + u8::from(ctx.check_mode())), |_| Ok(())))
-        .assert_idempotent();
+    let task = scripted(|ctx| {
+        let desired = if ctx.check_mode() { 2 } else { 1 };
+        ctx.converge(&0, &desired, |_| Ok(()))
+    });
+    task.assert_idempotent();
 }
 
 #[test]
@@ -43,22 +54,26 @@ fn predicting_something_else() {
 fn changing_in_silence() {
     let done = Rc::new(Cell::new(false));
     let seen = done.clone();
-    scripted(move |ctx| Ok(done.replace(!ctx.check_mode())))
-        .watch(|| seen.get())
-        .assert_idempotent();
+    let task = scripted(move |ctx| {
+        if !ctx.check_mode() {
+            done.set(true);
+        }
+        Ok(())
+    });
+    task.watch(|| seen.get()).assert_idempotent();
 }
 
 #[test]
 #[should_panic(expected = "a secret shows in `warnings` of the dry run")]
 fn showing_an_undeclared_secret() {
-    let warn = |ctx: &mut crate::Context| {
+    let warn = |ctx: &mut Context| {
         ctx.warn("the old password was hunter2");
         Ok(())
     };
     scripted(warn).forbid("hunter2").assert_idempotent();
 }
 
-fn return_secret(ctx: &mut crate::Context) -> crate::Result<()> {
+fn return_secret(ctx: &mut Context) -> Result<()> {
     let token = ctx.secret("fresh-token".to_owned());
     ctx.set_fact("token", token.expose());
     Ok(())
@@ -77,7 +92,7 @@ fn returning_a_secret_on_purpose() {
         .assert_idempotent();
     assert_eq!(
         result["ansible_facts"]["token"],
-        "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER".into()
+        json!("VALUE_SPECIFIED_IN_NO_LOG_PARAMETER")
     );
 }
 

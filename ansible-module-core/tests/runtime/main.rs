@@ -1,11 +1,15 @@
-//! The runtime through its public interface, without Ansible.
+//! The library through its public interface, without Ansible.
 
 mod command;
 mod derive;
 mod files;
 mod kit;
 mod parsers;
+mod permits;
 mod secrets;
+
+use std::cell::RefCell;
+use std::io::Write;
 
 use ansible_module_core::prelude::*;
 use ansible_module_core::testing::{Task, TaskResult, json};
@@ -13,7 +17,8 @@ use ansible_module_core::testing::{Task, TaskResult, json};
 type Body = Box<dyn Fn(&mut Context) -> Result<()>>;
 
 thread_local! {
-    static BODY: std::cell::RefCell<Option<Body>> = const { std::cell::RefCell::new(None) };
+    /// What `Scripted` runs. A module is built from its arguments alone, so it cannot hold a closure.
+    static BODY: RefCell<Option<Body>> = const { RefCell::new(None) };
 }
 
 /// Run the closure that the test has set.
@@ -25,13 +30,19 @@ impl Module for Scripted {
     type Output = ();
 
     fn run(self, ctx: &mut Context) -> Result<()> {
-        BODY.with_borrow(|body| body.as_ref().unwrap()(ctx))
+        BODY.with_borrow(|body| {
+            let body = body.as_ref().expect("`scripted` sets the body");
+            body(ctx)
+        })
     }
 }
 
 /// A task whose module is this closure.
 fn scripted<'a, T>(body: impl Fn(&mut Context) -> Result<T> + 'static) -> Task<'a, Scripted> {
-    BODY.set(Some(Box::new(move |ctx| body(ctx).map(drop))));
+    BODY.set(Some(Box::new(move |ctx| {
+        body(ctx)?;
+        Ok(())
+    })));
     Task::new(json!({}))
 }
 
@@ -41,4 +52,24 @@ fn assert_fails(result: &TaskResult, message: &str) {
         result.failed() && result.msg().contains(message),
         "expected `{message}` in {result}"
     );
+}
+
+#[track_caller]
+fn assert_contains(text: impl ToString, part: &str) {
+    let text = text.to_string();
+    assert!(text.contains(part), "expected `{part}` in {text}");
+}
+
+/// Whether the test must be skipped for want of a program. CI must have them all.
+fn lacks(program: &str) -> bool {
+    let version = std::process::Command::new(program)
+        .arg("--version")
+        .output();
+    if version.is_ok_and(|output| output.status.success()) {
+        return false;
+    }
+    assert!(std::env::var_os("CI").is_none(), "CI needs {program}");
+    // The test harness would swallow what `eprintln!` prints.
+    writeln!(std::io::stderr(), "skipped: needs {program}").unwrap();
+    true
 }

@@ -1,5 +1,8 @@
 //! No form of a secret reaches a result.
 
+use std::path::PathBuf;
+
+use ansible_module_core::CustomArg;
 use ansible_module_core::command::Command;
 use ansible_module_core::prelude::*;
 use ansible_module_core::testing::{Task, TaskResult, json};
@@ -8,35 +11,47 @@ use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
 
 use crate::scripted;
 
+/// The message of a task that knows these secrets and fails with this text.
 fn masked(secrets: &[&str], text: &str) -> String {
-    let (secrets, text) = (
-        Vec::from_iter(secrets.iter().map(|secret| secret.to_string())),
-        text.to_owned(),
-    );
-    let fail = move |ctx: &mut Context| {
+    let secrets: Vec<String> = secrets.iter().map(|secret| secret.to_string()).collect();
+    let text = text.to_owned();
+    let fail = move |ctx: &mut Context| -> Result<()> {
         ctx.secret(secrets.clone());
-        Err::<(), _>(Error::msg(&text))
+        Err(Error::msg(&text))
     };
-    scripted(fail).run().msg().into()
+    scripted(fail).run().msg().to_owned()
+}
+
+fn percent_encoded(text: &str) -> String {
+    let mut encoded = String::new();
+    for byte in text.bytes() {
+        if byte.is_ascii_alphanumeric() {
+            encoded.push(char::from(byte));
+        } else {
+            encoded += &format!("%{byte:02x}");
+        }
+    }
+    encoded
+}
+
+fn unquoted(text: String) -> String {
+    text[1..text.len() - 1].to_owned()
 }
 
 #[test]
 fn every_encoding_of_a_random_secret_is_masked() {
-    let alphabet = Vec::from_iter("abXY019 \"'\\/%+&=\n\t\u{1}é\u{2028}😀".chars());
+    let alphabet: Vec<char> = "abXY019 \"'\\/%+&=\n\t\u{1}é\u{2028}😀".chars().collect();
     let mut random = fastrand::Rng::with_seed(7);
     for _ in 0..300 {
-        let middle =
-            String::from_iter((0..random.usize(2..12)).map(|_| *random.choice(&alphabet).unwrap()));
-        let secret = format!("Q{middle}Z");
-        let percent = String::from_iter(secret.bytes().map(|byte| {
-            if byte.is_ascii_alphanumeric() {
-                char::from(byte).into()
-            } else {
-                format!("%{byte:02x}")
-            }
-        }));
-        let unquoted = |text: String| text[1..text.len() - 1].to_owned();
+        let mut secret = String::from("Q");
+        for _ in 0..random.usize(2..12) {
+            secret.push(*random.choice(&alphabet).unwrap());
+        }
+        secret.push('Z');
+
+        let percent = percent_encoded(&secret);
         let json = unquoted(Value::from(&secret).to_string());
+        // Its length shifts the secret within base64's groups of three bytes.
         let user = "u".repeat(random.usize(..3));
         for form in [
             secret.clone(),
@@ -77,6 +92,44 @@ fn overlaps_lines_and_urls_are_masked() {
 }
 
 #[test]
+fn a_secret_is_masked_without_the_space_around_it() {
+    assert_eq!(masked(&[" pin42\n"], "<pin42>"), "<********>");
+}
+
+#[test]
+fn a_secret_is_masked_through_three_escapings() {
+    let secret = "p@ss/word";
+    let escaped = percent_encoded(&percent_encoded(&percent_encoded(secret)));
+    assert_eq!(masked(&[secret], &format!("<{escaped}>")), "<********>");
+}
+
+#[test]
+fn every_part_of_a_result_is_masked() {
+    let fail = |ctx: &mut Context| -> Result<()> {
+        let text = format!("is {}", ctx.secret("hunter2".to_owned()).expose());
+        ctx.warn(&text);
+        ctx.deprecate(&text, "9.0.0");
+        ctx.set_fact("fact", &text);
+        Err(Error::msg(&text)
+            .with_field("detail", &text)
+            .with_field("stdout", &text)
+            .with_field("rc", &text))
+    };
+    let result = scripted(fail).run();
+    for part in [
+        &result["warnings"][0],
+        &result["deprecations"][0]["msg"],
+        &result["ansible_facts"]["fact"],
+        &result["msg"],
+        &result["detail"],
+        &result["stdout"],
+        &result["error_rc"],
+    ] {
+        assert_eq!(part.as_str(), Some("is ********"), "{result}");
+    }
+}
+
+#[test]
 fn a_url_password_may_hold_what_should_have_been_escaped() {
     assert_eq!(
         masked(&[], "a://u:p/a#s?s@h/x b://h:80/@me c://[::1]/@me"),
@@ -88,10 +141,11 @@ fn a_url_password_may_hold_what_should_have_been_escaped() {
 fn long_secrets_are_masked_whole_and_in_wrapped_base64() {
     let mut random = fastrand::Rng::with_seed(5);
     for length in [57, 69, 256, 257, 2000] {
-        let secret = String::from_iter((0..length).map(|_| random.alphanumeric()));
-        let encoded = STANDARD.encode(&secret);
-        let wrapped =
-            Vec::from_iter(encoded.as_bytes().chunks(76).map(String::from_utf8_lossy)).join("\n");
+        let secret: String = (0..length).map(|_| random.alphanumeric()).collect();
+        let mut wrapped = STANDARD.encode(&secret);
+        for line_end in (76..wrapped.len()).step_by(76).rev() {
+            wrapped.insert(line_end, '\n');
+        }
         assert_eq!(
             masked(&[&secret], &format!("<{secret}> <{wrapped}>")),
             "<********> <********>"
@@ -102,9 +156,9 @@ fn long_secrets_are_masked_whole_and_in_wrapped_base64() {
 
 #[test]
 fn bytes_are_a_secret_as_text() {
-    let fail = |ctx: &mut Context| {
+    let fail = |ctx: &mut Context| -> Result<()> {
         ctx.secret(b"hunter2".to_vec());
-        Err::<(), _>(Error::msg("hunter2 104"))
+        Err(Error::msg("hunter2 104"))
     };
     assert_eq!(scripted(fail).run().msg(), "******** 104");
 }
@@ -167,7 +221,7 @@ struct Leaky {
     #[arg(no_log)]
     number: Option<i64>,
     /// Text.
-    path: Option<Secret<std::path::PathBuf>>,
+    path: Option<Secret<PathBuf>>,
     /// Text.
     accounts: Option<Vec<Account>>,
     /// Returned as it is.
@@ -223,13 +277,62 @@ fn pythons_leaks_are_closed() {
 }
 
 #[test]
+fn a_controller_that_masks_is_told_of_each_encoding_that_is_returned() {
+    let encoded = STANDARD.encode("hunter2");
+    let result = leaky(json!({"token": "hunter2", "shown": encoded, "_ansible_version": "2.22.0"}));
+    assert_eq!(result["shown"], json!(encoded));
+    assert_eq!(result["_ansible_new_secrets"], json!(["hunter2", encoded]));
+}
+
+/// A type that keeps its text in another form than it was given.
+struct UpperCase(String);
+
+impl CustomArg for UpperCase {
+    type Base = String;
+
+    fn from_base(text: String) -> Result<Self> {
+        Ok(Self(text.to_uppercase()))
+    }
+
+    fn to_base(&self) -> String {
+        self.0.clone()
+    }
+}
+
+/// Fail with secrets as they were before and after conversion.
+#[derive(ModuleArgs)]
+#[module(name = "converted")]
+struct Converted {
+    /// Text.
+    code: Secret<UpperCase>,
+    /// Text.
+    #[arg(no_log, default = "~/hideout")]
+    path: PathBuf,
+}
+
+impl Module for Converted {
+    type Output = ();
+
+    fn run(self, _: &mut Context) -> Result<()> {
+        let code = &self.code.expose().0;
+        let path = self.path.display();
+        Err(Error::msg(format!("hunter2 {code} ~/hideout {path}")))
+    }
+}
+
+#[test]
+fn a_secret_is_masked_before_and_after_conversion() {
+    let task = Task::<Converted>::new(json!({"code": "hunter2"})).env("HOME", "/home/u");
+    assert_eq!(task.run().msg(), "******** ******** ******** ********");
+}
+
+#[test]
 fn masking_keeps_the_structure() {
     for secret in ["hang", "a", "o", "1", "true"] {
         let result = leaky(json!({"token": secret, "shown": [true, null]}));
-        assert_eq!(
-            [&result["changed"], &result["failed"], &result["rc"]],
-            [&true.into(), &false.into(), &1.into()]
-        );
+        assert_eq!(result["changed"], json!(true));
+        assert_eq!(result["failed"], json!(false));
+        assert_eq!(result["rc"], json!(1));
         assert_eq!(result["shown"], json!([true, null]));
         assert!(result["diff"]["after"].as_str().is_some());
     }
@@ -246,11 +349,10 @@ fn a_diff_shows_that_a_secret_changes() {
                 .with("password", password)
         };
         ctx.converge(&state("old-secret"), &state("new-secret"), |_| Ok(()))?;
-        Ok(ctx.secret(
-            ["same-secret", "old-secret", "new-secret"]
-                .map(String::from)
-                .to_vec(),
-        ))
+        for secret in ["same-secret", "old-secret", "new-secret"] {
+            ctx.secret(secret.to_owned());
+        }
+        Ok(())
     })
     .run();
     assert_eq!(
@@ -265,16 +367,14 @@ fn a_diff_shows_that_a_secret_changes() {
 
 #[test]
 fn an_errors_fields_cannot_steer_ansible() {
-    let result = scripted(|_| {
-        Err::<(), _>(
-            Error::msg("no")
-                .with_field("failed", false)
-                .with_field("rc", "high"),
-        )
-    })
-    .run();
+    let fail = |_: &mut Context| -> Result<()> {
+        Err(Error::msg("no")
+            .with_field("failed", false)
+            .with_field("rc", "high"))
+    };
+    let result = scripted(fail).run();
     assert!(result.failed() && result["rc"].is_null());
-    assert_eq!(result["error_rc"], "high".into());
+    assert_eq!(result["error_rc"], json!("high"));
 }
 
 #[test]
@@ -310,10 +410,12 @@ fn a_secret_stays_masked_as_programs_quote_it() {
 fn a_secret_from_inside_a_change_is_masked_when_the_change_fails() {
     for panics in [false, true] {
         let result = scripted(move |ctx| {
-            ctx.change("issue a token", |permit| {
+            ctx.change("issue a token", |permit| -> Result<()> {
                 let message = format!("cannot store {}", permit.secret("xyz".to_owned()).expose());
-                assert!(!panics, "{message}");
-                Err::<(), _>(Error::msg(message))
+                if panics {
+                    panic!("{message}");
+                }
+                Err(Error::msg(message))
             })
         })
         .run();
@@ -337,7 +439,7 @@ fn only_the_password_of_a_url_is_masked() {
             "docker://me:********@host/alpine:3.19@sha256:0123456789abcdef0123456789abcdef",
         ),
     ] {
-        assert_eq!(leaky(json!({"shown": url}))["shown"], shown.into());
+        assert_eq!(leaky(json!({"shown": url}))["shown"], json!(shown));
     }
     for url in [
         "docker://alpine:3.19@sha256:0123456789abcdef0123456789abcdef",
@@ -345,7 +447,7 @@ fn only_the_password_of_a_url_is_masked() {
         "ssh://git@[::1]/a@b",
         "ssh://git@host:org/a",
     ] {
-        assert_eq!(leaky(json!({"shown": url}))["shown"], url.into());
+        assert_eq!(leaky(json!({"shown": url}))["shown"], json!(url));
     }
 }
 
