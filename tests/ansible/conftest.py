@@ -1,3 +1,5 @@
+"""The fixtures that several test files share."""
+
 import socket
 
 import pytest

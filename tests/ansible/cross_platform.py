@@ -3,7 +3,7 @@
 import json
 import shlex
 
-from support import ROOT, require_root, sh
+from support import ROOT, require, require_private_mounts, sh
 from support.ansible import Ansible
 from support.builds import ASK_UNAME, cargo_ansible
 
@@ -11,7 +11,8 @@ TARGETS = ["--target", "x86_64-unknown-linux-gnu", "--target", "aarch64-unknown-
 
 
 def test_each_host_gets_its_own_architecture(tmp_path):
-    require_root("qemu-aarch64-static", "unshare")
+    require_private_mounts()
+    require("qemu-aarch64-static")
     cargo_ansible("build", "--manifest-path", ROOT / "tests/probe/Cargo.toml", *TARGETS, "--out", tmp_path / "out")
     # The shell of the "arm" host has a uname of its own, and a kernel that hands aarch64 programs to qemu.
     rule = sh("cat", "/usr/lib/binfmt.d/qemu-aarch64.conf").stdout.strip()

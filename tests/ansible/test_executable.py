@@ -5,7 +5,7 @@ import resource
 import socket
 
 import pytest
-from support import require_root, sh
+from support import require_private_mounts, sh
 from support.builds import built, run_module
 
 
@@ -45,6 +45,19 @@ def test_a_bad_file_is_explained_and_not_quoted(tmp_path, content, cause):
     (tmp_path / "args").write_bytes(content)
     message = failure(tmp_path / "args")
     assert cause in message and "hunter2" not in message
+
+
+@pytest.mark.parametrize(
+    ("flag", "request_text", "cause"),
+    [
+        ("--serve", '{"kind": "filter", "name": "absent"}\n', "has no such plugin"),
+        ("--serve", '{"kind": filter}\n', "line 1, column"),
+        ("--check-examples", "", "they are empty"),
+        ("--check-examples", "[]", "expected a JSON object"),
+    ],
+)
+def test_a_bad_request_from_the_controller_or_the_tool_is_explained(flag, request_text, cause):
+    assert cause in failure(flag, input=request_text)
 
 
 def test_a_missing_or_huge_file_is_refused_in_bounded_memory(tmp_path):
@@ -92,7 +105,7 @@ def test_settings_are_obeyed():
 
 
 def test_the_system_log_gets_the_line_that_python_writes(ansible, tmp_path):
-    require_root("unshare")
+    require_private_mounts()
     ansible.write(
         "library/twin.py",
         "#!/usr/bin/python\nfrom ansible.module_utils.basic import AnsibleModule\n"

@@ -5,19 +5,18 @@ import json
 import os
 import pwd
 import re
-import shutil
 import signal
 import warnings
 
 import pytest
-from support import require, require_root, sh
+from support import lacking, require, require_name_service, require_private_mounts, require_root, require_success, sh
 from support.ansible import Ansible
 from support.builds import built, run_module
 
 
 def in_namespace(setup, afterwards=""):
     """A prefix that runs a module with private mounts."""
-    require_root("unshare")
+    require_private_mounts()
     return ["unshare", "--mount", "sh", "-ec", f'{setup}; "$@" || true; {afterwards}', "sh"]
 
 
@@ -59,13 +58,16 @@ def test_a_mounted_file_needs_unsafe_writes(old, tmp_path):
 
 
 def test_a_replaced_file_keeps_what_it_had(old):
-    require_root("setfacl")
+    require_root()
     os.chown(old, 12345, 23456)
     old.chmod(0o4750)
-    sh("setfacl", "-m", "u:34567:r", old)
+    require_success("a file system with ACLs", "setfacl", "-m", "u:34567:r", old)
     sh("setfacl", "-d", "-m", "u:45678:rwx", old.parent)
-    os.setxattr(old, "user.note", b"kept")
-    os.setxattr(old, "security.selinux", b"system_u:object_r:etc_t:s0:c1\0")
+    try:
+        os.setxattr(old, "user.note", b"kept")
+        os.setxattr(old, "security.selinux", b"system_u:object_r:etc_t:s0:c1\0")
+    except OSError as error:
+        lacking(f"needs to set extended attributes: {error}")
 
     def state(path):
         status = path.stat()
@@ -99,7 +101,7 @@ def test_a_new_owner_does_not_inherit_the_set_id_bits(old):
 
 
 def test_new_content_is_never_more_readable_than_at_the_end(old):
-    require("strace")
+    require_success("to trace a process", "strace", "true")
     old.chmod(0o644)
     trace = old.parent / "trace"
     run_module(
@@ -119,7 +121,9 @@ def test_new_content_is_never_more_readable_than_at_the_end(old):
 
 
 def test_flags_are_set_and_cleared(old):
-    require_root("chattr")
+    require_root("lsattr")
+    require_success("to make a file immutable", "chattr", "+i", old)
+    sh("chattr", "-i", old)
     try:
         assert [run_module("put_file", path=str(old), attributes="+i")["changed"] for _ in range(2)] == [True, False]
         assert run_module("put_file", path=str(old), size=1)["failed"]
@@ -131,9 +135,7 @@ def test_flags_are_set_and_cleared(old):
 
 def test_owners_resolve_through_the_hosts_name_service(old, tmp_path):
     """libnss-extrausers stands for LDAP: a source that a static executable cannot load."""
-    require_root("/usr/bin/getent")
-    if not os.path.isdir("/var/lib/extrausers"):
-        require("libnss-extrausers")
+    require_name_service("extrausers")
     (tmp_path / "passwd").write_text("remote:x:54321:54321::/nowhere:/bin/sh\n")
     (tmp_path / "group").write_text("remotes:x:54322:\n")
     (tmp_path / "nsswitch.conf").write_text("passwd: files extrausers\ngroup: files extrausers\n")
@@ -221,13 +223,15 @@ def test_config_line_reads_a_regexp_as_python_does(tmp_path):
     ]:
         (tmp_path / "file").write_bytes(b"".join(line + b"\n" for line in lines))
         assert not run_module("config_line", path=str(tmp_path / "file"), regexp=pattern, state="absent")["failed"]
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
             kept = [line for line in lines if not re.search(pattern.encode(), line + b"\n")]
         assert (tmp_path / "file").read_bytes().splitlines() == kept != lines, pattern
     assert "possessive" in run_module("config_line", path=str(tmp_path / "file"), regexp="a++a", state="absent")["msg"]
 
 
 def test_the_example_modules_under_ansible(ansible):
+    require("git")
     for name in ("tree/a.txt", "tree/sub/b.txt", "tree/.hidden", "tree/.git/config"):
         ansible.write(name, name)
     (ansible.folder / "tree/link").symlink_to("a.txt")
@@ -252,7 +256,7 @@ def test_the_example_modules_under_ansible(ansible):
     ] * 2
     assert (run.output.count("\n+a=1\n"), run.output.count("\n+- A B\n")) == (2, 2)
     assert (ansible.folder / "app.conf").stat().st_mode & 0o777 == 0o640
-    assert sh(shutil.which("git"), "config", "--file", ansible.folder / "gitconfig", "user.name").stdout == "A B\n"
+    assert sh("git", "config", "--file", ansible.folder / "gitconfig", "user.name").stdout == "A B\n"
     ours, theirs = (
         {(file["path"], file["size"], file["checksum"]) for file in run[name]["files"]} for name in ("tree", "find")
     )

@@ -13,10 +13,12 @@ import urllib.parse
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from support import require, require_root, sh
+from support import require, require_name_service, require_private_mounts, sh
 from support.builds import run_module
 
-TOKEN = "http-5z8-token"
+# Too long to turn up in a temporary name by chance.
+TRACE = "5z8r4kd6n1wq"
+TOKEN = f"http-{TRACE}-token"
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -40,6 +42,8 @@ class Handler(BaseHTTPRequestHandler):
                 self.reply(int(status), Location=argument)
             case ["busy"] if is_first:
                 self.reply(429, Retry_After=argument)
+            case ["busy_until"] if is_first:
+                self.reply(429, Retry_After=email.utils.formatdate(time.time() + int(argument), usegmt=True))
             case ["down"]:
                 self.reply(503, "x" * 480 + f"{self.headers['Authorization']} " + "y" * 5000)
             case ["hang"]:
@@ -86,7 +90,7 @@ def server():
 
 def fetch(url, env=None, prefix=(), **arguments):
     result = run_module("fetch", prefix, env={"PATH": os.environ["PATH"], **(env or {})}, url=url, **arguments)
-    assert "5z8" not in str(result)
+    assert TRACE not in str(result)
     return result
 
 
@@ -125,7 +129,8 @@ def test_tls_with_a_private_authority(certificates, tmp_path):
 
 
 def test_the_hosts_trust_store_is_used(certificates, tmp_path):
-    require_root("unshare", "update-ca-certificates")
+    require_private_mounts()
+    require("update-ca-certificates")
     trusting = f'mount --bind {tmp_path}/ca.pem /etc/ssl/certs/ca-certificates.crt && exec "$@"'
     with serving(certificates) as server:
         assert fetch(server.url, prefix=["unshare", "--mount", "sh", "-c", trusting, "sh"])["body"] == "GET / None"
@@ -142,12 +147,15 @@ def test_a_client_certificate_stays_with_its_server(certificates, tmp_path):
 
 
 def test_a_name_that_only_the_hosts_name_service_knows(server, tmp_path):
-    require_root("unshare")
+    require_private_mounts()
+    require_name_service("myhostname")
     (tmp_path / "nsswitch.conf").write_text("hosts: myhostname\n")
     (tmp_path / "resolv.conf").write_text("nameserver 127.0.0.9\noptions attempts:1 timeout:1\n")
     setup = f'for f in nsswitch.conf resolv.conf; do mount --bind {tmp_path}/$f /etc/$f; done; exec "$@"'
     url = server.url.replace("localhost", "app.localhost")
-    assert fetch(url, prefix=["unshare", "--mount", "sh", "-ec", setup, "sh"]).get("body") == "GET / None"
+    with socket.socket(type=socket.SOCK_DGRAM) as silent_name_server:
+        silent_name_server.bind(("127.0.0.9", 53))
+        assert fetch(url, prefix=["unshare", "--mount", "sh", "-ec", setup, "sh"]).get("body") == "GET / None"
 
 
 def test_credentials_do_not_follow_a_redirect_elsewhere(server):
@@ -176,12 +184,11 @@ def test_basic_authentication_answers_a_challenge(server):
     assert [headers["Authorization"] for _, _, headers, _ in server.seen] == [None, expected, expected]
 
 
-@pytest.mark.parametrize("as_date", [False, True])
-def test_a_read_waits_as_long_as_it_is_told(server, as_date):
-    fetch(server.url)
-    server.seen.clear()
-    wait = urllib.parse.quote(email.utils.formatdate(time.time() + 3, usegmt=True)) if as_date else "1"
-    assert fetch(f"{server.url}/busy?{wait}", verb="query", _ansible_check_mode=True)["body"] == "POST /busy None"
+# A date has whole seconds, so it may come up to one sooner than asked.
+@pytest.mark.parametrize(("path", "seconds"), [("busy", 1), ("busy_until", 3)])
+def test_a_read_waits_as_long_as_it_is_told(server, path, seconds):
+    result = fetch(f"{server.url}/{path}?{seconds}", verb="query", _ansible_check_mode=True)
+    assert result["body"] == f"POST /{path} None"
     first, second = (moment for *_, moment in server.seen)
     assert second - first >= 1
 
@@ -198,7 +205,7 @@ def test_a_read_waits_as_long_as_it_is_told(server, as_date):
     ],
 )
 def test_failures_are_bounded_and_explained(server, path, verb, requests, message):
-    result = fetch(f"{server.url}/{path}", verb=verb, token=TOKEN, timeout=2)
+    result = fetch(f"{server.url}/{path}", verb=verb, token=TOKEN, timeout=2 if path == "hang" else 30)
     assert message in result["msg"] and len(server.seen) == requests
 
 
@@ -231,13 +238,13 @@ def test_tls_goes_through_a_proxy(certificates, tmp_path, secure_proxy):
 
 
 def test_a_bad_address_is_explained(closed_port):
-    assert "must start with http" in fetch("ftp://localhost/x")["msg"]
+    assert "must start with http" in fetch(f"ftp://127.0.0.1:{closed_port}/x")["msg"]
     assert "Connection refused" in fetch(f"http://me:{TOKEN}@127.0.0.1:{closed_port}/")["msg"]
 
 
-def test_a_proxy_that_cannot_be_used_is_not_bypassed(server):
-    for password in (f"{TOKEN}^#x", f"1#{TOKEN}"):
-        env = {"http_proxy": f"http://localhost:{password}@127.0.0.1:1"}
+def test_a_proxy_that_cannot_be_used_is_not_bypassed(server, closed_port):
+    for password in (f"{TOKEN}^#x", f"{closed_port}#{TOKEN}"):
+        env = {"http_proxy": f"http://localhost:{password}@127.0.0.1:{closed_port}"}
         assert "http_proxy is no valid" in fetch(server.url, env)["msg"] and server.seen == []
     assert fetch(server.url, {**env, "no_proxy": f"localhost:{server.server_port}"})["body"] == "GET / None"
 

@@ -6,7 +6,7 @@ import shutil
 import tarfile
 
 import pytest
-from support import ROOT, WORK, sh, venv
+from support import ROOT, WORK, require_success, sh, venv
 from support.ansible import Ansible
 from support.builds import built, cargo_ansible
 from support.crate import Crate, contents
@@ -191,6 +191,7 @@ def test_the_linters_pass(tmp_path):
 
 @pytest.mark.parametrize("source", ["git", "package"])
 def test_an_installed_tool_takes_an_empty_folder_to_a_playbook(tmp_path, source):
+    require_success("a Git checkout", "git", "-C", ROOT, "rev-parse")
     origin = tmp_path / "origin"
     env = {**os.environ, "CARGO_TARGET_DIR": str(WORK / "outside")}
     files = sh("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT).stdout.splitlines()

@@ -1,8 +1,10 @@
 """What the tests and the benchmarks share."""
 
+import ctypes
 import fcntl
 import functools
 import os
+import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -10,6 +12,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[3]
+TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
 WORK = ROOT / "target" / "tests"
 CONFORMANCE = ROOT.parent / "shared" / "conformance"
 VERSIONS = ["2.16", "2.19", "2.22"]
@@ -58,13 +61,36 @@ def venv(name):
     return Path(done.stdout.strip())
 
 
+def require(*programs):
+    for program in programs:
+        # An ordinary user's PATH lacks the sbin folders.
+        if shutil.which(program, path=f"{os.environ['PATH']}:/usr/sbin:/sbin") is None:
+            lacking(f"needs {program}")
+
+
+def require_success(ability, *words):
+    """For what a program may be unable to do here: a container withholds some rights even from root."""
+    require(words[0])
+    done = sh(*words, check=False)
+    if done.returncode != 0:
+        lacking(f"needs {ability}: {done.stderr.strip()}")
+
+
 def require_root(*programs):
     if os.geteuid() != 0:
-        lacking("needs root, for a private mount namespace")
+        lacking("needs root")
     require(*programs)
 
 
-def require(*programs):
-    for program in programs:
-        if sh("sh", "-c", 'PATH=$PATH:/usr/sbin:/sbin command -v "$0"', program, check=False).returncode:
-            lacking(f"needs {program}")
+def require_private_mounts():
+    require_root("mount")
+    require_success("a private mount namespace", "unshare", "--mount", "true")
+
+
+def require_name_service(name):
+    """A source that nsswitch.conf can name, and the program through which a static executable reaches it."""
+    require("/usr/bin/getent")
+    try:
+        ctypes.CDLL(f"libnss_{name}.so.2")
+    except OSError:
+        lacking(f"needs libnss-{name}")

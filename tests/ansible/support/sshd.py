@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from . import eventually, require_root, sh
+from . import eventually, require, require_private_mounts, sh
 
 PASSWORD = "sudo-pass-1"
 # "asked" must give a password to sudo, and "tty" must have a terminal. "service" is there to be become.
@@ -102,7 +102,8 @@ class Sshd:
 
 @contextlib.contextmanager
 def sshd():
-    require_root("sshd", "ssh", "sudo", "unshare", "openssl", "setfacl", "/usr/bin/python3")
+    require_private_mounts()
+    require("/usr/sbin/sshd", "ssh", "ssh-keygen", "sudo", "su", "openssl", "setfacl", "/usr/bin/python3")
     folder = Path(tempfile.mkdtemp(prefix="sshd-", dir="/tmp"))
     folder.chmod(0o755)
     try:
