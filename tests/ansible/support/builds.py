@@ -6,9 +6,8 @@ import json
 import os
 import shutil
 import subprocess
-from pathlib import Path
 
-from . import ROOT, WORK, once, sh
+from . import ROOT, TARGET, WORK, once, sh
 
 CRATES = {"larkspur": ROOT / "examples/larkspur-web", "probe": ROOT / "tests/probe"}
 # The end of a shell wrapper for a host that pretends to be another platform: only uname can be made to lie.
@@ -24,18 +23,18 @@ def debug_programs():
         shutil.rmtree(WORK / "bin", ignore_errors=True)
         (WORK / "bin").mkdir()
         for program in ("cargo-ansible", "release-server", "examples/validate"):
-            shutil.copy(Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "debug" / program, WORK / "bin")
+            shutil.copy(TARGET / "debug" / program, WORK / "bin")
 
     once("debug", build)
     return WORK / "bin"
 
 
-def cargo_ansible(*words, env=None, **options):
+def cargo_ansible(*words, env=None, program=None, **options):
+    """Runs this checkout's tool, unless `program` names another."""
+    program = program or debug_programs() / "cargo-ansible"
     # Crates outside the checkout share one target folder, so that the dependencies compile once.
     outside = {"CARGO_TARGET_DIR": str(WORK / "outside")} if "cwd" in options else {}
-    return sh(
-        debug_programs() / "cargo-ansible", "ansible", *words, env={**os.environ, **outside, **(env or {})}, **options
-    )
+    return sh(program, "ansible", *words, env={**os.environ, **outside, **(env or {})}, **options)
 
 
 @functools.cache

@@ -4,9 +4,9 @@ from .builds import cargo_ansible
 
 
 class Crate:
-    def __init__(self, folder, collection):
+    def __init__(self, folder, collection, program=None):
         self.folder = folder / "crate"
-        cargo_ansible("new", self.folder, "--collection", collection)
+        cargo_ansible("new", self.folder, "--collection", collection, program=program)
 
     def tool(self, *words, **options):
         return cargo_ansible(*words, cwd=self.folder, **options)
