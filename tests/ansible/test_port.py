@@ -5,12 +5,13 @@ import os
 import re
 import sys
 
-import pytest
-from support import CONFORMANCE, WORK, sh, venv
+from support import WORK, sh, venv
 from support.ansible import Ansible
 from support.crate import Crate, contents
-from support.verdicts import read_lines, same_message
+from support.verdicts import read_conformance, same_message
 
+HIDDEN = "********"
+HIDDEN_VALUE = "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER"
 CONSTRAINTS = ["mutually_exclusive", "required_together", "required_one_of", "required_if", "required_by"]
 COMMON_FILE_OPTIONS = {
     "mode": {"type": "raw"},
@@ -57,20 +58,62 @@ def without_aliases(options, value):
     return value
 
 
-def agrees(ours, expected):
-    """Whether the shown arguments are the expected ones, but for what is masked."""
-    if isinstance(ours, str) and ("********" in ours or ours == "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER"):
-        return True
+def hide_secret_options(options, value, secrets):
+    """The arguments with a marker for each `no_log` option, whose value goes into `secrets`."""
+    if options and isinstance(value, list):
+        return [hide_secret_options(options, item, secrets) for item in value]
+    if not (options and isinstance(value, dict)):
+        return value
+    shown = {}
+    for name, option in options.items():
+        if option.get("no_log"):
+            secrets.update(scalar_texts(value[name]))
+            shown[name] = HIDDEN_VALUE
+        else:
+            shown[name] = hide_secret_options(option.get("options"), value[name], secrets)
+    return shown
+
+
+def scalar_texts(value):
+    if isinstance(value, dict):
+        return scalar_texts(list(value.values()))
+    if isinstance(value, list):
+        return [text for item in value for text in scalar_texts(item)]
+    return [] if value is None or isinstance(value, bool) else [str(value)]
+
+
+def agrees(ours, expected, secrets):
+    """Whether the shown arguments are the expected ones, with a mask only where one of the secrets is."""
     if isinstance(ours, dict) and isinstance(expected, dict):
-        return len(ours) == len(expected) and all("********" in key or agrees(ours[key], expected[key]) for key in ours)
+        return len(ours) == len(expected) and all(
+            any(agrees(list(entry), list(other), secrets) for other in expected.items()) for entry in ours.items()
+        )
     if isinstance(ours, list) and isinstance(expected, list):
-        return len(ours) == len(expected) and all(map(agrees, ours, expected))
-    return json.dumps(ours) == json.dumps(expected)
+        return len(ours) == len(expected) and all(
+            agrees(item, other, secrets) for item, other in zip(ours, expected, strict=True)
+        )
+    if json.dumps(ours) == json.dumps(expected):
+        return True
+    if type(expected) in (int, float):
+        # A number cannot be masked in part.
+        return ours == HIDDEN_VALUE and any(secret in str(expected) for secret in secrets)
+    if not (isinstance(ours, str) and isinstance(expected, str) and secrets):
+        return False
+    any_secret = f"(?:{'|'.join(map(re.escape, secrets))})"
+    visible_parts = ours.replace(HIDDEN_VALUE, HIDDEN).split(HIDDEN)
+    pattern = any_secret.join(map(re.escape, visible_parts))
+    return len(visible_parts) > 1 and re.fullmatch(pattern, expected) is not None
 
 
-@pytest.mark.skipif(not CONFORMANCE.exists(), reason="reads ../shared/conformance, which is absent")
+def test_the_comparison_accepts_a_mask_only_over_a_secret():
+    assert agrees({"a": f"is {HIDDEN}", HIDDEN: [HIDDEN_VALUE]}, {"a": "is 42", "42": [42]}, {"42"})
+    assert not agrees(HIDDEN_VALUE, "public", {"42"})
+    assert not agrees(f"is {HIDDEN}", "was 42", {"42"})
+    assert not agrees({HIDDEN: 1}, {"42": 2}, {"42"})
+
+
 def test_real_specs_come_back_and_give_the_same_verdicts(tmp_path):
-    entries = read_lines((CONFORMANCE / "specs.jsonl").read_text())[:: 1 if os.environ.get("PORT_ALL") else 6]
+    entries = read_conformance("specs.jsonl")[:: 1 if os.environ.get("PORT_ALL") else 6]
     (tmp_path / "specs.jsonl").write_text("".join(json.dumps(entry) + "\n" for entry in entries))
     crate = Crate(tmp_path, "acme.specs")
     report = crate.tool("port", "--specs", tmp_path / "specs.jsonl").stderr
@@ -91,7 +134,7 @@ def test_real_specs_come_back_and_give_the_same_verdicts(tmp_path):
                 theirs[place, aspect],
             )
 
-    cases = [case for case in read_lines((CONFORMANCE / "cases.jsonl").read_text()) if case["module"] in ported]
+    cases = [case for case in read_conformance("cases.jsonl") if case["module"] in ported]
     assert len(cases) > 500
     differing = []
     for case in cases:
@@ -111,8 +154,12 @@ def test_real_specs_come_back_and_give_the_same_verdicts(tmp_path):
             )
             differing += [] if is_excused else [(case["id"], result["msg"], expected.get("msg"))]
         elif not expected["failed"]:
-            shown = without_aliases(ported[case["module"]]["argument_spec"], result["invocation"]["module_args"])
-            differing += [] if agrees(shown, expected["params"]) else [(case["id"], shown, expected["params"])]
+            options = ported[case["module"]]["argument_spec"]
+            shown = without_aliases(options, result["invocation"]["module_args"])
+            secrets = set(expected.get("no_log_values", []))
+            wanted = hide_secret_options(options, expected["params"], secrets)
+            if not agrees(shown, wanted, secrets):
+                differing.append((case["id"], shown, wanted))
     assert differing == []
 
 
@@ -233,7 +280,8 @@ def test_a_failed_port_leaves_the_crate_as_it_was(tmp_path):
     }
     for name, (source, message) in files.items():
         (tmp_path / name).write_text(source)
-        assert message in crate.error("port", "ansible.builtin.ping", tmp_path / name, *python, "--timeout", "8")
+        timeout = ["--timeout", "8"] if name == "hangs.py" else []
+        assert message in crate.error("port", "ansible.builtin.ping", tmp_path / name, *python, *timeout)
     assert "knows no Python module" in crate.error("port", "no.such.module", *python)
     assert "no such file" in crate.error("port", "absent.py", *python)
     assert "cannot run /missing/python" in crate.error("port", "a.b.c", "--python", "/missing/python")

@@ -1,5 +1,6 @@
 """What a module receives from Ansible and what it sends back, as a bare binary and through the launcher."""
 
+import base64
 import json
 import urllib.request
 
@@ -7,8 +8,12 @@ import pytest
 from support.ansible import Ansible
 from support.builds import release_server
 
-TOKEN = 'tok-"9z3 kq/é'
-TOKEN_TRACES = ["9z3", "3z9"]
+# No escaping changes this part of a token, and it is too long to turn up in a temporary name by chance.
+TRACE = "9z3w7hq2m5xv"
+TOKEN = f'tok-"{TRACE} kq/é'
+PLAIN_TOKEN = f"plain-{TRACE}-token"
+# The module `misbehave` learns the reversed token as a second secret.
+TOKEN_TRACES = [TRACE, TRACE[::-1]]
 
 
 @pytest.fixture(params=["plain", "collection"])
@@ -29,8 +34,8 @@ def play(ansible, tasks, *flags, **variables):
 
 
 def test_a_release_is_predicted_made_and_then_left_alone(ansible):
-    with release_server("plain-9z3-token") as url:
-        ansible.env.update(TOKEN="plain-9z3-token", RELEASE_URL=url)
+    with release_server(PLAIN_TOKEN) as url:
+        ansible.env.update(TOKEN=PLAIN_TOKEN, RELEASE_URL=url)
         run = play(
             ansible,
             """
@@ -121,7 +126,7 @@ def test_secrets_are_masked_by_whoever_can(ansible):
         """,
     )
     run.assert_quiet()
-    assert "dG9rLSI5ZjMga3Ev" not in run.output
+    assert base64.b64encode(TOKEN.encode()).decode().rstrip("=") not in run.output
     assert run["registered"]["msg"] is (ansible.version == "2.22")
     assert ("is $REDACTED$" if ansible.version == "2.22" else "is ********") in run.output
 

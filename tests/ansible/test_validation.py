@@ -4,20 +4,19 @@ import itertools
 import json
 import os
 
-import pytest
-from support import CONFORMANCE, ROOT, sh, venv
+from support import ROOT, sh, venv
 from support.generate import Generator
-from support.verdicts import assert_same, our_verdicts, read_lines
+from support.verdicts import assert_same, our_verdicts, read_conformance, read_lines
 
 SEED = int(os.environ.get("SEED", "1"))
 
 
-@pytest.mark.skipif(not CONFORMANCE.exists(), reason="reads ../shared/conformance, which is absent")
 def test_the_conformance_cases():
-    specs = {entry["module"]: entry["spec"] for entry in read_lines((CONFORMANCE / "specs.jsonl").read_text())}
-    cases = read_lines((CONFORMANCE / "cases.jsonl").read_text())
+    specs = {entry["module"]: entry["spec"] for entry in read_conformance("specs.jsonl")}
+    cases = read_conformance("cases.jsonl")
     assert len(cases) == 4000
-    assert_same(cases, our_verdicts({**case, "spec": specs[case["module"]]} for case in cases))
+    cases = [{**case, "spec": specs[case["module"]]} for case in cases]
+    assert_same(cases, our_verdicts(cases))
 
 
 def test_generated_cases_against_the_installed_ansible():
@@ -64,3 +63,12 @@ def test_planted_secrets_are_collected_and_never_quoted():
         params, secrets = json.dumps(verdict.pop("params", "")), json.dumps(verdict.pop("no_log_values", ""))
         assert "PLANTED" not in json.dumps(verdict) and "UNKNOWN" not in json.dumps(verdict), case
         assert all(f"PLANTED{rest[:4]}" in secrets for rest in params.split("PLANTED")[1:]), case
+
+
+def test_a_secret_block_hides_its_values_at_every_depth():
+    option, value = {"type": "int"}, "PLANTED"
+    for _ in range(3):
+        option, value = {"type": "dict", "options": {"inner": option}}, {"inner": value}
+    spec = {"argument_spec": {"outer": {**option, "no_log": True}}}
+    (verdict,) = our_verdicts([{"module": "deep", "spec": spec, "params": {"outer": value}, "env": {}}])
+    assert "unable to convert to int" in verdict["msg"] and "PLANTED" not in verdict["msg"]

@@ -1,14 +1,20 @@
-"""Comparing our validator's verdicts with Python's."""
+"""Comparing our validator's results with Python's."""
 
 import json
 import re
 
-from . import sh
+from . import CONFORMANCE, lacking, sh
 from .builds import debug_programs
 
 
 def read_lines(text):
     return [json.loads(line) for line in text.split("\n") if line]
+
+
+def read_conformance(name):
+    if not CONFORMANCE.exists():
+        lacking("needs ../shared/conformance")
+    return read_lines((CONFORMANCE / name).read_text())
 
 
 def our_verdicts(cases):
@@ -26,7 +32,7 @@ def same_message(ours, expected):
     )
 
 
-def difference(ours, expected):
+def difference(ours, expected, spec):
     """The first field that differs. As JSON text, 1, 1.0 and true are not the same."""
     if ours["failed"] != expected["failed"]:
         return "failed"
@@ -39,10 +45,15 @@ def difference(ours, expected):
             return key
     if not set(ours.get("no_log_values", [])) >= set(expected.get("no_log_values", [])):
         return "no_log_values"
+    if "********" in ours.get("msg", "") and '"no_log": true' not in json.dumps(spec):
+        return "msg, which is masked though no option is secret,"
     return "msg" if ours["failed"] and not same_message(ours["msg"], expected) else None
 
 
 def assert_same(cases, verdicts):
-    found = [(difference(ours, case["expected"]), case, ours) for case, ours in zip(cases, verdicts, strict=True)]
+    found = [
+        (difference(ours, case["expected"], case["spec"]), case, ours)
+        for case, ours in zip(cases, verdicts, strict=True)
+    ]
     report = [f"{key} differs for {json.dumps(case)}\nours: {json.dumps(ours)}" for key, case, ours in found if key]
     assert not report, f"{len(report)} of {len(cases)} differ:\n" + "\n\n".join(sorted(report, key=len)[:6])
