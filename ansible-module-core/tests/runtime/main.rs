@@ -70,6 +70,7 @@ fn lacks(program: &str) -> bool {
     }
     assert!(std::env::var_os("CI").is_none(), "CI needs {program}");
     // The test harness would swallow what `eprintln!` prints.
-    writeln!(std::io::stderr(), "skipped: needs {program}").unwrap();
+    let mut stderr = std::io::stderr();
+    writeln!(stderr, "skipped: needs {program}").unwrap();
     true
 }
