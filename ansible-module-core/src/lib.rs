@@ -50,7 +50,7 @@ compile_error!("ansible-module-core supports POSIX systems only");
 // The derives name this crate, and the toolkit uses them.
 extern crate self as ansible_module_core;
 
-// Each module uses only those above it. `tests/layers.rs` holds them to that.
+// Each module uses only those above it. `tests/rust/layers.rs` holds them to that.
 mod error;
 mod value;
 

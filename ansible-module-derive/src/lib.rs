@@ -1,66 +1,85 @@
 //! The macros of `ansible-module-core`, which re-exports and documents them.
 //!
-//! Each macro parses its input into a model, checks it, and emits constant declarations and thin
-//! impls. What depends on types is checked by `const fn`s in the runtime crate.
+//! Each macro is a short pipeline. `syntax` reads attributes, `model` makes sense of them, `check`
+//! rejects what is wrong, and `emit` writes constants and thin impls. What depends on types is
+//! checked by `const fn`s in `ansible-module-core`, which the emitted code calls.
 
-mod args;
-mod choices;
-mod emit;
 mod errors;
-mod function;
-mod output;
+
 mod syntax;
 
-use errors::Errors;
+mod model;
+
+mod check;
+
+mod emit;
+
 use proc_macro::TokenStream;
-use syn::{DeriveInput, parse_macro_input};
+use syn::{DeriveInput, ItemFn, parse_macro_input};
 
-/// Emits impls even beside errors, so that users of the type add no errors of their own.
-fn with_errors(expand: impl FnOnce(&Errors) -> proc_macro2::TokenStream) -> TokenStream {
-    let errors = Errors::default();
-    let mut tokens = expand(&errors);
-    tokens.extend(errors.into_tokens());
-    tokens.into()
-}
+use errors::Errors;
+use model::args::ArgsStruct;
+use model::choices::ChoicesEnum;
+use model::function::{Function, FunctionKind};
+use model::output::OutputStruct;
 
-#[allow(missing_docs)]
+/// Use it through `ansible-module-core`.
 #[proc_macro_derive(ModuleArgs, attributes(module, arg))]
 pub fn module_args(input: TokenStream) -> TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
-    with_errors(|errors| args::expand(&input, errors))
+    let errors = Errors::default();
+    let Some(args) = ArgsStruct::read(&input, &errors) else {
+        return errors.after(emit::args::stub(&input));
+    };
+    check::args(&args, &errors);
+    let impls = emit::args::impls(&args, errors.any());
+    errors.after(impls)
 }
 
-#[allow(missing_docs)]
+/// Use it through `ansible-module-core`.
 #[proc_macro_derive(Choices, attributes(choice))]
 pub fn choices(input: TokenStream) -> TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
-    with_errors(|errors| choices::expand(&input, errors))
+    let errors = Errors::default();
+    let choices = ChoicesEnum::read(&input, &errors);
+    check::choices(&choices, &errors);
+    let impls = if errors.any() {
+        emit::choices::stub(&input)
+    } else {
+        emit::choices::impls(&choices)
+    };
+    errors.after(impls)
 }
 
-#[allow(missing_docs)]
+/// Use it through `ansible-module-core`.
 #[proc_macro_derive(ModuleOutput, attributes(output))]
 pub fn module_output(input: TokenStream) -> TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
-    with_errors(|errors| output::expand(&input, errors))
+    let errors = Errors::default();
+    let output = OutputStruct::read(&input, &errors);
+    check::output(&output, &errors);
+    errors.after(emit::output::impls(&output))
 }
 
-#[allow(missing_docs)]
+/// Use it through `ansible-module-core`.
 #[proc_macro_attribute]
-pub fn filter(attribute: TokenStream, item: TokenStream) -> TokenStream {
-    with_errors(|errors| {
-        function::expand(
-            function::Kind::Filter,
-            attribute.into(),
-            item.into(),
-            errors,
-        )
-    })
+pub fn filter(settings: TokenStream, item: TokenStream) -> TokenStream {
+    function(FunctionKind::Filter, settings, item)
 }
 
-#[allow(missing_docs)]
+/// Use it through `ansible-module-core`.
 #[proc_macro_attribute]
-pub fn jinja_test(attribute: TokenStream, item: TokenStream) -> TokenStream {
-    with_errors(|errors| {
-        function::expand(function::Kind::Test, attribute.into(), item.into(), errors)
-    })
+pub fn jinja_test(settings: TokenStream, item: TokenStream) -> TokenStream {
+    function(FunctionKind::Test, settings, item)
+}
+
+fn function(kind: FunctionKind, settings: TokenStream, item: TokenStream) -> TokenStream {
+    let item = parse_macro_input!(item as ItemFn);
+    let errors = Errors::default();
+    let Some(function) = Function::read(kind, settings.into(), item, &errors) else {
+        return errors.after(proc_macro2::TokenStream::new());
+    };
+    check::args(&function.parameters, &errors);
+    let items = emit::function::items(&function, errors.any());
+    errors.after(items)
 }

@@ -1,5 +1,6 @@
-//! What the macros refuse, and that what they accept compiles anywhere.
+//! What the macros reject, and that what they accept compiles anywhere.
 
+mod accepted;
 mod hygiene;
 
 /// The compiler's own wording drifts, so the expected text belongs to one release.

@@ -3,21 +3,49 @@
 /// Ansible's option types.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
+    /// Text.
     Str,
+    /// A boolean.
     Bool,
+    /// An integer.
     Int,
+    /// A floating-point number.
     Float,
+    /// A list.
     List,
+    /// A mapping.
     Dict,
+    /// Text in which `~` and variables are expanded.
     Path,
+    /// Anything, unconverted.
     Raw,
+    /// JSON text.
     Json,
+    /// Another name for `Json`.
     JsonArg,
+    /// A number of bytes, which may have a unit.
     Bytes,
+    /// A number of bits, which may have a unit.
     Bits,
 }
 
 impl Kind {
+    const ALL: [Self; 12] = [
+        Self::Str,
+        Self::Bool,
+        Self::Int,
+        Self::Float,
+        Self::List,
+        Self::Dict,
+        Self::Path,
+        Self::Raw,
+        Self::Json,
+        Self::JsonArg,
+        Self::Bytes,
+        Self::Bits,
+    ];
+
+    /// Its name in an `argument_spec`.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Str => "str",
@@ -35,12 +63,8 @@ impl Kind {
         }
     }
 
+    /// The type with this [`name`](Self::name).
     pub fn named(name: &str) -> Option<Self> {
-        use Kind::*;
-        [
-            Str, Bool, Int, Float, List, Dict, Path, Raw, Json, JsonArg, Bytes, Bits,
-        ]
-        .into_iter()
-        .find(|kind| kind.name() == name)
+        Self::ALL.into_iter().find(|kind| kind.name() == name)
     }
 }

@@ -3,23 +3,28 @@
 //! It is all constant, so that the compiler can run the checks.
 
 #[macro_use]
-mod const_loop;
+mod const_flow;
 
 mod check_result;
 pub mod checks;
+mod const_text;
 pub mod credential;
 mod kind;
-pub mod mentions;
+mod literal;
 mod options;
 mod plugin;
 pub mod result_keys;
 mod returns;
+mod suggestion;
+mod type_decl;
+pub mod warnings;
 
-pub use check_result::{CheckResult, Suggestion};
+pub use check_result::CheckResult;
+pub use const_text::same;
 pub use kind::Kind;
-pub use options::{
-    ChoiceDecl, ConstraintDecl, Content, FieldDecl, FieldPath, Literal, RemovalDecl, StructDecl,
-    TypeDecl, same,
-};
+pub use literal::Literal;
+pub use options::{ConstraintDecl, FieldDecl, FieldPath, RemovalDecl, StructDecl};
 pub use plugin::{Package, PluginDecl, PluginKind, package};
 pub use returns::{ReturnDecl, ReturnField};
+use suggestion::Suggestion;
+pub use type_decl::{ChoiceDecl, Content, TypeDecl};

@@ -1,31 +1,24 @@
 //! The keys of a result that mean something to Ansible.
 
+use super::const_text::{same, starts_with};
 use super::{CheckResult, Kind, ReturnField};
 
 /// For a key of a result that Ansible acts on, what an author should do instead of returning it.
 pub const fn reserved_key(name: &str) -> Option<&'static str> {
-    Some(match name.as_bytes() {
-        b"changed" => "call `ctx.converge` or `ctx.change`, which set it",
-        b"failed" | b"exception" => "return an `Err`",
-        b"diff" => "call `ctx.converge`, which records it",
-        b"warnings" => "call `ctx.warn`",
-        b"deprecations" => "call `ctx.deprecate`",
-        b"ansible_facts" => "call `ctx.set_fact`",
-        b"skipped"
-        | b"unreachable"
-        | b"invocation"
-        | b"results"
-        | b"finished"
-        | b"add_host"
-        | b"add_group"
-        | b"ansible_job_id"
-        | b"ansible_stats"
-        | b"ansible_parsed"
-        | b"module_stdout"
-        | b"module_stderr"
-        | [b'_', b'a', b'n', b's', b'i', b'b', b'l', b'e', b'_', ..] => "choose another name",
-        _ => return None,
-    })
+    // A `const fn` can match on bytes, but not on a `str`.
+    match name.as_bytes() {
+        b"changed" => Some("call `ctx.converge` or `ctx.change`, which set it"),
+        b"failed" | b"exception" => Some("return an `Err`"),
+        b"diff" => Some("call `ctx.converge`, which records it"),
+        b"warnings" => Some("call `ctx.warn`"),
+        b"deprecations" => Some("call `ctx.deprecate`"),
+        b"ansible_facts" => Some("call `ctx.set_fact`"),
+        b"skipped" | b"unreachable" | b"invocation" | b"results" | b"finished" | b"add_host"
+        | b"add_group" | b"ansible_job_id" | b"ansible_stats" | b"ansible_parsed"
+        | b"module_stdout" | b"module_stderr" => Some("choose another name"),
+        _ if starts_with(name, "_ansible_") => Some("choose another name"),
+        _ => None,
+    }
 }
 
 /// For a key of a result that Ansible reads, the type that it expects, and that type in Rust.
@@ -38,6 +31,7 @@ pub const fn expected_type(name: &str) -> Option<(Kind, &'static str)> {
     }
 }
 
+/// A field at the top of a result must not have a name that Ansible acts on.
 pub const fn check_result_name(name: &str) -> CheckResult {
     let Some(instead) = reserved_key(name) else {
         return CheckResult::OK;
@@ -46,15 +40,17 @@ pub const fn check_result_name(name: &str) -> CheckResult {
         .and(&[" (a struct that only stands inside another can be marked `#[output(nested)]`)"])
 }
 
+/// A field at the top of a result that Ansible reads must have the type that it expects.
 pub const fn check_result_type(field: &ReturnField) -> CheckResult {
-    match expected_type(field.name) {
-        Some((kind, rust_type)) if kind as u8 != field.ty.kind as u8 => CheckResult::error(&[
-            "Ansible reads `",
-            field.name,
-            "` itself; give it the type `",
-            rust_type,
-            "` or another name",
-        ]),
-        _ => CheckResult::OK,
+    let Some((kind, rust_type)) = expected_type(field.name) else {
+        return CheckResult::OK;
+    };
+    if same(kind.name(), field.ty.kind.name()) {
+        return CheckResult::OK;
     }
+    CheckResult::error(&["Ansible reads `", field.name, "` itself; "]).and(&[
+        "give it the type `",
+        rust_type,
+        "` or another name",
+    ])
 }

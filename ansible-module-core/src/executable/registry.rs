@@ -1,7 +1,8 @@
 //! The plugins that `main!` lists.
 
 use crate::Result;
-use crate::declaration::{CheckResult, Package, PluginDecl, mentions, same};
+use crate::declaration::checks::mentions;
+use crate::declaration::{CheckResult, Package, PluginDecl, same};
 use crate::plugin::{Plugin, Run, RunModule};
 use crate::sys::stdio::Diverted;
 
@@ -64,10 +65,11 @@ const fn server_for(_: &[Plugin]) -> Option<Serve> {
 pub const fn check_plugins(plugins: &[Plugin], type_names: &[&str]) -> CheckResult {
     let mut index = 0;
     while index < plugins.len() {
-        let result = check_plugin(&plugins[index].decl, type_names[index], plugins);
-        if result.is_error() {
-            return result;
-        }
+        return_if_error!(check_plugin(
+            &plugins[index].decl,
+            type_names[index],
+            plugins
+        ));
         index += 1;
     }
     CheckResult::OK

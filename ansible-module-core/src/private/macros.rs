@@ -3,10 +3,11 @@
 pub use serde::{Serialize, Serializer};
 pub use serde_json;
 
+pub use crate::declaration::checks::mentions;
 pub use crate::declaration::result_keys::{check_result_name, check_result_type};
 pub use crate::declaration::{
     ChoiceDecl, ConstraintDecl, FieldDecl, Kind, Literal, RemovalDecl, ReturnDecl, ReturnField,
-    StructDecl, TypeDecl, checks, mentions, package,
+    StructDecl, TypeDecl, checks, package, warnings,
 };
 pub use crate::executable::main;
 pub use crate::executable::registry::{Registry, check_plugins};

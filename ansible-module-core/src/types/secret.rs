@@ -5,12 +5,12 @@ use std::fmt;
 use super::{ArgType, FileContents, Mismatch};
 use crate::Value;
 use crate::declaration::TypeDecl;
-use crate::mask::Secrets;
+use crate::mask::{HIDDEN, Secrets};
 
 /// A value that is masked wherever the module's output would show it: Ansible's `no_log`.
 ///
-/// Printing or serialising one does not compile. [`expose`](Self::expose) gives the value to the code
-/// that needs it, and it stays masked from there on.
+/// Displaying or serialising one does not compile, and `Debug` shows no value. [`expose`](Self::expose)
+/// gives the value to the code that needs it, and it stays masked from there on.
 ///
 /// ```
 /// use ansible_module_core::prelude::*;
@@ -83,6 +83,13 @@ impl<T: ArgType> ArgType for Secret<T> {
     }
 }
 
+/// Shows no value, so that a struct with a secret in it can derive `Debug`.
+impl<T> fmt::Debug for Secret<T> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "Secret({HIDDEN})")
+    }
+}
+
 /// Nothing implements this. The impls that ask for it exist to word the compiler's error.
 #[diagnostic::on_unimplemented(
     message = "a `Secret` cannot be printed or serialised",
@@ -94,14 +101,7 @@ pub trait SafeToShow {}
 #[doc(hidden)]
 impl<T: SafeToShow> fmt::Display for Secret<T> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(crate::mask::HIDDEN)
-    }
-}
-
-#[doc(hidden)]
-impl<T: SafeToShow> fmt::Debug for Secret<T> {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, out)
+        out.write_str(HIDDEN)
     }
 }
 

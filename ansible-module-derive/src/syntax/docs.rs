@@ -1,82 +1,118 @@
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote};
+//! Doc comments, and the options that their `O(..)` markup names.
+
+use proc_macro2::Span;
 use syn::spanned::Spanned;
-use syn::{Attribute, LitStr, Meta};
+use syn::{Attribute, Expr, ExprLit, Lit, Meta};
 
-use crate::errors::Errors;
+/// An item's doc comment. A line is an expression, since it may be `include_str!(..)`.
+#[derive(Clone)]
+pub struct Docs {
+    pub lines: Vec<Expr>,
+}
 
-/// An item's doc comment. It becomes one string with a line for each attribute.
-pub struct Docs(Vec<TokenStream>);
+/// An option that a doc comment names, as `block.option`.
+pub struct Mention {
+    pub path: String,
+    pub span: Span,
+}
 
 impl Docs {
     pub fn read(attributes: &[Attribute]) -> Self {
-        let line = |attribute: &Attribute| match &attribute.meta {
-            Meta::NameValue(doc) if doc.path.is_ident("doc") => Some(doc.value.to_token_stream()),
-            _ => None,
-        };
-        Self(attributes.iter().filter_map(line).collect())
-    }
-
-    pub fn require(&self, ident: &Ident, errors: &Errors) {
-        if self
-            .0
-            .iter()
-            .all(|line| text(line).is_some_and(|text| text.trim().is_empty()))
-        {
-            errors.at(
-                ident,
-                format!("`{ident}` needs a doc comment (`/// ..`), which `ansible-doc` will show"),
-            );
+        let mut lines = Vec::new();
+        for attribute in attributes {
+            if let Meta::NameValue(doc) = &attribute.meta
+                && doc.path.is_ident("doc")
+            {
+                lines.push(doc.value.clone());
+            }
         }
+        Self { lines }
     }
 
-    /// [`Self::mentions`] as a slice, for a type that does not know its module.
-    pub fn mentioned_paths(&self) -> TokenStream {
-        let paths = self.mentions().into_iter().map(|(path, _)| path);
-        quote!(&[#(#paths),*])
+    pub fn is_blank(&self) -> bool {
+        self.lines.iter().all(|line| match text(line) {
+            Some(text) => text.trim().is_empty(),
+            None => false,
+        })
     }
 
-    /// The dotted names in `O(..)` markup outside code.
-    pub fn mentions(&self) -> Vec<(String, Span)> {
+    /// The options in `O(..)` markup outside code.
+    pub fn mentions(&self) -> Vec<Mention> {
         let mut mentions = Vec::new();
-        let mut in_block = false;
-        for line in &self.0 {
+        let mut in_code_block = false;
+        for line in &self.lines {
             let text = text(line).unwrap_or_default();
-            in_block ^= text.trim_start().starts_with("```");
-            for prose in text.split('`').step_by(2).filter(|_| !in_block) {
-                let starts = prose.match_indices("O(").map(|(at, _)| at);
-                let starts = starts.filter(|at| {
-                    !prose[..*at].ends_with(|last: char| last.is_alphanumeric() || last == '_')
+            if text.trim_start().starts_with("```") {
+                in_code_block = !in_code_block;
+            }
+            if in_code_block {
+                continue;
+            }
+            for path in mentioned_paths(&text) {
+                mentions.push(Mention {
+                    path,
+                    span: line.span(),
                 });
-                mentions.extend(
-                    starts
-                        .filter_map(|at| mentioned(&prose[at + 2..]))
-                        .map(|name| (name, line.span())),
-                );
             }
         }
         mentions
     }
 }
 
-fn mentioned(markup: &str) -> Option<String> {
-    let name = markup.split_once(')')?.0.split('=').next()?;
-    let parts = name
-        .split('.')
-        .map(|part| part.split('[').next().unwrap_or(part));
+/// A line's text, if it is written out.
+fn text(line: &Expr) -> Option<String> {
+    match line {
+        Expr::Lit(ExprLit {
+            lit: Lit::Str(text),
+            ..
+        }) => Some(text.value()),
+        // A line that came through `macro_rules!`.
+        Expr::Group(group) => text(&group.expr),
+        _ => None,
+    }
+}
+
+fn mentioned_paths(line: &str) -> Vec<String> {
+    let mut paths = Vec::new();
+    // Every second piece stands between backticks.
+    for prose in line.split('`').step_by(2) {
+        for (start, opening) in prose.match_indices("O(") {
+            let is_inside_word =
+                prose[..start].ends_with(|c: char| c.is_alphanumeric() || c == '_');
+            if !is_inside_word && let Some(path) = option_path(&prose[start + opening.len()..]) {
+                paths.push(path);
+            }
+        }
+    }
+    paths
+}
+
+/// `rules[].port=80)` gives `rules.port`.
+fn option_path(markup: &str) -> Option<String> {
+    let (inside, _) = markup.split_once(')')?;
+    let name = before(inside, '=');
     // A colon marks an option of another plugin.
-    (!name.contains(':')).then(|| Vec::from_iter(parts).join("."))
+    if name.contains(':') {
+        return None;
+    }
+    let parts: Vec<&str> = name.split('.').map(|part| before(part, '[')).collect();
+    Some(parts.join("."))
 }
 
-fn text(line: &TokenStream) -> Option<String> {
-    syn::parse2::<LitStr>(line.clone())
-        .ok()
-        .map(|text| text.value())
+fn before(text: &str, separator: char) -> &str {
+    match text.split_once(separator) {
+        Some((start, _)) => start,
+        None => text,
+    }
 }
 
-impl ToTokens for Docs {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
-        let lines = &self.0;
-        tokens.extend(quote!(::core::concat!(#(#lines, "\n"),*)));
+#[cfg(test)]
+mod tests {
+    use super::mentioned_paths;
+
+    #[test]
+    fn only_markup_for_the_plugins_own_options_counts() {
+        let line = "O(rules[].port=80), `O(n)`, INFO(x), O(a.b.c#module:d) and O(state)";
+        assert_eq!(mentioned_paths(line), ["rules.port", "state"]);
     }
 }

@@ -1,24 +1,34 @@
 //! Values in attributes: JSON-like literals, which are checked at compile time, or Rust expressions.
 
-use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
-use quote::quote;
+use proc_macro2::{Ident, Span, TokenStream};
+use syn::parse::{Parse, ParseStream};
 use syn::spanned::Spanned;
-use syn::{Lit, LitStr};
+use syn::token::{Brace, Bracket, Paren};
+use syn::{Lit, LitStr, Token, braced, bracketed};
 
-use super::{is_punct, split_commas, stream};
 use crate::errors::Errors;
 
+pub enum Literal {
+    Null,
+    Bool(bool),
+    Int(i128),
+    Float(f64),
+    Str(String),
+    List(Vec<Literal>),
+    Dict(Vec<(String, Literal)>),
+}
+
+/// A value where an expression will do too.
 pub enum Given {
-    /// Tokens that build the runtime's `Literal`.
-    Literal(TokenStream, Span),
+    Literal(Literal, Span),
     Expression(TokenStream),
 }
 
 impl Given {
-    pub fn parse(tokens: TokenStream) -> Self {
-        match literal(&Vec::from_iter(tokens.clone())) {
-            Some(literal) => Self::Literal(literal, tokens.span()),
-            None => Self::Expression(tokens),
+    pub fn read(tokens: TokenStream) -> Self {
+        match syn::parse2(tokens.clone()) {
+            Ok(literal) => Self::Literal(literal, tokens.span()),
+            Err(_) => Self::Expression(tokens),
         }
     }
 
@@ -30,66 +40,103 @@ impl Given {
     }
 }
 
-pub fn literal_only(tokens: TokenStream, errors: &Errors) -> Option<TokenStream> {
-    literal(&Vec::from_iter(tokens.clone())).or_else(|| {
-        errors.at(
-            tokens,
-            "expected a literal, such as `\"text\"`, `5`, `[1, 2]` or `{\"key\": true}`",
-        );
-        None
-    })
-}
-
-pub fn integer(tokens: TokenStream) -> Option<i128> {
-    syn::parse2::<syn::LitInt>(tokens).ok()?.base10_parse().ok()
-}
-
-fn literal(tokens: &[TokenTree]) -> Option<TokenStream> {
-    match tokens {
-        [TokenTree::Ident(null)] if null == "null" => Some(quote!(__rt::Literal::Null)),
-        [TokenTree::Ident(name), _, list @ TokenTree::Group(_)] if name == "vec" => {
-            literal(std::slice::from_ref(list))
+impl Literal {
+    /// Reads a value where only a literal will do.
+    pub fn read(tokens: TokenStream, errors: &Errors) -> Option<Self> {
+        let literal = syn::parse2(tokens.clone()).ok();
+        if literal.is_none() {
+            let examples = r#"`"text"`, `5`, `[1, 2]` or `{"key": true}`"#;
+            errors.at(tokens, format!("expected a literal, such as {examples}"));
         }
-        [TokenTree::Group(group)] if group.delimiter() == Delimiter::Bracket => {
-            let items: Vec<_> = split_commas(group.stream())
-                .iter()
-                .map(|item| literal(item))
-                .collect::<Option<_>>()?;
-            Some(quote!(__rt::Literal::List(&[#(#items),*])))
-        }
-        [TokenTree::Group(group)] if group.delimiter() == Delimiter::Brace => {
-            let entries: Vec<_> = split_commas(group.stream())
-                .iter()
-                .map(|pair| entry(pair))
-                .collect::<Option<_>>()?;
-            Some(quote!(__rt::Literal::Dict(&[#(#entries),*])))
-        }
-        _ => match syn::parse2(stream(tokens)).ok()? {
-            Lit::Str(text) => Some(quote!(__rt::Literal::Str(#text))),
-            Lit::Bool(flag) => Some(quote!(__rt::Literal::Bool(#flag))),
-            Lit::Int(number) => number
-                .base10_parse::<i128>()
-                .ok()
-                .map(|number| quote!(__rt::Literal::Int(#number))),
-            Lit::Float(number) => {
-                let number = number
-                    .base10_parse::<f64>()
-                    .ok()
-                    .filter(|number| number.is_finite())?;
-                Some(quote!(__rt::Literal::Float(#number)))
-            }
-            _ => None,
-        },
+        literal
     }
 }
 
-fn entry(tokens: &[TokenTree]) -> Option<TokenStream> {
-    let [key, colon, value @ ..] = tokens else {
-        return None;
-    };
-    let key: LitStr = syn::parse2(key.clone().into())
-        .ok()
-        .filter(|_| is_punct(colon, ':'))?;
-    let value = literal(value)?;
-    Some(quote!((#key, #value)))
+impl Parse for Literal {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        if input.peek(Bracket) {
+            list(input)
+        } else if input.peek(Brace) {
+            dict(input)
+        } else if input.peek(Lit) {
+            scalar(input)
+        } else {
+            word(input)
+        }
+    }
+}
+
+/// `null`, or `vec![..]` for a list.
+fn word(input: ParseStream<'_>) -> syn::Result<Literal> {
+    let word: Ident = input.parse()?;
+    if word == "null" {
+        return Ok(Literal::Null);
+    }
+    input.parse::<Token![!]>()?;
+    if word != "vec" || input.peek(Paren) {
+        return Err(input.error("expected a literal"));
+    }
+    list(input)
+}
+
+fn list(input: ParseStream<'_>) -> syn::Result<Literal> {
+    let inside;
+    bracketed!(inside in input);
+    let items = inside.parse_terminated(Literal::parse, Token![,])?;
+    Ok(Literal::List(items.into_iter().collect()))
+}
+
+fn dict(input: ParseStream<'_>) -> syn::Result<Literal> {
+    let inside;
+    braced!(inside in input);
+    let entries = inside.parse_terminated(entry, Token![,])?;
+    Ok(Literal::Dict(entries.into_iter().collect()))
+}
+
+fn entry(input: ParseStream<'_>) -> syn::Result<(String, Literal)> {
+    let key: LitStr = input.parse()?;
+    input.parse::<Token![:]>()?;
+    Ok((key.value(), input.parse()?))
+}
+
+fn scalar(input: ParseStream<'_>) -> syn::Result<Literal> {
+    match input.parse()? {
+        Lit::Str(text) => Ok(Literal::Str(text.value())),
+        Lit::Bool(flag) => Ok(Literal::Bool(flag.value)),
+        Lit::Int(number) => Ok(Literal::Int(number.base10_parse()?)),
+        Lit::Float(number) if number.base10_parse().is_ok_and(f64::is_finite) => {
+            Ok(Literal::Float(number.base10_parse()?))
+        }
+        _ => Err(input.error("expected a literal")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use quote::quote;
+
+    use super::*;
+
+    #[test]
+    fn json_is_a_literal() {
+        for tokens in [
+            quote!(-1),
+            quote!(vec![1.5, null]),
+            quote!({"a": [true, "b"],}),
+        ] {
+            assert!(matches!(Given::read(tokens), Given::Literal(..)));
+        }
+    }
+
+    #[test]
+    fn anything_else_is_an_expression() {
+        for tokens in [
+            quote!(1 + 1),
+            quote!([LIMIT]),
+            quote!([0; 3]),
+            quote!("a".into()),
+        ] {
+            assert!(matches!(Given::read(tokens), Given::Expression(_)));
+        }
+    }
 }

@@ -1,0 +1,101 @@
+//! What a Rust type says about the option that has it.
+
+use super::{Kind, Literal, StructDecl};
+
+/// The type of an option.
+#[derive(Clone, Copy)]
+pub struct TypeDecl {
+    /// Ansible's name for it.
+    pub kind: Kind,
+    /// Whether it is an `Option`.
+    pub optional: bool,
+    /// Whether it is a `Secret`.
+    pub secret: bool,
+    /// The type of a list's elements or of a typed mapping's values.
+    pub item: Option<&'static TypeDecl>,
+    /// The allowed values, or none if any will do.
+    pub choices: &'static [ChoiceDecl],
+    /// The suboptions of a struct.
+    pub options: Option<&'static StructDecl>,
+    /// The least and the greatest value of an integer.
+    pub range: (i128, i128),
+    /// Present if the value names a file on the controller.
+    pub content: Option<Content>,
+}
+
+impl TypeDecl {
+    /// A type with nothing more to say about it.
+    pub const fn of(kind: Kind) -> Self {
+        Self {
+            kind,
+            optional: false,
+            secret: false,
+            item: None,
+            choices: &[],
+            options: None,
+            range: (i128::MIN, i128::MAX),
+            content: None,
+        }
+    }
+
+    /// A list or a mapping of `item`.
+    pub const fn container(kind: Kind, item: &'static Self) -> Self {
+        Self {
+            item: Some(item),
+            ..Self::of(kind)
+        }
+    }
+
+    /// A block of suboptions.
+    pub const fn block(options: &'static StructDecl) -> Self {
+        Self {
+            options: Some(options),
+            ..Self::of(Kind::Dict)
+        }
+    }
+
+    /// The type inside all lists and mappings.
+    pub(crate) const fn innermost(&self) -> &Self {
+        match self.item {
+            Some(item) => item.innermost(),
+            None => self,
+        }
+    }
+
+    /// Whether it is a `Secret`, or a list or mapping of them.
+    pub(crate) const fn holds_secret(&self) -> bool {
+        match self.item {
+            Some(item) => self.secret || item.holds_secret(),
+            None => self.secret,
+        }
+    }
+}
+
+/// One variant of a `Choices` enum.
+pub struct ChoiceDecl {
+    /// How a playbook writes it.
+    pub value: Literal,
+    /// Its doc comment.
+    pub doc: &'static str,
+    /// The options that the doc comment names in `O(..)` markup.
+    pub mentions: &'static [&'static str],
+}
+
+/// What the controller does with the file that an option names.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Content {
+    /// It reads it.
+    File,
+    /// It renders it.
+    Template,
+}
+
+impl Content {
+    /// The launcher's word for it.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::File => "file",
+            Self::Template => "template",
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! The checks of a struct of options.
+
+use std::collections::HashMap;
+
+use syn::LitStr;
+
+use super::require_docs;
+use crate::errors::Errors;
+use crate::model::args::ArgsStruct;
+use crate::model::constraint::Constraint;
+use crate::model::field::Field;
+
+pub fn args(args: &ArgsStruct, errors: &Errors) {
+    for constraint in &args.settings.constraints {
+        no_field_twice(constraint, errors);
+    }
+    if let Some(name) = &args.settings.name {
+        require_docs(&args.ident, &args.docs, errors);
+        plugin_name(name, errors);
+    }
+    fields(&args.fields, errors);
+}
+
+fn fields(fields: &[Field], errors: &Errors) {
+    option_names(fields, errors);
+    for field in fields {
+        if !field.is_flattened() {
+            require_docs(&field.ident, &field.docs, errors);
+        }
+    }
+}
+
+fn no_field_twice(constraint: &Constraint, errors: &Errors) {
+    let paths = constraint.paths();
+    for (position, path) in paths.iter().enumerate() {
+        if paths[..position]
+            .iter()
+            .any(|earlier| earlier.idents == path.idents)
+        {
+            let field = path.last();
+            let keyword = &constraint.keyword;
+            errors.at(
+                field,
+                format!("`{field}` is named twice in this `{keyword}`; remove one"),
+            );
+        }
+    }
+}
+
+fn plugin_name(name: &LitStr, errors: &Errors) {
+    let text = name.value();
+    let repaired = valid_name(&text);
+    if repaired == text && !text.is_empty() {
+        return;
+    }
+    let mut message =
+        "a name has lower-case letters, digits and underscores, and starts with a letter"
+            .to_owned();
+    if !repaired.is_empty() {
+        message += &format!("; did you mean \"{repaired}\"?");
+    }
+    errors.at(name, message);
+}
+
+/// The valid plugin name that is nearest to `text`. It may be empty.
+fn valid_name(text: &str) -> String {
+    let short_name = text.rsplit('.').next().unwrap_or_default();
+    let is_forbidden = |c: char| !matches!(c, 'a'..='z' | '0'..='9' | '_');
+    let replaced = short_name.to_lowercase().replace(is_forbidden, "_");
+    replaced
+        .trim_start_matches(|c: char| !c.is_ascii_lowercase())
+        .to_owned()
+}
+
+fn option_names(fields: &[Field], errors: &Errors) {
+    let mut owners = HashMap::new();
+    for field in fields {
+        for name in field.names() {
+            let text = name.value();
+            if text.starts_with("_ansible_") {
+                errors.at(
+                    name,
+                    "Ansible keeps names that start with `_ansible_` for itself; choose another",
+                );
+            } else if let Some(owner) = owners.insert(text.clone(), &field.ident) {
+                errors.at(
+                    name,
+                    format!("the name `{text}` is already used by the field `{owner}`; rename or remove one"),
+                );
+            }
+        }
+    }
+}

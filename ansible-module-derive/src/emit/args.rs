@@ -1,0 +1,191 @@
+//! What `#[derive(ModuleArgs)]` emits.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{DeriveInput, Generics};
+
+use super::field::{codec_name, decl_name};
+use super::values::option;
+use super::{const_check, constraint, field, scoped};
+use crate::model::args::ArgsStruct;
+use crate::syntax::docs::Mention;
+use crate::syntax::items::name_of;
+
+pub fn impls(args: &ArgsStruct, has_errors: bool) -> TokenStream {
+    let mut items = TokenStream::new();
+    for (index, field) in args.fields.iter().enumerate() {
+        items.extend(field::constants(index, field, &args.ident));
+        items.extend(field::checks(index, field));
+    }
+    items.extend(struct_decl(args, has_errors));
+    for constraint in &args.settings.constraints {
+        items.extend(constraint::checks(constraint, args));
+    }
+    items.extend(mention_checks(args));
+    if !has_errors {
+        items.extend(idle_setting_warnings(args));
+    }
+    items.extend(traits(
+        &args.ident,
+        &Generics::default(),
+        from_arg(args),
+        to_arg(args),
+    ));
+    scoped(items)
+}
+
+/// Stands in for the impls of an item that cannot have them.
+pub fn stub(input: &DeriveInput) -> TokenStream {
+    let name = option(Some(name_of(&input.ident)));
+    let never = quote!(::core::unreachable!());
+    let traits = traits(&input.ident, &input.generics, never.clone(), never);
+    scoped(quote! {
+        const __DECL: &__rt::StructDecl = &__rt::StructDecl { name: #name, ..__rt::StructDecl::BLANK };
+        #traits
+    })
+}
+
+fn struct_decl(args: &ArgsStruct, has_errors: bool) -> TokenStream {
+    let ArgsStruct {
+        ident,
+        docs,
+        settings,
+        ..
+    } = args;
+    let name = match &settings.name {
+        // The name may have been lost to the error, and `main!` should not report that too.
+        None if has_errors => option(Some(name_of(ident))),
+        name => option(name.as_ref()),
+    };
+    let fields = (0..args.fields.len()).map(decl_name);
+    let constraints = settings
+        .constraints
+        .iter()
+        .map(|rule| constraint::decl(rule, ident));
+    let unchecked_mentions = if checks_own_mentions(args) {
+        Vec::new()
+    } else {
+        mentions(args)
+    };
+    let mentions = unchecked_mentions.iter().map(|mention| &mention.path);
+    let read_only = settings.read_only.is_some();
+    let check_mode = settings.check_mode.is_some() || read_only;
+    let examples = settings.examples.clone().unwrap_or_else(|| quote!(""));
+    let authors = &settings.authors;
+    let version_added = option(settings.version_added.as_ref());
+    quote! {
+        const __DECL: &__rt::StructDecl = &__rt::StructDecl {
+            name: #name,
+            doc: #docs,
+            fields: &[#(#fields),*],
+            constraints: &[#(#constraints),*],
+            mentions: &[#(#mentions),*],
+            check_mode: #check_mode,
+            read_only: #read_only,
+            examples: #examples,
+            authors: &[#(#authors),*],
+            version_added: #version_added,
+        };
+    }
+}
+
+/// A plugin checks its own `O(..)` markup and that of the structs it uses. Other structs pass theirs up.
+fn checks_own_mentions(args: &ArgsStruct) -> bool {
+    args.settings.name.is_some() && args.fields.iter().all(|field| !field.is_incomplete)
+}
+
+fn mentions(args: &ArgsStruct) -> Vec<Mention> {
+    let mut mentions = Vec::new();
+    for field in &args.fields {
+        mentions.extend(field.docs.mentions());
+    }
+    mentions.extend(args.docs.mentions());
+    mentions
+}
+
+fn mention_checks(args: &ArgsStruct) -> TokenStream {
+    let mut checks = TokenStream::new();
+    if !checks_own_mentions(args) {
+        return checks;
+    }
+    for Mention { path, span } in mentions(args) {
+        checks.extend(const_check(
+            span,
+            quote!(__rt::mentions::mention(__DECL, #path)),
+        ));
+    }
+    for (index, field) in args.fields.iter().enumerate() {
+        let decl = decl_name(index);
+        let call = quote!(__rt::mentions::nested_mentions(__DECL, __DECL, &#decl));
+        checks.extend(const_check(field.ty.span(), call));
+    }
+    checks
+}
+
+/// Warns of each setting that describes a plugin, on a struct that is none.
+fn idle_setting_warnings(args: &ArgsStruct) -> TokenStream {
+    let mut warnings = TokenStream::new();
+    if args.settings.name.is_none() {
+        for setting in &args.settings.about_plugin {
+            warnings.extend(quote_spanned! {setting.span()=>
+                const _: () = __rt::warnings::setting_without_effect();
+            });
+        }
+    }
+    warnings
+}
+
+fn from_arg(args: &ArgsStruct) -> TokenStream {
+    let idents = args.fields.iter().map(|field| &field.ident);
+    let codecs = (0..args.fields.len()).map(codec_name);
+    let decls = (0..args.fields.len()).map(decl_name);
+    let validate = args.settings.validate.as_ref().map(
+        |function| quote_spanned!(function.span()=> __rt::validate_with(#function, &__args)?;),
+    );
+    quote! {
+        let __params = &mut __rt::into_dict(__value)?;
+        let __args = Self { #(#idents: #codecs.take(&#decls, __params, __files)?),* };
+        #validate
+        __rt::Result::Ok(__args)
+    }
+}
+
+fn to_arg(args: &ArgsStruct) -> TokenStream {
+    let idents = args.fields.iter().map(|field| &field.ident);
+    let codecs = (0..args.fields.len()).map(codec_name);
+    let decls = (0..args.fields.len()).map(decl_name);
+    quote! {
+        let __params = &mut __rt::Dict::new();
+        #(#codecs.put(&#decls, &self.#idents, __params);)*
+        __rt::Value::Dict(::core::mem::take(__params))
+    }
+}
+
+fn traits(
+    ident: &Ident,
+    generics: &Generics,
+    from_arg: TokenStream,
+    to_arg: TokenStream,
+) -> TokenStream {
+    let (parameters, arguments, bounds) = generics.split_for_impl();
+    quote! {
+        #[automatically_derived]
+        impl #parameters __rt::ModuleArgs for #ident #arguments #bounds {
+            const DECL: &'static __rt::StructDecl = __DECL;
+        }
+
+        #[automatically_derived]
+        impl #parameters __rt::ArgType for #ident #arguments #bounds {
+            const TYPE: __rt::TypeDecl = __rt::TypeDecl::block(__DECL);
+
+            fn from_arg(__value: __rt::Value, __files: &__rt::FileContents) -> __rt::Result<Self, __rt::Mismatch> {
+                #from_arg
+            }
+
+            fn to_arg(&self) -> __rt::Value {
+                #to_arg
+            }
+        }
+    }
+}

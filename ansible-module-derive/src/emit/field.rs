@@ -1,0 +1,135 @@
+//! The constants for one option: its conversions, its declaration, and the checks of its type.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+
+use super::const_check;
+use super::values::{option, replace_self};
+use crate::model::field::{Alias, Field, IniEntry};
+use crate::syntax::items::name_of;
+use crate::syntax::literal::Given;
+
+/// The constant with the conversions of the field at `index`.
+pub fn codec_name(index: usize) -> Ident {
+    format_ident!("__CODEC_{index}")
+}
+
+/// The constant with the declaration of the field at `index`.
+pub fn decl_name(index: usize) -> Ident {
+    format_ident!("__FIELD_{index}")
+}
+
+/// `owner` is the type that holds the field.
+pub fn constants(index: usize, field: &Field, owner: &Ident) -> TokenStream {
+    let Field {
+        ty, docs, settings, ..
+    } = field;
+    let codec = codec_name(index);
+    let decl = decl_name(index);
+    // With the type's own span, so that an unsupported type is underlined.
+    let new_codec = quote_spanned!(ty.span()=> __rt::codec::<#ty>());
+
+    let ident = name_of(&field.ident);
+    let name = field.name();
+    let flatten = field.is_flattened();
+    let aliases = settings.aliases.iter().map(alias);
+    let default = option(
+        settings
+            .default
+            .as_ref()
+            .map(|value| given(value, index, owner)),
+    );
+    let apply_defaults = settings.apply_defaults.is_some();
+    let env = &settings.env;
+    let vars = &settings.vars;
+    let ini = settings
+        .ini
+        .iter()
+        .map(|IniEntry { section, key }| quote!((#section, #key)));
+    let fallback = option(settings.fallback.as_ref().map(|function| {
+        let function = replace_self(function, owner);
+        quote_spanned!(function.span()=> || #codec.fallback(#function))
+    }));
+    let no_log = option(settings.no_log.as_ref());
+    let removal = option(settings.removal.as_ref());
+    let version_added = option(settings.version_added.as_ref());
+    let context = option(settings.context.as_ref());
+    quote! {
+        const #codec: __rt::Codec<#ty> = #new_codec;
+        const #decl: __rt::FieldDecl = __rt::FieldDecl {
+            ident: #ident,
+            name: #name,
+            doc: #docs,
+            flatten: #flatten,
+            aliases: &[#(#aliases),*],
+            default: #default,
+            apply_defaults: #apply_defaults,
+            env: &[#(#env),*],
+            vars: &[#(#vars),*],
+            ini: &[#(#ini),*],
+            fallback: #fallback,
+            no_log: #no_log,
+            removal: #removal,
+            version_added: #version_added,
+            context: #context,
+            ..#codec.typed
+        };
+    }
+}
+
+fn alias(alias: &Alias) -> TokenStream {
+    let name = &alias.name;
+    let removal = option(alias.removal.as_ref());
+    quote!((#name, #removal))
+}
+
+/// A `Literal` for a value of the field at `index`.
+pub fn given(value: &Given, index: usize, owner: &Ident) -> TokenStream {
+    match value {
+        Given::Literal(literal, _) => quote!(#literal),
+        Given::Expression(expression) => {
+            let codec = codec_name(index);
+            let expression = replace_self(expression, owner);
+            quote!(__rt::Literal::Computed(|| #codec.given(#expression)))
+        }
+    }
+}
+
+/// The checks that depend on the field's type, each at the token that it is about.
+pub fn checks(index: usize, field: &Field) -> TokenStream {
+    if field.is_incomplete {
+        return TokenStream::new();
+    }
+    if field.is_flattened() {
+        return const_check(
+            field.ident.span(),
+            quote!(__rt::checks::flatten(__DECL, #index)),
+        );
+    }
+    let decl = decl_name(index);
+    let mut checks = const_check(
+        field.ty.span(),
+        quote!(__rt::checks::supported_type(&#decl)),
+    );
+    if let Some(value) = &field.settings.default {
+        checks.extend(const_check(
+            value.span(),
+            quote!(__rt::checks::default(&#decl)),
+        ));
+    }
+    if let Some(flag) = &field.settings.no_log {
+        checks.extend(const_check(flag.span, quote!(__rt::checks::no_log(&#decl))));
+    }
+    if let Some(flag) = &field.settings.apply_defaults {
+        checks.extend(const_check(
+            flag.span(),
+            quote!(__rt::checks::apply_defaults(&#decl)),
+        ));
+    }
+    for name in field.names() {
+        let call = quote!(__rt::checks::credential_name(&#decl, #name));
+        checks.extend(const_check(name.span(), call));
+    }
+    checks
+}

@@ -1,0 +1,81 @@
+//! What `#[derive(ModuleOutput)]` emits.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
+
+use super::field::{codec_name, decl_name};
+use super::values::{mentioned_paths, option};
+use super::{const_check, scoped, serialize_as_output};
+use crate::model::output::{OutputField, OutputStruct};
+
+pub fn impls(output: &OutputStruct) -> TokenStream {
+    let is_top_level = output.nested.is_none();
+    let mut items = TokenStream::new();
+    for (index, field) in output.fields.iter().enumerate() {
+        items.extend(constants(index, field));
+        if is_top_level {
+            items.extend(result_key_checks(index, field));
+        }
+    }
+
+    let ident = &output.ident;
+    let (parameters, arguments, bounds) = output.generics.split_for_impl();
+    let names = output.fields.iter().map(|field| &field.name);
+    let idents = output.fields.iter().map(|field| &field.ident);
+    let codecs = (0..output.fields.len()).map(codec_name);
+    let decls = (0..output.fields.len()).map(decl_name);
+    items.extend(quote! {
+        #[automatically_derived]
+        impl #parameters __rt::OutputType for #ident #arguments #bounds {
+            const RETURN: __rt::ReturnDecl = __rt::ReturnDecl::block(&[#(#decls),*]);
+
+            fn to_output(&self) -> __rt::Value {
+                __rt::Value::Dict(__rt::Dict::new() #(.with(#names, (#codecs.to_output)(&self.#idents)))*)
+            }
+        }
+    });
+    if is_top_level {
+        items.extend(quote! {
+            #[automatically_derived]
+            impl #parameters __rt::ModuleOutput for #ident #arguments #bounds {}
+        });
+    }
+    if output.generics.params.is_empty() {
+        items.extend(serialize_as_output(ident));
+    }
+    scoped(items)
+}
+
+fn constants(index: usize, field: &OutputField) -> TokenStream {
+    let OutputField { ty, name, docs, .. } = field;
+    let codec = codec_name(index);
+    let decl = decl_name(index);
+    // With the type's own span, so that an unsupported type is underlined.
+    let new_codec = quote_spanned!(ty.span()=> __rt::output_codec::<#ty>());
+    let mentions = mentioned_paths(docs);
+    let returned = option(field.returned.as_ref());
+    let sample = option(field.sample.as_ref());
+    let version_added = option(field.version_added.as_ref());
+    quote! {
+        const #codec: __rt::OutputCodec<#ty> = #new_codec;
+        const #decl: __rt::ReturnField = __rt::ReturnField {
+            name: #name,
+            doc: #docs,
+            mentions: #mentions,
+            ty: #codec.ty,
+            returned: #returned,
+            sample: #sample,
+            version_added: #version_added,
+        };
+    }
+}
+
+/// At the top of a result, some names and types are Ansible's to decide.
+fn result_key_checks(index: usize, field: &OutputField) -> TokenStream {
+    let name = &field.name;
+    let decl = decl_name(index);
+    let name_check = const_check(name.span(), quote!(__rt::check_result_name(#name)));
+    let type_check = const_check(field.ty.span(), quote!(__rt::check_result_type(&#decl)));
+    quote!(#name_check #type_check)
+}

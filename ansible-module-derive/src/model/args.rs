@@ -1,0 +1,176 @@
+//! A struct of options, and its `#[module(..)]`.
+
+use proc_macro2::{Ident, TokenStream};
+use syn::{Attribute, DeriveInput, LitStr};
+
+use super::constraint::{Constraint, ConstraintKind};
+use super::field::Field;
+use crate::errors::Errors;
+use crate::syntax::docs::Docs;
+use crate::syntax::grammar::Grammar;
+use crate::syntax::items::{named_fields, reject_attribute};
+use crate::syntax::setting::Setting;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Key {
+    Name,
+    CheckMode,
+    ReadOnly,
+    Examples,
+    VersionAdded,
+    Validate,
+    Allow,
+    Author,
+    Constraint(ConstraintKind),
+}
+
+const GRAMMAR: Grammar<Key> = Grammar {
+    attribute: "module",
+    once: &[
+        ("name", Key::Name),
+        ("check_mode", Key::CheckMode),
+        ("read_only", Key::ReadOnly),
+        ("examples", Key::Examples),
+        ("version_added", Key::VersionAdded),
+        ("validate", Key::Validate),
+        ("allow", Key::Allow),
+    ],
+    repeatable: &[
+        ("author", Key::Author),
+        (
+            "mutually_exclusive",
+            Key::Constraint(ConstraintKind::MutuallyExclusive),
+        ),
+        (
+            "required_together",
+            Key::Constraint(ConstraintKind::RequiredTogether),
+        ),
+        (
+            "required_one_of",
+            Key::Constraint(ConstraintKind::RequiredOneOf),
+        ),
+        ("required_if", Key::Constraint(ConstraintKind::RequiredIf)),
+        ("required_by", Key::Constraint(ConstraintKind::RequiredBy)),
+    ],
+    hints: &[
+        ("supports_check_mode", "write `check_mode`"),
+        (
+            "add_file_common_args",
+            "add the field `#[arg(flatten)] file: FileOptions`",
+        ),
+    ],
+};
+
+impl Key {
+    /// Whether it describes a whole plugin, and so means nothing on a struct of suboptions.
+    fn needs_plugin(self) -> bool {
+        match self {
+            Self::CheckMode
+            | Self::ReadOnly
+            | Self::Examples
+            | Self::VersionAdded
+            | Self::Author => true,
+            Self::Name | Self::Validate | Self::Allow | Self::Constraint(_) => false,
+        }
+    }
+}
+
+/// What `allow(..)` can waive.
+#[derive(Clone, Copy, PartialEq)]
+enum Warning {
+    AlwaysSatisfied,
+}
+
+const ALLOW: Grammar<Warning> = Grammar {
+    attribute: "allow",
+    once: &[("always_satisfied", Warning::AlwaysSatisfied)],
+    repeatable: &[],
+    hints: &[],
+};
+
+pub struct ArgsStruct {
+    pub ident: Ident,
+    pub docs: Docs,
+    pub fields: Vec<Field>,
+    pub settings: ModuleSettings,
+}
+
+#[derive(Default)]
+pub struct ModuleSettings {
+    pub name: Option<LitStr>,
+    pub check_mode: Option<Ident>,
+    pub read_only: Option<Ident>,
+    pub examples: Option<TokenStream>,
+    pub authors: Vec<LitStr>,
+    pub version_added: Option<LitStr>,
+    pub validate: Option<TokenStream>,
+    pub constraints: Vec<Constraint>,
+    pub allow_always_satisfied: bool,
+    /// The names of the given settings that describe a whole plugin.
+    pub about_plugin: Vec<Ident>,
+}
+
+impl ArgsStruct {
+    /// Gives `None` for an item of the wrong shape.
+    pub fn read(input: &DeriveInput, errors: &Errors) -> Option<Self> {
+        let mut fields = Vec::new();
+        for (ident, field) in named_fields(input, "ModuleArgs", errors)? {
+            fields.push(Field::read(ident, &field.ty, &field.attrs, errors));
+        }
+        Some(Self::new(&input.ident, &input.attrs, fields, errors))
+    }
+
+    pub fn new(
+        ident: &Ident,
+        attributes: &[Attribute],
+        fields: Vec<Field>,
+        errors: &Errors,
+    ) -> Self {
+        let misplaced = "`#[arg(..)]` belongs on a field; the struct takes `#[module(..)]`";
+        reject_attribute(attributes, "arg", misplaced, errors);
+
+        let mut settings = ModuleSettings::default();
+        for (key, setting) in GRAMMAR.read(attributes, errors) {
+            settings.apply(key, &setting, &fields, errors);
+            if key.needs_plugin() {
+                settings.about_plugin.push(setting.name);
+            }
+        }
+        Self {
+            ident: ident.clone(),
+            docs: Docs::read(attributes),
+            fields,
+            settings,
+        }
+    }
+}
+
+impl ModuleSettings {
+    fn apply(&mut self, key: Key, setting: &Setting, fields: &[Field], errors: &Errors) {
+        match key {
+            Key::Name => self.name = setting.value("\"..\"", errors),
+            Key::CheckMode => self.check_mode = Some(setting.flag(errors)),
+            Key::ReadOnly => self.read_only = Some(setting.flag(errors)),
+            Key::Examples => {
+                self.examples = setting.tokens("include_str!(\"examples.yml\")", errors)
+            }
+            Key::VersionAdded => self.version_added = setting.text(errors),
+            Key::Validate => self.validate = setting.tokens("Self::method_name", errors),
+            Key::Allow => self.allow(setting, errors),
+            Key::Author => self.authors.extend(setting.text(errors)),
+            Key::Constraint(kind) => {
+                let constraint = Constraint::read(kind, setting, fields, errors);
+                self.constraints.extend(constraint);
+            }
+        }
+    }
+
+    fn allow(&mut self, setting: &Setting, errors: &Errors) {
+        let list = setting.list("always_satisfied", errors).unwrap_or_default();
+        for (warning, _) in ALLOW.read_nested(list, errors) {
+            match warning {
+                Warning::AlwaysSatisfied => self.allow_always_satisfied = true,
+            }
+        }
+    }
+}

@@ -1,0 +1,3 @@
+pub struct Hosts;
+
+ansible_module_core::main!(gadgets: [Hosts]);

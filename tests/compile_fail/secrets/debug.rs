@@ -1,7 +1,0 @@
-use ansible_module_core::prelude::*;
-
-pub fn leak(token: Secret<String>) {
-    println!("{token:?}");
-}
-
-fn main() {}
