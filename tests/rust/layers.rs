@@ -25,7 +25,7 @@ const CORE: Rows = &[
     &["http"],
     &["plugin"],
     &["executable"],
-    &["testing"],
+    &["testing", "__json"],
     &["private", "__private"],
 ];
 
