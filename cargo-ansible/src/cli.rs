@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use ansible_module_core::__private::tool::PluginKind;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
 
@@ -119,8 +121,14 @@ pub struct Doc {
     #[arg(long, value_enum, default_value_t = DocFormat::Yaml)]
     pub format: DocFormat,
     /// The kind of plugin, if several have this name
-    #[arg(long = "type", short = 't', value_parser = ["module", "action", "filter", "test", "lookup"])]
-    pub kind: Option<String>,
+    #[arg(long = "type", short = 't', value_parser = kind_parser())]
+    pub kind: Option<PluginKind>,
+}
+
+fn kind_parser() -> impl TypedValueParser<Value = PluginKind> {
+    let names = PluginKind::ALL.iter().map(|kind| kind.name());
+    PossibleValuesParser::new(names)
+        .try_map(|name| PluginKind::named(&name).ok_or("no such kind of plugin"))
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -1,3 +1,5 @@
+//! The module `greeting`.
+
 use std::path::PathBuf;
 
 use ansible_module_core::files::{File, FileOptions};

@@ -1,16 +1,20 @@
+//! `cargo ansible doc`: prints a plugin's documentation or its spec.
+
 use ansible_module_core::__private::tool::to_yaml;
 use ansible_module_core::Result;
 
 use crate::cli::{Doc, DocFormat};
-use crate::description::Description;
+use crate::describe::Description;
 use crate::project::Project;
-use crate::{compile, terminal};
+use crate::{cargo, terminal};
 
 pub fn doc(options: &Doc) -> Result<()> {
-    let description = Description::of(&compile::debug(&Project::load(&options.manifest)?)?)?;
-    let plugin = description.find(&options.name, options.kind.as_deref())?;
-    terminal::print(&match options.format {
+    let project = Project::load(options.manifest.manifest_path.as_deref())?;
+    let description = Description::of(&cargo::debug(&project)?)?;
+    let plugin = description.find(&options.name, options.kind)?;
+    let text = match options.format {
         DocFormat::Yaml => to_yaml(&plugin.docs),
         DocFormat::Spec => format!("{}\n", plugin.spec),
-    })
+    };
+    terminal::print(&text)
 }

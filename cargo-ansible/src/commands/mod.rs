@@ -1,8 +1,26 @@
 //! One module for each subcommand.
 
-pub mod build;
-pub mod completions;
-pub mod doc;
-pub mod new;
-pub mod port;
-pub mod run;
+mod build;
+mod completions;
+mod doc;
+mod new;
+mod port;
+mod run;
+
+use std::process::ExitCode;
+
+use ansible_module_core::Result;
+
+use crate::cli::Command;
+
+pub fn execute(command: Command) -> Result<ExitCode> {
+    match command {
+        Command::New(options) => new::new(&options)?,
+        Command::Build(options) => build::build(&options)?,
+        Command::Run(options) => return run::run(&options),
+        Command::Doc(options) => doc::doc(&options)?,
+        Command::Port(options) => port::port(&options)?,
+        Command::Completions { shell } => completions::completions(shell)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}

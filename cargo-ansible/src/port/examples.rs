@@ -3,7 +3,7 @@
 use ansible_module_core::__private::tool::{Rules, validate};
 
 use super::Writer;
-use crate::examples::Tasks;
+use crate::describe::tasks::Tasks;
 
 impl Writer<'_> {
     /// The constant that holds them, if there are any. `originals` are the names that they may call the module by.
@@ -31,9 +31,7 @@ impl Writer<'_> {
                 tasks,
                 mut problems,
             } = find(item);
-            let arguments = tasks
-                .iter()
-                .filter_map(|task| task["args"].as_dict().cloned());
+            let arguments = tasks.iter().filter_map(|task| task.args.clone());
             problems.extend(arguments.filter_map(|arguments| {
                 validate(
                     self.root,

@@ -2,11 +2,10 @@
 
 use ansible_module_core::{Error, ErrorContext, Result};
 
-use super::Ported;
 use super::names::escape_keyword;
 
-pub fn add(source: &str, module: &Ported) -> Result<String> {
-    let ident = escape_keyword(&module.file_stem);
+pub fn add(source: &str, file_stem: &str, struct_name: &str) -> Result<String> {
+    let ident = escape_keyword(file_stem);
     let code = without_comments(source);
     if [";", " {"]
         .iter()
@@ -17,7 +16,7 @@ pub fn add(source: &str, module: &Ported) -> Result<String> {
     let call = code
         .rfind("main!")
         .context("it has no `ansible_module_core::main!(..)`")?;
-    let entry = format!("{ident}::{}", module.struct_name);
+    let entry = format!("{ident}::{}", struct_name);
     let after = |from: usize, delimiters: &[char]| {
         code[from..]
             .find(delimiters)

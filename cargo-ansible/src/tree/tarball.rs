@@ -2,42 +2,29 @@
 
 use std::collections::BTreeSet;
 
-use ansible_module_core::{Dict, ErrorContext, Result, Value};
+use ansible_module_core::{Dict, ErrorContext, Result};
 use flate2::{Compression, write::GzEncoder};
 use tar::{Builder, EntryType, Header};
 
-use super::{Tree, sha256};
+use super::Tree;
+use super::checksum::sha256;
 
 pub fn pack(collection_info: Dict, tree: &Tree) -> Result<Vec<u8>> {
-    let folders = BTreeSet::from_iter(
-        tree.0
-            .keys()
-            .flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..at])),
-    );
-    let listed = ["."]
-        .iter()
-        .chain(&folders)
-        .map(|folder| entry(folder, None));
-    let listed = listed.chain(
-        tree.0
-            .iter()
-            .map(|(path, file)| entry(path, Some(&file.content))),
-    );
-    let listing = Dict::new()
-        .with("files", Value::from_iter(listed))
-        .with("format", 1)
-        .to_string();
+    let folders = folders(tree);
+    let listing = listing(&folders, tree);
     let manifest = Dict::new()
         .with("collection_info", collection_info)
         .with(
             "file_manifest_file",
             entry("FILES.json", Some(listing.as_bytes())),
         )
-        .with("format", 1);
+        .with("format", 1)
+        .to_string();
+    let time = match std::env::var("SOURCE_DATE_EPOCH") {
+        Ok(seconds) => seconds.parse().context("SOURCE_DATE_EPOCH")?,
+        Err(_) => DEFAULT_TIME,
+    };
 
-    let time = std::env::var("SOURCE_DATE_EPOCH")
-        .map_or(Ok(DEFAULT_TIME), |seconds| seconds.parse())
-        .context("SOURCE_DATE_EPOCH")?;
     let mut archive = Builder::new(GzEncoder::new(Vec::new(), Compression::default()));
     let mut append = |path: &str, kind, mode, content: &[u8]| {
         let mut header = Header::new_gnu();
@@ -53,21 +40,47 @@ pub fn pack(collection_info: Dict, tree: &Tree) -> Result<Vec<u8>> {
         "MANIFEST.json",
         EntryType::Regular,
         0o644,
-        manifest.to_string().as_bytes(),
+        manifest.as_bytes(),
     )?;
     append("FILES.json", EntryType::Regular, 0o644, listing.as_bytes())?;
-    folders
-        .iter()
-        .try_for_each(|folder| append(folder, EntryType::Directory, 0o755, &[]))?;
-    tree.0.iter().try_for_each(|(path, file)| {
-        append(path, EntryType::Regular, file.mode(), &file.content)
-    })?;
+    for folder in folders {
+        append(folder, EntryType::Directory, 0o755, &[])?;
+    }
+    for (path, file) in &tree.files {
+        append(path, EntryType::Regular, file.mode(), &file.content)?;
+    }
     Ok(archive.into_inner()?.finish()?)
+}
+
+fn folders(tree: &Tree) -> BTreeSet<&str> {
+    let mut folders = BTreeSet::new();
+    for path in tree.files.keys() {
+        for (slash, _) in path.match_indices('/') {
+            folders.insert(&path[..slash]);
+        }
+    }
+    folders
+}
+
+/// The text of `FILES.json`.
+fn listing(folders: &BTreeSet<&str>, tree: &Tree) -> String {
+    let mut entries = vec![entry(".", None)];
+    for folder in folders {
+        entries.push(entry(folder, None));
+    }
+    for (path, file) in &tree.files {
+        entries.push(entry(path, Some(&file.content)));
+    }
+    Dict::new()
+        .with("files", entries)
+        .with("format", 1)
+        .to_string()
 }
 
 /// The start of 2000. Some tools take 0 for a missing time.
 const DEFAULT_TIME: u64 = 946_684_800;
 
+/// Describes a file with its content, or a folder without.
 fn entry(name: &str, content: Option<&[u8]>) -> Dict {
     Dict::new()
         .with("name", name)

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use ansible_module_core::command::{Command, find_program};
-use ansible_module_core::{Error, ErrorContext, Result};
+use ansible_module_core::{Error, Result};
 
 #[derive(Clone, PartialEq)]
 pub struct Target {
@@ -12,31 +12,38 @@ pub struct Target {
     pub platforms: Vec<String>,
 }
 
-pub fn rustc(args: &[&str]) -> Result<String> {
-    Ok(
-        Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()))
-            .args(args)
-            .query()?
-            .stdout()
-            .trim()
-            .into(),
-    )
+fn rustc(args: &[&str]) -> Result<String> {
+    let program = std::env::var_os("RUSTC").unwrap_or("rustc".into());
+    let output = Command::new(program).args(args).query()?;
+    Ok(output.stdout().trim().into())
+}
+
+/// What `uname -s` prints on the hosts of a target.
+fn system(triple: &str) -> Option<&'static str> {
+    if triple.contains("-linux-") && !triple.contains("android") {
+        Some("Linux")
+    } else if triple.contains("-darwin") {
+        Some("Darwin")
+    } else if triple.contains("-freebsd") {
+        Some("FreeBSD")
+    } else {
+        None
+    }
+}
+
+fn architecture(triple: &str) -> &str {
+    triple.split('-').next().unwrap_or_default()
 }
 
 impl Target {
     pub fn new(triple: &str) -> Result<Self> {
-        let systems = [
-            ("-linux-", "Linux"),
-            ("-darwin", "Darwin"),
-            ("-freebsd", "FreeBSD"),
-        ];
-        let system = systems
-            .iter()
-            .find(|(part, _)| triple.contains(part) && !triple.contains("android"));
-        let (_, system) = system.with_context(|| {
-            format!("cannot build for `{triple}`; name a Rust target for Linux, macOS or FreeBSD, such as aarch64-unknown-linux-musl")
-        })?;
-        let machines: &[&str] = match (triple.split('-').next().unwrap_or_default(), *system) {
+        let Some(system) = system(triple) else {
+            return Err(Error::msg(format!(
+                "cannot build for `{triple}`; name a Rust target for Linux, macOS or FreeBSD, \
+                 such as aarch64-unknown-linux-musl"
+            )));
+        };
+        let machines: &[&str] = match (architecture(triple), system) {
             ("x86_64", "FreeBSD") => &["amd64"],
             ("aarch64", "Darwin" | "FreeBSD") => &["arm64"],
             ("aarch64", _) => &["aarch64", "arm64"],
@@ -48,12 +55,13 @@ impl Target {
             ("riscv64gc", _) => &["riscv64"],
             (architecture, _) => &[architecture],
         };
+        let platforms = machines
+            .iter()
+            .map(|machine| format!("{system} {machine}"))
+            .collect();
         Ok(Self {
             triple: triple.into(),
-            platforms: machines
-                .iter()
-                .map(|machine| format!("{system} {machine}"))
-                .collect(),
+            platforms,
         })
     }
 
@@ -76,11 +84,17 @@ impl Target {
         self.triple.contains("-linux-")
     }
 
+    pub fn is_musl(&self) -> bool {
+        self.triple.contains("-musl")
+    }
+
     pub fn linkage(&self) -> &'static str {
-        match self.is_linux() {
-            true if self.triple.contains("-musl") => "static, musl",
-            true => "static, glibc",
-            false => "linked to the system's libraries",
+        if !self.is_linux() {
+            "linked to the system's libraries"
+        } else if self.is_musl() {
+            "static, musl"
+        } else {
+            "static, glibc"
         }
     }
 
@@ -100,7 +114,7 @@ impl Target {
 
     /// The linker for another architecture, under the name that Debian gives it.
     pub fn cross_linker(&self) -> Result<String> {
-        let architecture = self.triple.split('-').next().unwrap_or_default();
+        let architecture = architecture(&self.triple);
         let prefix = match architecture {
             "arm" | "armv7" if self.triple.ends_with("hf") => "arm-linux-gnueabihf".into(),
             "arm" | "armv7" => "arm-linux-gnueabi".into(),
@@ -109,7 +123,7 @@ impl Target {
         let linker = format!("{prefix}-gcc");
         match find_program(&linker) {
             Ok(_) => Ok(linker),
-            Err(_) if self.triple.contains("-musl") => Ok("rust-lld".into()),
+            Err(_) if self.is_musl() => Ok("rust-lld".into()),
             Err(_) => Err(Error::msg(format!(
                 "{} needs the linker {linker}; on Debian or Ubuntu, run:\n\n    apt-get install gcc-{}\n\nor name another in {}",
                 self.triple,

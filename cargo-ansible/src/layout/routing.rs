@@ -1,0 +1,77 @@
+//! `meta/runtime.yml`: the generated routing, merged with the author's own.
+
+use ansible_module_core::{Dict, ErrorContext, Result, Value};
+
+use super::{Built, yaml_file};
+use crate::yaml;
+
+pub const PATH: &str = "meta/runtime.yml";
+
+pub fn runtime_yml(built: &Built<'_>, author_has_one: bool) -> Result<String> {
+    let mut runtime = generated(built);
+    if author_has_one {
+        let text = yaml::read_text(&built.project.folder.join(PATH))?;
+        for document in yaml::documents(&text).context(PATH)? {
+            if !document.is_null() {
+                merge(&mut runtime, document);
+            }
+        }
+    }
+    let mapping = runtime
+        .as_dict()
+        .with_context(|| format!("{PATH} is not a mapping"))?;
+    Ok(yaml_file(mapping))
+}
+
+fn generated(built: &Built<'_>) -> Value {
+    let mut names = Vec::new();
+    let mut routes = Dict::new();
+    for plugin in &built.description.plugins {
+        if plugin.kind.is_task() {
+            names.push(&plugin.name);
+            // Ansible would find it by its name, but not through a redirect that the author adds.
+            let action = format!("{}.{}", built.project.collection(), plugin.name);
+            routes.insert(&plugin.name, Dict::new().with("action_plugin", action));
+        }
+    }
+    Dict::new()
+        .with("requires_ansible", ">=2.16.0")
+        .with("action_groups", Dict::new().with("all", names))
+        .with("plugin_routing", Dict::new().with("modules", routes))
+        .into()
+}
+
+/// Mappings are merged, lists are joined, and otherwise the author's value wins.
+fn merge(generated: &mut Value, own: Value) {
+    match (generated, own) {
+        (Value::Dict(generated), Value::Dict(own)) => {
+            for (key, value) in own {
+                match generated.get_mut(&key) {
+                    Some(existing) => merge(existing, value),
+                    None => {
+                        generated.insert(key, value);
+                    }
+                }
+            }
+        }
+        (Value::List(generated), Value::List(mut own)) => {
+            own.retain(|item| !generated.contains(item));
+            generated.extend(own);
+        }
+        (generated, own) => *generated = own,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_authors_values_join_or_replace_the_generated_ones() {
+        let mut merged = r#"{"a": {"list": [1, 2]}, "b": 1}"#.parse().unwrap();
+        let own = r#"{"a": {"list": [2, 3]}, "b": 2, "c": 3}"#.parse().unwrap();
+        super::merge(&mut merged, own);
+        assert_eq!(
+            merged.to_string(),
+            r#"{"a": {"list": [1, 2, 3]}, "b": 2, "c": 3}"#
+        );
+    }
+}

@@ -1,0 +1,97 @@
+//! The Python package that the plugins' files call, with the executables and `build.json`.
+
+use ansible_module_core::__private::tool::PluginKind;
+use ansible_module_core::{Dict, Result};
+
+use super::{Built, NOTICE};
+use crate::tree::checksum::{cksum, sha256};
+use crate::tree::{File, Tree};
+
+/// The name and the text of each file.
+macro_rules! runtime_files {
+    ($($name:literal),*) => {
+        &[$(($name, include_str!(concat!("../../python/runtime/", $name)))),*]
+    };
+}
+
+const FOR_MODULES: &[(&str, &str)] = runtime_files!(
+    "__init__.py",
+    "build.py",
+    "compat.py",
+    "controller_files.py",
+    "host.py",
+    "launch.sh",
+    "launcher.py"
+);
+const FOR_CONTROLLER: &[(&str, &str)] = runtime_files!(
+    "action.py",
+    "coprocess.py",
+    "functions.py",
+    "lookup.py",
+    "services.py",
+    "values.py"
+);
+
+pub fn runtime(built: &Built<'_>, folder: &str) -> Result<Tree> {
+    let mut tree = Tree::default();
+    let mut sources = FOR_MODULES.to_vec();
+    if built.description.has_controller_plugins() {
+        sources.extend(FOR_CONTROLLER);
+    }
+    for (name, text) in sources {
+        tree.add(format!("{folder}/{name}"), format!("{NOTICE}{text}"))?;
+    }
+
+    let mut executables = Vec::new();
+    for executable in built.executables {
+        let platforms = &executable.target.platforms;
+        let content = &executable.content;
+        let platform = platforms[0].to_lowercase().replace(' ', "-");
+        let hash = &sha256(content)[..24];
+        let name = format!("{}-{platform}-{hash}", built.project.collection());
+        tree.add_file(
+            format!("{folder}/bin/{name}"),
+            File::executable(content.clone()),
+        )?;
+        let entry = Dict::new()
+            .with("platforms", platforms.clone())
+            .with("file", name)
+            .with("cksum", cksum(content));
+        executables.push(entry);
+    }
+
+    let build = build_json(built, executables)?;
+    tree.add(format!("{folder}/build.json"), format!("{build}\n"))?;
+    Ok(tree)
+}
+
+/// All that the Python knows about this build.
+fn build_json(built: &Built<'_>, executables: Vec<Dict>) -> Result<Dict> {
+    let mut modules = Dict::new();
+    let mut lookups = Dict::new();
+    let mut actions = Vec::new();
+    let mut filters = Vec::new();
+    let mut tests = Vec::new();
+    for plugin in &built.description.plugins {
+        let name = &plugin.name;
+        match plugin.kind {
+            PluginKind::Module => {
+                modules.insert(name, plugin.controller_files.clone());
+            }
+            PluginKind::Lookup => {
+                lookups.insert(name, plugin.configuration()?.clone());
+            }
+            PluginKind::Action => actions.push(name),
+            PluginKind::Filter => filters.push(name),
+            PluginKind::Test => tests.push(name),
+        }
+    }
+    Ok(Dict::new()
+        .with("collection", built.project.collection())
+        .with("executables", executables)
+        .with("modules", modules)
+        .with("lookups", lookups)
+        .with("actions", actions)
+        .with("filters", filters)
+        .with("tests", tests))
+}

@@ -1,0 +1,133 @@
+//! The author's crate, and the collection that it is to become.
+
+mod names;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use ansible_module_core::{Error, ErrorContext, Result};
+use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
+use serde::Deserialize;
+
+pub use names::{is_plain_name, split_collection_name};
+
+/// `[package.metadata.ansible]`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Settings {
+    pub namespace: String,
+    pub name: String,
+    #[serde(default)]
+    pub targets: Vec<String>,
+    #[serde(default)]
+    pub include: Vec<PathBuf>,
+    #[serde(default)]
+    pub tags: Vec<String>,
+    #[serde(default)]
+    pub dependencies: BTreeMap<String, String>,
+}
+
+pub struct Project {
+    pub package: Package,
+    pub settings: Settings,
+    pub binary: Target,
+    pub folder: PathBuf,
+    pub workspace: PathBuf,
+    pub target_dir: PathBuf,
+}
+
+impl Project {
+    /// Without a `manifest_path`, the crate is that of the current directory.
+    pub fn load(manifest_path: Option<&Path>) -> Result<Self> {
+        let path = match manifest_path {
+            Some(path) => path.to_owned(),
+            None => nearest_manifest()?,
+        };
+        let path = path
+            .canonicalize()
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        let metadata = MetadataCommand::new()
+            .manifest_path(&path)
+            .no_deps()
+            .exec()?;
+        let package = choose_package(&metadata, &path)?.clone();
+        let settings = read_settings(&package, &path)?;
+        let folder = package
+            .manifest_path
+            .parent()
+            .context("the manifest has no folder")?;
+
+        Ok(Self {
+            binary: binary(&package)?,
+            folder: folder.into(),
+            package,
+            settings,
+            workspace: metadata.workspace_root.into(),
+            target_dir: metadata.target_directory.into(),
+        })
+    }
+
+    pub fn collection(&self) -> String {
+        format!("{}.{}", self.settings.namespace, self.settings.name)
+    }
+}
+
+fn nearest_manifest() -> Result<PathBuf> {
+    std::env::current_dir()?
+        .ancestors()
+        .map(|folder| folder.join("Cargo.toml"))
+        .find(|path| path.exists())
+        .context("there is no Cargo.toml here or above; start a crate with `cargo ansible new`")
+}
+
+/// The manifest's own package, or else the only collection in its workspace.
+fn choose_package<'a>(metadata: &'a Metadata, manifest: &Path) -> Result<&'a Package> {
+    let mut collections = Vec::new();
+    for package in &metadata.packages {
+        let own_manifest = package.manifest_path.canonicalize();
+        if own_manifest.is_ok_and(|path| path == manifest) {
+            return Ok(package);
+        }
+        if package.metadata.get("ansible").is_some() {
+            collections.push(package);
+        }
+    }
+    match collections[..] {
+        [only] => Ok(only),
+        _ => Err(Error::msg(
+            "this is a workspace; choose the collection's crate with --manifest-path",
+        )),
+    }
+}
+
+fn read_settings(package: &Package, manifest: &Path) -> Result<Settings> {
+    let Some(table) = package.metadata.get("ansible") else {
+        return Err(Error::msg(format!(
+            "{} names no collection; add\n\n[package.metadata.ansible]\nnamespace = \"..\"\nname = \"..\"",
+            manifest.display()
+        )));
+    };
+    let settings = Settings::deserialize(table).context("[package.metadata.ansible]")?;
+    split_collection_name(&format!("{}.{}", settings.namespace, settings.name))?;
+    Ok(settings)
+}
+
+fn binary(package: &Package) -> Result<Target> {
+    let mut binaries: Vec<&Target> = package
+        .targets
+        .iter()
+        .filter(|target| target.is_bin())
+        .collect();
+    if let Some(name) = &package.default_run {
+        binaries.retain(|target| target.name == *name);
+    }
+    match binaries[..] {
+        [only] => Ok(only.clone()),
+        [] => Err(Error::msg(
+            "the crate has no executable; put `ansible_module_core::main!(..)` into src/main.rs",
+        )),
+        _ => Err(Error::msg(
+            "the crate has several executables; name the collection's as `default-run` in [package]",
+        )),
+    }
+}

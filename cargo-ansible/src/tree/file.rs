@@ -1,0 +1,50 @@
+//! One generated file, and writing it in one step.
+
+use std::fs::{self, Permissions};
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use ansible_module_core::{ErrorContext, Result};
+
+pub struct File {
+    pub content: Vec<u8>,
+    pub executable: bool,
+}
+
+impl File {
+    pub fn plain(content: impl Into<Vec<u8>>) -> Self {
+        Self {
+            content: content.into(),
+            executable: false,
+        }
+    }
+
+    pub fn executable(content: impl Into<Vec<u8>>) -> Self {
+        Self {
+            content: content.into(),
+            executable: true,
+        }
+    }
+
+    pub fn mode(&self) -> u32 {
+        if self.executable { 0o755 } else { 0o644 }
+    }
+
+    /// Creates or replaces `path`, and creates the folders above it.
+    pub fn write(&self, path: &Path) -> Result<()> {
+        self.write_and_rename(path)
+            .with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    fn write_and_rename(&self, path: &Path) -> Result<()> {
+        let folder = path.parent().context("it has no folder")?;
+        fs::create_dir_all(folder)?;
+        let mut temporary = tempfile::NamedTempFile::new_in(folder)?;
+        temporary.write_all(&self.content)?;
+        let permissions = Permissions::from_mode(self.mode());
+        temporary.as_file().set_permissions(permissions)?;
+        temporary.persist(path)?;
+        Ok(())
+    }
+}

@@ -1,0 +1,86 @@
+//! Writing output over earlier output, without touching anything else.
+//!
+//! A record in the output folder lists each generated file with the hashes that it may have. It names the
+//! new files before they are written, so that an interrupted build can be repeated.
+
+use std::fs;
+use std::path::Path;
+
+use ansible_module_core::{Error, Result};
+use rustix::fs::FlockOperation;
+
+use super::Tree;
+use super::changes::Changes;
+use super::record::{Record, other_record_of};
+
+/// `owner` tells this output from others in the same folder. `whole` is a folder that changes in
+/// one step.
+pub fn install(out: &Path, owner: &str, tree: &Tree, whole: Option<&str>) -> Result<()> {
+    fs::create_dir_all(out)?;
+    let lock = fs::File::open(out)?;
+    // Not every file system has locks, and only parallel builds need one.
+    let _ = rustix::fs::flock(&lock, FlockOperation::LockExclusive);
+
+    let record_path = Record::path(out, owner);
+    let mut old_and_new = Record::read(&record_path)?;
+    old_and_new.add(tree);
+    check_nothing_in_the_way(out, tree, &old_and_new, &record_path)?;
+    old_and_new.write(&record_path)?;
+
+    let mut changes = plan(out, tree, &old_and_new);
+    if let Some(folder) = whole {
+        changes
+            .take_below(folder)
+            .apply_at_once(&out.join(folder))?;
+    }
+    changes.apply(out)?;
+
+    let mut new = Record::empty();
+    new.add(tree);
+    new.write(&record_path)
+}
+
+fn check_nothing_in_the_way(
+    out: &Path,
+    tree: &Tree,
+    record: &Record,
+    record_path: &Path,
+) -> Result<()> {
+    let mut in_the_way = Vec::new();
+    for path in tree.files.keys() {
+        let exists = out.join(path).symlink_metadata().is_ok();
+        if exists && !record.owns(out, path) {
+            in_the_way.push(path.as_str());
+        }
+    }
+    let Some(first) = in_the_way.first() else {
+        return Ok(());
+    };
+    let problem = match other_record_of(first, out, record_path) {
+        Some(record) => format!(
+            "these files belong to another collection's build, all of which {record} lists; \
+             delete them if that one was renamed"
+        ),
+        None => "these files were not generated, or have been edited; move them".into(),
+    };
+    let paths = in_the_way.join("\n  ");
+    Err(Error::msg(format!("{problem}, or use --out:\n  {paths}")))
+}
+
+fn plan<'a>(out: &Path, tree: &'a Tree, record: &'a Record) -> Changes<'a> {
+    let mut changes = Changes::default();
+    for (path, file) in &tree.files {
+        changes.files.push((path, file));
+    }
+    // A file comes after those that it refers to: executables, then the runtime, then plugins.
+    changes
+        .files
+        .sort_by_key(|(path, file)| (!file.executable, !path.contains("plugin_utils/")));
+
+    for path in record.paths() {
+        if !tree.files.contains_key(path) && record.owns(out, path) {
+            changes.stale.push(path);
+        }
+    }
+    changes
+}
