@@ -10,19 +10,23 @@ const SCRIPT: &str = include_str!("../../python/capture.py");
 
 /// The interpreter of `ansible-doc`, which may live in an environment of its own.
 pub fn default_python() -> Result<PathBuf> {
-    let of_ansible = || {
-        let version = Command::new("ansible-doc").arg("--version").query().ok()?;
-        let line = version
-            .stdout()
-            .lines()
-            .find(|line| line.trim().starts_with("python version"))?
-            .to_owned();
-        Some(PathBuf::from(line.rsplit_once(" (")?.1.strip_suffix(')')?))
-            .filter(|python| python.exists())
-    };
-    of_ansible()
-        .or_else(|| find_program("python3").ok())
-        .context("found no Python; install it with ansible-core, or name it with --python")
+    match python_of_ansible() {
+        Some(python) if python.exists() => Ok(python),
+        _ => find_program("python3")
+            .ok()
+            .context("found no Python; install it with ansible-core, or name it with --python"),
+    }
+}
+
+fn python_of_ansible() -> Option<PathBuf> {
+    let output = Command::new("ansible-doc").arg("--version").query().ok()?;
+    let version = output.stdout();
+    // The line reads `python version = 3.12.3 (..) [..] (/usr/bin/python3)`.
+    let line = version
+        .lines()
+        .find(|line| line.trim().starts_with("python version"))?;
+    let (_, path) = line.strip_suffix(')')?.rsplit_once(" (")?;
+    Some(path.into())
 }
 
 pub fn capture(python: &Path, source: &str, timeout: Duration) -> Result<Value> {
@@ -39,23 +43,24 @@ pub fn capture(python: &Path, source: &str, timeout: Duration) -> Result<Value> 
         .arg(script)
         .arg(source)
         .timeout(timeout);
-    let answer = python.query().map_err(|error| {
-        match (
-            error.field("rc").and_then(Value::as_i64),
-            error.field("stderr"),
-        ) {
-            (Some(-9), _) => Error::msg(format!(
-                "importing it did not finish within {} seconds; see --timeout",
-                timeout.as_secs()
-            )),
-            (Some(1), Some(Value::String(complaint))) => {
-                Error::msg(complaint.trim().lines().last().unwrap_or_default())
-            }
-            _ => error,
+    let answer = python.query().map_err(|error| explain(error, timeout))?;
+    match answer.stdout().parse() {
+        Ok(captured) => Ok(captured),
+        Err(_) => Err(Error::msg("it ended without calling AnsibleModule(..)")),
+    }
+}
+
+fn explain(error: Error, timeout: Duration) -> Error {
+    const KILLED: i64 = -9;
+    let exit_code = error.field("rc").and_then(Value::as_i64);
+    match (exit_code, error.field("stderr")) {
+        (Some(KILLED), _) => Error::msg(format!(
+            "importing it did not finish within {} seconds; see --timeout",
+            timeout.as_secs()
+        )),
+        (Some(1), Some(Value::String(stderr))) => {
+            Error::msg(stderr.trim().lines().last().unwrap_or_default())
         }
-    })?;
-    answer
-        .stdout()
-        .parse()
-        .map_err(|_: Error| Error::msg("it ended without calling AnsibleModule(..)"))
+        _ => error,
+    }
 }

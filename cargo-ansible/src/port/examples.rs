@@ -2,114 +2,124 @@
 
 use ansible_module_core::__private::tool::{Rules, validate};
 
-use super::Writer;
+use super::syntax::multiline_literal;
+use super::writer::Writer;
 use crate::describe::tasks::Tasks;
 
+/// A module's names, before and after the port.
+pub struct Renaming<'a> {
+    /// The names that the examples may call it by.
+    pub originals: [&'a str; 2],
+    pub collection: &'a str,
+    pub name: &'a str,
+}
+
 impl Writer<'_> {
-    /// The constant that holds them, if there are any. `originals` are the names that they may call the module by.
-    pub fn examples(
-        &mut self,
-        text: &str,
-        originals: [&str; 2],
-        collection: &str,
-        name: &str,
-    ) -> Option<String> {
-        let rename = |line: String, original| renamed(&line, original, collection, name);
-        let lines = text
-            .trim_matches('\n')
-            .lines()
-            .map(|line| originals.into_iter().fold(line.trim_end().into(), rename));
-        let mut items = vec![String::new()];
-        for line in lines {
-            items.extend(line.starts_with("- ").then(String::new));
-            *items.last_mut()? += &format!("{line}\n");
-        }
-        let find = |text: &str| Tasks::find(text, collection, name, &|other| other == name);
+    /// The constant that holds them, if there are any.
+    pub fn examples(&mut self, text: &str, module: &Renaming<'_>) -> Option<String> {
         let mut notes = String::new();
-        for item in &mut items {
-            let Tasks {
-                tasks,
-                mut problems,
-            } = find(item);
-            let arguments = tasks.iter().filter_map(|task| task.args.clone());
-            problems.extend(arguments.filter_map(|arguments| {
-                validate(
-                    self.root,
-                    arguments,
-                    Rules {
-                        name,
-                        ..Rules::EXAMPLE
-                    },
-                )
-                .error
-            }));
-            // An alias may refer to an anchor in an earlier item, which only the whole text shows.
-            if let Some(problem) = problems
-                .first()
-                .filter(|problem| !problem.contains("unknown anchor"))
-            {
-                notes += &self.finding(
-                    "examples",
-                    &format!("an example is commented out: {problem}"),
-                );
-                *item = commented(item);
+        let mut kept = String::new();
+        for item in module.renamed_items(text) {
+            match self.first_problem(&item, module) {
+                // An alias may refer to an anchor in an earlier item, which only the whole shows.
+                Some(problem) if !problem.contains("unknown anchor") => {
+                    let note = format!("an example is commented out: {problem}");
+                    notes += &self.finding("examples", &note);
+                    kept += &commented(&item);
+                }
+                _ => kept += &item,
             }
         }
-        let mut text = items.concat();
-        let whole = find(&text);
-        if text
+
+        let whole = module.find_tasks(&kept);
+        let has_content = kept
             .lines()
-            .any(|line| !line.is_empty() && !line.starts_with('#'))
-            && (whole.tasks.is_empty() || !whole.problems.is_empty())
-        {
-            notes += &self.finding(
-                "examples",
-                "the examples are commented out, as they are no valid tasks for this module",
-            );
-            text = commented(&text);
+            .any(|line| !line.is_empty() && !line.starts_with('#'));
+        if has_content && (whole.tasks.is_empty() || !whole.problems.is_empty()) {
+            let note = "the examples are commented out, as they are no valid tasks for this module";
+            notes += &self.finding("examples", note);
+            kept = commented(&kept);
         }
-        let hashes = (1..)
-            .map(|count| "#".repeat(count))
-            .find(|hashes| !text.contains(&format!("\"{hashes}")))?;
-        let is_plain = text.chars().all(|character| {
-            character == '\n'
-                || ansible_module_core::__private::tool::python::is_printable(character)
-        });
-        let literal = if is_plain {
-            format!("r{hashes}\"\n{text}\"{hashes}")
-        } else {
-            format!("{text:?}")
-        };
-        (!text.trim().is_empty()).then(|| format!("\n{notes}const EXAMPLES: &str = {literal};\n"))
+
+        if kept.trim().is_empty() {
+            return None;
+        }
+        let literal = multiline_literal(&kept);
+        Some(format!("\n{notes}const EXAMPLES: &str = {literal};\n"))
+    }
+
+    fn first_problem(&self, item: &str, module: &Renaming<'_>) -> Option<String> {
+        let Tasks {
+            tasks,
+            mut problems,
+        } = module.find_tasks(item);
+        for args in tasks.into_iter().filter_map(|task| task.args) {
+            let rules = Rules {
+                name: module.name,
+                ..Rules::EXAMPLE
+            };
+            problems.extend(validate(self.root, args, rules).error);
+        }
+        problems.into_iter().next()
     }
 }
 
-/// Renames the module where a line has it as a key.
-fn renamed(line: &str, original: &str, collection: &str, new: &str) -> String {
-    let key = line.trim_start_matches([' ', '-']);
-    let short = original.rsplit('.').next().unwrap_or(original);
-    let is_module = |name: &str| match name.matches('.').count() {
-        2 => name == original || (original == short && name.ends_with(&format!(".{short}"))),
-        // An unchanged short name still works, and may also be an option's.
-        _ => name == short && short != new,
-    };
-    match key.split_once(':').filter(|(name, _)| is_module(name)) {
-        Some((_, rest)) => format!(
-            "{}{collection}.{new}:{rest}",
-            &line[..line.len() - key.len()]
-        ),
-        None => line.into(),
+impl Renaming<'_> {
+    fn find_tasks(&self, text: &str) -> Tasks {
+        Tasks::find(text, self.collection, self.name, &|name| name == self.name)
+    }
+
+    /// The text with the new name, cut before each item of its top-level list.
+    fn renamed_items(&self, text: &str) -> Vec<String> {
+        let mut items = Vec::new();
+        let mut item = String::new();
+        for line in text.trim_matches('\n').lines() {
+            let mut line = line.trim_end().to_owned();
+            for original in self.originals {
+                line = self.renamed_line(&line, original);
+            }
+            if line.starts_with("- ") {
+                items.push(item);
+                item = String::new();
+            }
+            item += &format!("{line}\n");
+        }
+        items.push(item);
+        items
+    }
+
+    /// Renames the module where a line has it as a key.
+    fn renamed_line(&self, line: &str, original: &str) -> String {
+        let entry = line.trim_start_matches([' ', '-']);
+        let indent = &line[..line.len() - entry.len()];
+        match entry.split_once(':') {
+            Some((key, rest)) if self.needs_renaming(key, original) => {
+                format!("{indent}{}.{}:{rest}", self.collection, self.name)
+            }
+            _ => line.into(),
+        }
+    }
+
+    fn needs_renaming(&self, key: &str, original: &str) -> bool {
+        let short = original.rsplit('.').next().unwrap_or(original);
+        let is_fully_qualified = key.matches('.').count() == 2;
+        if is_fully_qualified {
+            // A module from a file has only a short name, which then counts in any collection.
+            key == original || (original == short && key.ends_with(&format!(".{short}")))
+        } else {
+            // An unchanged short name still works, and may also be an option's.
+            key == short && short != self.name
+        }
     }
 }
 
 fn commented(text: &str) -> String {
-    text.lines()
-        .map(|line| {
-            if line.is_empty() {
-                "\n".into()
-            } else {
-                format!("# {line}\n")
-            }
-        })
-        .collect()
+    let mut comment = String::new();
+    for line in text.lines() {
+        if !line.is_empty() {
+            comment += "# ";
+        }
+        comment += &format!("{line}\n");
+    }
+    comment
 }
