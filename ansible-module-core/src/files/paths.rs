@@ -22,9 +22,9 @@ pub fn unless_missing<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
 
 /// What is at `path` itself, or in a dry run would be by now.
 pub fn entry(ctx: &Context, path: &Path) -> io::Result<Option<Metadata>> {
-    if !ctx.predicted_gone.is_empty() {
+    if !ctx.predicted.removed.is_empty() {
         for place in real_place(path).ancestors() {
-            if ctx.predicted_gone.contains(place) {
+            if ctx.predicted.removed.contains(place) {
                 return Ok(None);
             }
         }

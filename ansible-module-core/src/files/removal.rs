@@ -33,7 +33,7 @@ fn converge(ctx: &mut Context, path: &Path, with_content: bool) -> Result<Outcom
         return Err("the directory is not empty".into());
     }
     if ctx.check_mode() {
-        ctx.predicted_gone.insert(real_place(path));
+        ctx.predicted.removed.insert(real_place(path));
     }
 
     let diff = diff::state(path, diff::kind(&metadata), "absent");

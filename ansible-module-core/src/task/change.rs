@@ -21,7 +21,10 @@ impl<T> Change<T> {
     /// The value that making the change gave, if it was made.
     pub fn applied(self) -> Option<T> {
         match self {
-            Self::Applied(value) => Some(value),
+            Self::Applied(value) => {
+                super::dropped::clear::<T>();
+                Some(value)
+            }
             Self::Unneeded | Self::Predicted => None,
         }
     }

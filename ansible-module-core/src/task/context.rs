@@ -1,14 +1,14 @@
 //! What an author's `run` works with: it makes changes, and collects what the task reports.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use indexmap::IndexSet;
 use serde::Serialize;
 
+use super::predicted::PredictedFiles;
 use super::scratch::Scratch;
 use super::settings::Settings;
-use super::{Change, Permit, diff, permit};
+use super::{Change, Permit, diff, dropped, permit};
 use crate::mask::Secrets;
 use crate::spec::Removal;
 use crate::types::{ArgType, OutputType, Secret};
@@ -27,8 +27,9 @@ pub struct Context {
     pub(crate) secrets: Secrets,
     /// Result keys that come from the source code, which masking leaves alone.
     pub(crate) public_keys: IndexSet<String>,
-    /// What a dry run would have removed by now, which later steps must not find in their way.
-    pub(crate) predicted_gone: HashSet<PathBuf>,
+    /// The warnings that are about the module's own code. They fail the test kit.
+    pub(crate) bugs: Vec<String>,
+    pub(crate) predicted: PredictedFiles,
     scratch: Option<Scratch>,
 }
 
@@ -44,7 +45,8 @@ impl Context {
             invocation: None,
             secrets: Secrets::default(),
             public_keys: IndexSet::new(),
-            predicted_gone: HashSet::new(),
+            bugs: Vec::new(),
+            predicted: PredictedFiles::default(),
             scratch: None,
         }
     }
@@ -96,6 +98,7 @@ impl Context {
     ///     Ok(())
     /// }
     /// ```
+    #[track_caller]
     pub fn converge<S, T>(
         &mut self,
         current: &S,
@@ -118,6 +121,7 @@ impl Context {
     }
 
     /// Makes a change that has no state to compare, such as a restart. `--diff` shows `what`.
+    #[track_caller]
     pub fn change<T>(
         &mut self,
         what: impl std::fmt::Display,
@@ -136,6 +140,7 @@ impl Context {
     }
 
     /// Calls `apply` with a permit. The caller has recorded the change.
+    #[track_caller]
     pub(crate) fn unless_dry_run<T>(
         &mut self,
         apply: impl FnOnce(&Permit) -> Result<T>,
@@ -144,6 +149,7 @@ impl Context {
             Ok(Change::Predicted)
         } else {
             let value = permit::lend(&mut self.secrets, apply)?;
+            dropped::note(&value);
             Ok(Change::Applied(value))
         }
     }
@@ -151,6 +157,12 @@ impl Context {
     /// Shows a warning, once however often it is repeated.
     pub fn warn(&mut self, text: impl std::fmt::Display) {
         self.warnings.insert(text.to_string());
+    }
+
+    /// Warns of something that the module's author must mend. The test kit fails on it.
+    pub(crate) fn warn_of_bug(&mut self, text: String) {
+        self.warn(&text);
+        self.bugs.push(text);
     }
 
     /// Says that something which the task uses goes away in this `version` of the collection.

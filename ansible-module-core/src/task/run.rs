@@ -1,7 +1,7 @@
 //! The way from a task's raw arguments to the author's `run`.
 
 use super::controller_files::{self, Fetch};
-use super::{Context, panic, syslog};
+use super::{Context, dropped, panic, syslog};
 use crate::declaration::StructDecl;
 use crate::mask::{HIDDEN, HIDDEN_VALUE, Masker};
 use crate::spec::{OptionSpec, Spec};
@@ -41,7 +41,12 @@ pub fn run_task<A: ModuleArgs, O: OutputType>(
         if surroundings.system_log && !ctx.settings.no_log {
             log_invocation(ctx, &name, &accepted.loggable);
         }
+        // An earlier task on this thread may have failed and left some behind.
+        dropped::take();
         let output = run(accepted.args, ctx)?;
+        for message in dropped::take() {
+            ctx.warn_of_bug(message);
+        }
         Ok(output.to_output())
     })
 }

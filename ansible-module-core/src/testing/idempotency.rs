@@ -17,7 +17,7 @@ impl<M: Module> Task<'_, M> {
     ///
     /// # Panics
     /// With the reason, if
-    /// - a run fails;
+    /// - a run fails, or warns of a bug in the module, such as a change that was dropped;
     /// - a dry run alters what is watched;
     /// - the first dry run's `changed` or diff is not the real run's;
     /// - the real run alters what is watched and reports no change;
@@ -76,6 +76,8 @@ impl<M: Module> Task<'_, M> {
 
         if result.failed() {
             Err(format!("{name} failed: {result}"))
+        } else if let Some(bug) = &result.bug {
+            Err(format!("{name} showed a bug. {bug}"))
         } else if check_mode && !altered.is_empty() {
             Err(format!(
                 "{name} was not dry. Make every change inside `converge` or `change`:{altered}"

@@ -130,10 +130,16 @@ impl<'a, M: Module> Task<'a, M> {
             key_with_secret(&unmasked, &ctx.secrets)
         };
 
+        let bug = ctx
+            .bugs
+            .first()
+            .map(|text| Masker::new(&ctx.secrets).text(text));
+
         let fields = Report::new(ctx).finish(outcome, Default::default());
         TaskResult {
             shown_secret: key_with_secret(&fields, &self.forbidden),
             returned_secret,
+            bug,
             fields,
         }
     }
