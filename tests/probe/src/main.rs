@@ -1,8 +1,10 @@
 //! The collection `tests.probe`.
 
 mod controller;
+mod controller_files;
+mod files;
+mod http;
 mod protocol;
-mod toolkit;
 
 ansible_module_core::main!(
     modules: [
@@ -11,9 +13,9 @@ ansible_module_core::main!(
         protocol::Visit,
         protocol::Awkward,
         protocol::Bulk,
-        toolkit::Fetch,
-        toolkit::PutFile,
-        toolkit::Receive,
+        http::Fetch,
+        files::PutFile,
+        controller_files::Receive,
     ],
     actions: [controller::Relay],
     filters: [controller::identity, controller::crash, controller::unique],
