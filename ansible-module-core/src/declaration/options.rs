@@ -19,6 +19,8 @@ pub struct StructDecl {
     pub check_mode: bool,
     /// Whether the plugin never changes anything.
     pub read_only: bool,
+    /// Present if the kernel is to keep a dry run dry, with the paths that may be written all the same.
+    pub sandbox: Option<&'static [&'static str]>,
     /// The text of `EXAMPLES`, if an attribute gives it.
     pub examples: &'static str,
     /// The authors, if an attribute names them.
@@ -37,6 +39,7 @@ impl StructDecl {
         mentions: &[],
         check_mode: false,
         read_only: false,
+        sandbox: None,
         examples: "",
         authors: &[],
         version_added: None,

@@ -6,7 +6,7 @@ use syn::LitStr;
 
 use super::require_docs;
 use crate::errors::Errors;
-use crate::model::args::ArgsStruct;
+use crate::model::args::{ArgsStruct, ModuleSettings};
 use crate::model::constraint::Constraint;
 use crate::model::field::Field;
 
@@ -18,6 +18,7 @@ pub fn args(args: &ArgsStruct, errors: &Errors) {
         require_docs(&args.ident, &args.docs, errors);
         plugin_name(name, errors);
     }
+    sandbox(&args.settings, errors);
     fields(&args.fields, errors);
 }
 
@@ -26,6 +27,24 @@ fn fields(fields: &[Field], errors: &Errors) {
     for field in fields {
         if !field.is_flattened() {
             require_docs(&field.ident, &field.docs, errors);
+        }
+    }
+}
+
+fn sandbox(settings: &ModuleSettings, errors: &Errors) {
+    let Some(sandbox) = &settings.sandbox else {
+        return;
+    };
+    if settings.check_mode.is_none() && settings.read_only.is_none() {
+        errors.at(
+            &sandbox.keyword,
+            "`sandbox` guards a dry run, and this module has none; add `check_mode` or `read_only`",
+        );
+    }
+    for path in &sandbox.writable {
+        let text = path.value();
+        if !text.starts_with('/') && !text.starts_with("~/") {
+            errors.at(path, "a writable path starts with `/` or `~/`");
         }
     }
 }

@@ -71,6 +71,10 @@ fn struct_decl(args: &ArgsStruct, has_errors: bool) -> TokenStream {
     let mentions = unchecked_mentions.iter().map(|mention| &mention.path);
     let read_only = settings.read_only.is_some();
     let check_mode = settings.check_mode.is_some() || read_only;
+    let sandbox = option(settings.sandbox.as_ref().map(|sandbox| {
+        let writable = &sandbox.writable;
+        quote!(&[#(#writable),*])
+    }));
     let examples = settings.examples.clone().unwrap_or_else(|| quote!(""));
     let authors = &settings.authors;
     let version_added = option(settings.version_added.as_ref());
@@ -83,6 +87,7 @@ fn struct_decl(args: &ArgsStruct, has_errors: bool) -> TokenStream {
             mentions: &[#(#mentions),*],
             check_mode: #check_mode,
             read_only: #read_only,
+            sandbox: #sandbox,
             examples: #examples,
             authors: &[#(#authors),*],
             version_added: #version_added,

@@ -5,6 +5,7 @@ use syn::{Attribute, DeriveInput, LitStr};
 
 use super::constraint::{Constraint, ConstraintKind};
 use super::field::Field;
+use super::sandbox::Sandbox;
 use crate::errors::Errors;
 use crate::syntax::docs::Docs;
 use crate::syntax::grammar::Grammar;
@@ -16,6 +17,7 @@ enum Key {
     Name,
     CheckMode,
     ReadOnly,
+    Sandbox,
     Examples,
     VersionAdded,
     Validate,
@@ -30,6 +32,7 @@ const GRAMMAR: Grammar<Key> = Grammar {
         ("name", Key::Name),
         ("check_mode", Key::CheckMode),
         ("read_only", Key::ReadOnly),
+        ("sandbox", Key::Sandbox),
         ("examples", Key::Examples),
         ("version_added", Key::VersionAdded),
         ("validate", Key::Validate),
@@ -67,6 +70,7 @@ impl Key {
         match self {
             Self::CheckMode
             | Self::ReadOnly
+            | Self::Sandbox
             | Self::Examples
             | Self::VersionAdded
             | Self::Author => true,
@@ -100,6 +104,7 @@ pub struct ModuleSettings {
     pub name: Option<LitStr>,
     pub check_mode: Option<Ident>,
     pub read_only: Option<Ident>,
+    pub sandbox: Option<Sandbox>,
     pub examples: Option<TokenStream>,
     pub authors: Vec<LitStr>,
     pub version_added: Option<LitStr>,
@@ -151,6 +156,7 @@ impl ModuleSettings {
             Key::Name => self.name = setting.value("\"..\"", errors),
             Key::CheckMode => self.check_mode = Some(setting.flag(errors)),
             Key::ReadOnly => self.read_only = Some(setting.flag(errors)),
+            Key::Sandbox => self.sandbox = Some(Sandbox::read(setting, errors)),
             Key::Examples => {
                 self.examples = setting.tokens("include_str!(\"examples.yml\")", errors)
             }

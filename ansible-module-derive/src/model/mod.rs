@@ -7,3 +7,4 @@ pub mod field;
 pub mod function;
 pub mod output;
 pub mod removal;
+pub mod sandbox;
