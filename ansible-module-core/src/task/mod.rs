@@ -14,6 +14,7 @@ pub mod run;
 mod scratch;
 pub mod settings;
 mod syslog;
+pub mod trace;
 
 pub use change::Change;
 pub use context::Context;
