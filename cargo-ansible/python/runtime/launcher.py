@@ -14,7 +14,9 @@ from . import compat, host
 from .build import BUILD, executable_for
 
 CACHE_VARIABLE = "ansible_rust_cache"
+SANDBOX_VARIABLE = "ansible_rust_sandbox"
 DEFAULT_CACHE = "~/.ansible/rust"
+BOOLEANS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 
 compat.warm_up()
 
@@ -45,6 +47,9 @@ class Launcher(ActionBase):
             from .controller_files import collect
 
             arguments["_ansible_controller_files"] = collect(self, BUILD["modules"][name], arguments)
+        sandbox = self._switch(SANDBOX_VARIABLE)
+        if sandbox is not None:
+            arguments["_ansible_rust_sandbox"] = sandbox
         cache = self._cache()
         if self._task.async_val:
             return self._start_job(name, arguments, cache)
@@ -58,19 +63,31 @@ class Launcher(ActionBase):
             self._raise_refusal(answer, "remote_tmp (the variable ansible_remote_tmp)")
         return compat.task_result(self, answer.output)
 
-    def _cache(self) -> str:
-        """The cache directory, or the empty string if there is to be none."""
+    def _setting(self, name: str) -> bool | str | None:
+        """A variable of the host that runs the task, or else the environment variable of that name in capitals."""
         variables = self.task_vars
         if self._task.delegate_to:
             variables = variables.get("ansible_delegated_vars", {}).get(self._task.delegate_to, variables)
-        setting = os.environ.get(CACHE_VARIABLE.upper(), True)
-        if CACHE_VARIABLE in variables:
+        text = os.environ.get(name.upper())
+        if name in variables:
             templar = self._templar.copy_with_new_env(available_variables=variables)
-            setting = templar.template(variables[CACHE_VARIABLE])
-        setting = str(setting)
-        if setting.lower() in ("false", "no", "off", "0"):
+            text = str(templar.template(variables[name]))
+        if text is None:
+            return None
+        return BOOLEANS.get(text.lower(), text)
+
+    def _switch(self, name: str) -> bool | None:
+        setting = self._setting(name)
+        if isinstance(setting, str):
+            raise AnsibleActionFail(f"{name} must be true or false, but it is {setting!r}.")
+        return setting
+
+    def _cache(self) -> str:
+        """The cache directory, or the empty string if there is to be none."""
+        setting = self._setting(CACHE_VARIABLE)
+        if setting is False:
             return ""
-        if setting.lower() in ("true", "yes", "on", "1"):
+        if not isinstance(setting, str):
             setting = DEFAULT_CACHE
         if not setting.startswith(("/", "~/")):
             raise AnsibleActionFail(f"{CACHE_VARIABLE} must be false, or start with / or ~/, but it is {setting!r}.")
