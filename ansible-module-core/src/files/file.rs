@@ -1,14 +1,15 @@
 //! Making sure that a regular file has the wanted content and attributes.
 
 use std::fs::{self, Metadata};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::attributes::Attributes;
 use super::paths::{follow_links, require_regular};
-use super::replacement::Replacement;
+use super::replacement::{Plan, Replacement};
 use super::validator::Validator;
-use super::{FileOptions, Outcome, diff};
-use crate::task::Context;
+use super::{Algorithm, Checksum, FileOptions, Outcome, diff, digest};
+use crate::task::{Context, Permit};
 use crate::{Dict, ErrorContext, Result};
 
 /// The state that a regular file should have. A symbolic link to it is followed and stays.
@@ -82,17 +83,68 @@ impl File {
             .with_context(|| format!("cannot update {}", self.path.display()))
     }
 
+    /// Brings the file to this state, with the content that `write` streams into the staged file.
+    ///
+    /// `write` is not called in a dry run, nor if the file already has the `expected` checksum. If it fails,
+    /// or what it wrote has another checksum, the old file stays whole and the task unchanged. Content that
+    /// turns out to equal the old is no change.
+    #[allow(dead_code, reason = "only `http` streams content")]
+    pub(crate) fn ensure_streamed(
+        &self,
+        ctx: &mut Context,
+        expected: Option<&Checksum>,
+        write: impl FnOnce(&Permit, &mut dyn Write) -> Result<()>,
+    ) -> Result<Outcome> {
+        self.converge_streamed(ctx, expected, write)
+            .with_context(|| format!("cannot update {}", self.path.display()))
+    }
+
+    fn converge_streamed(
+        &self,
+        ctx: &mut Context,
+        expected: Option<&Checksum>,
+        write: impl FnOnce(&Permit, &mut dyn Write) -> Result<()>,
+    ) -> Result<Outcome> {
+        let (target, existing) = follow_links(ctx, &self.path)?;
+        let algorithm = expected.map_or(Algorithm::Sha256, Checksum::algorithm);
+        let old = digest(&target, algorithm)?;
+        let wanted = Attributes::wanted(ctx, &self.options, &target, existing.as_ref(), false)?;
+        if expected.is_some() && old.as_ref() == expected {
+            return wanted.converge(ctx, &self.path, &target);
+        }
+
+        let summary = format!("{}: new content\n", self.path.display());
+        let mut diffs = vec![Dict::new().with("prepared", summary)];
+        diffs.extend(wanted.diff(&self.path));
+
+        let attributes = Attributes::wanted(ctx, &self.options, &target, existing.as_ref(), false)?;
+        let replacement = self.replacement(ctx, &target, existing, attributes)?;
+        let mut new = None;
+        let staging = ctx.unless_dry_run(|permit| {
+            replacement.stage(permit, |staged| {
+                write(permit, &mut staged.writer())?;
+                if let Some(expected) = expected {
+                    expected.verify(staged.reader()?)?;
+                } else if old.is_some() {
+                    new = Some(Checksum::of(staged.reader()?, algorithm)?);
+                }
+                Ok(())
+            })
+        })?;
+        let plan = staging.applied();
+        if new.is_some() && new == old {
+            return wanted.converge(ctx, &self.path, &target);
+        }
+        commit(ctx, &replacement, plan, diffs)
+    }
+
     fn converge(&self, ctx: &mut Context) -> Result<Outcome> {
         let (target, existing) = follow_links(ctx, &self.path)?;
         if let Some(metadata) = &existing {
             require_regular(metadata)?;
         }
-        let validator = match &self.validate {
-            Some(command) => Some(Validator::parse(command)?),
-            None => None,
-        };
-        let mut attributes =
-            Attributes::wanted(ctx, &self.options, &target, existing.as_ref(), false)?;
+        self.validator()?;
+        let attributes = Attributes::wanted(ctx, &self.options, &target, existing.as_ref(), false)?;
 
         let Some(content) = &self.content else {
             // In a dry run, an earlier task may have been about to create it.
@@ -113,6 +165,27 @@ impl File {
         }
         diffs.extend(attributes.diff(&self.path));
 
+        let replacement = self.replacement(ctx, &target, existing, attributes)?;
+        let staging = ctx.unless_dry_run(|permit| {
+            replacement.stage(permit, |staged| Ok(staged.fill(content.as_slice())?))
+        })?;
+        commit(ctx, &replacement, staging.applied(), diffs)
+    }
+
+    fn validator(&self) -> Result<Option<Validator>> {
+        match &self.validate {
+            Some(command) => Ok(Some(Validator::parse(command)?)),
+            None => Ok(None),
+        }
+    }
+
+    fn replacement<'a>(
+        &'a self,
+        ctx: &mut Context,
+        target: &'a Path,
+        existing: Option<Metadata>,
+        mut attributes: Attributes,
+    ) -> Result<Replacement<'a>> {
         if let Some(metadata) = &existing {
             attributes.keep_the_rest_of(metadata);
         }
@@ -121,26 +194,28 @@ impl File {
         } else {
             None
         };
-        let replacement = Replacement {
+        Ok(Replacement {
             file: self,
-            target: &target,
-            content,
+            target,
             attributes,
             existing,
-            validator,
+            validator: self.validator()?,
             scratch,
-        };
-        replace(ctx, &replacement, diffs)
+        })
     }
 }
 
-fn replace(ctx: &mut Context, replacement: &Replacement<'_>, diffs: Vec<Dict>) -> Result<Outcome> {
+fn commit(
+    ctx: &mut Context,
+    replacement: &Replacement<'_>,
+    plan: Option<Plan>,
+    diffs: Vec<Dict>,
+) -> Result<Outcome> {
     // Up to the rename a failure changes nothing, so the change goes on record only then.
-    let staging = ctx.unless_dry_run(|permit| replacement.stage(permit))?;
     ctx.record(diffs);
 
     let mut backup = None;
-    if let Some(plan) = staging.applied() {
+    if let Some(plan) = plan {
         let commit = ctx.unless_dry_run(|permit| replacement.commit(permit, plan))?;
         backup = commit.applied().flatten();
     }

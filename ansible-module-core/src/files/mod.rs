@@ -17,6 +17,7 @@
 //! ```
 
 mod attributes;
+mod checksum;
 mod diff;
 mod directory;
 mod file;
@@ -34,6 +35,7 @@ mod validator;
 
 use std::path::Path;
 
+pub use checksum::{Algorithm, Checksum, digest};
 pub use directory::Directory;
 pub use file::File;
 pub use link::Link;

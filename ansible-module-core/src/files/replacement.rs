@@ -1,7 +1,7 @@
 //! Giving a file new content: staging, validation, the backup and the rename.
 
 use std::fs::{self, Metadata};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::File;
@@ -16,7 +16,6 @@ use crate::{Error, ErrorContext, Result};
 pub struct Replacement<'a> {
     pub file: &'a File,
     pub target: &'a Path,
-    pub content: &'a [u8],
     pub existing: Option<Metadata>,
     pub attributes: Attributes,
     pub validator: Option<Validator>,
@@ -27,18 +26,18 @@ pub struct Replacement<'a> {
 /// How validated content gets to the target.
 pub enum Plan {
     Rename(Staged),
-    WriteInPlace,
+    WriteInPlace(Staged),
 }
 
 impl Replacement<'_> {
     /// Does all that can be done without touching the target. A failure leaves nothing behind.
-    pub fn stage(&self, permit: &Permit) -> Result<Plan> {
+    pub fn stage(&self, permit: &Permit, fill: impl FnOnce(&Staged) -> Result<()>) -> Result<Plan> {
         let new_directories = if self.file.create_parents {
             missing_ancestors(parent(self.target))
         } else {
             Vec::new()
         };
-        let plan = self.prepare(permit, &new_directories);
+        let plan = self.prepare(permit, &new_directories, fill);
         if plan.is_err() {
             for directory in new_directories.iter().rev() {
                 let _ = fs::remove_dir(directory);
@@ -47,21 +46,26 @@ impl Replacement<'_> {
         plan
     }
 
-    fn prepare(&self, permit: &Permit, new_directories: &[PathBuf]) -> Result<Plan> {
+    fn prepare(
+        &self,
+        permit: &Permit,
+        new_directories: &[PathBuf],
+        fill: impl FnOnce(&Staged) -> Result<()>,
+    ) -> Result<Plan> {
         if let Some(innermost) = new_directories.last() {
             fs::create_dir_all(innermost)?;
         }
 
-        let mut staged = match Staged::beside(permit, self.target, &self.attributes) {
+        let staged = match Staged::beside(permit, self.target, &self.attributes) {
             Ok(staged) => staged,
             Err(error) if is_denied(&error) => {
                 let doing = format!("cannot create a file in {}", parent(self.target).display());
-                return self.prepare_in_place(permit, Error::from(error).context(doing));
+                return self.prepare_in_place(permit, Error::from(error).context(doing), fill);
             }
             // On a full or failing disk, writing in place would lose the old content too.
             Err(error) => return Err(error.into()),
         };
-        staged.fill(self.content)?;
+        fill(&staged)?;
 
         let original = if self.existing.is_some() {
             Some(self.target)
@@ -71,8 +75,7 @@ impl Replacement<'_> {
         let finished = staged.finish(&self.attributes, original);
         staged.sync()?;
         if let Err(error) = finished {
-            drop(staged);
-            return self.prepare_in_place(permit, error);
+            return self.prepare_in_place(permit, error, |copy| Ok(copy.fill(staged.reader()?)?));
         }
 
         if let Some(validator) = &self.validator {
@@ -82,16 +85,21 @@ impl Replacement<'_> {
     }
 
     /// Falls back on writing in place if that is allowed, and otherwise fails with `obstacle`.
-    fn prepare_in_place(&self, permit: &Permit, obstacle: Error) -> Result<Plan> {
+    fn prepare_in_place(
+        &self,
+        permit: &Permit,
+        obstacle: Error,
+        fill: impl FnOnce(&Staged) -> Result<()>,
+    ) -> Result<Plan> {
         let (Some(scratch), Some(_)) = (&self.scratch, &self.existing) else {
             return Err(obstacle);
         };
-        let candidate = scratch.join("content");
-        fs::write(&candidate, self.content)?;
+        let candidate = Staged::beside(permit, &scratch.join("content"), &Attributes::default())?;
+        fill(&candidate)?;
         if let Some(validator) = &self.validator {
-            validator.run(permit, &candidate)?;
+            validator.run(permit, candidate.path())?;
         }
-        Ok(Plan::WriteInPlace)
+        Ok(Plan::WriteInPlace(candidate))
     }
 
     /// Changes the target. Returns the backup, if one was made.
@@ -108,7 +116,7 @@ impl Replacement<'_> {
         }
         match plan {
             Plan::Rename(staged) => self.rename(permit, staged)?,
-            Plan::WriteInPlace => self.write_in_place(permit)?,
+            Plan::WriteInPlace(staged) => self.write_in_place(permit, &staged)?,
         }
         Ok(backup)
     }
@@ -117,18 +125,18 @@ impl Replacement<'_> {
         match staged.rename(self.target) {
             Ok(()) => self.attributes.set_flags(permit, self.target),
             Err(error) if !is_denied(&error) => Err(error.into()),
-            Err(_) if self.scratch.is_some() => self.write_in_place(permit),
+            Err(_) if self.scratch.is_some() => self.write_in_place(permit, &staged),
             Err(error) => {
                 Err(error).context("cannot replace it atomically, and unsafe_writes is off")
             }
         }
     }
 
-    fn write_in_place(&self, permit: &Permit) -> Result<()> {
+    fn write_in_place(&self, permit: &Permit, staged: &Staged) -> Result<()> {
         let mut file = fs::File::options().write(true).open(self.target)?;
         self.attributes.apply(permit, self.target)?;
-        file.write_all(self.content)?;
-        file.set_len(self.content.len() as u64)?;
+        let length = io::copy(&mut staged.reader()?, &mut file)?;
+        file.set_len(length)?;
         file.sync_all()?;
         Ok(())
     }
@@ -143,7 +151,7 @@ impl Replacement<'_> {
         let backup = PathBuf::from(name);
 
         let attributes = Attributes::of(metadata);
-        let mut copy = Staged::beside(permit, &backup, &attributes)?;
+        let copy = Staged::beside(permit, &backup, &attributes)?;
         copy.fill(fs::File::open(self.target)?)?;
         copy.finish(&attributes, Some(self.target))?;
         copy.sync()?;

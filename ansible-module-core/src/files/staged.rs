@@ -2,7 +2,7 @@
 
 use std::ffi::CStr;
 use std::fs;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
@@ -28,6 +28,7 @@ impl Staged {
         let as_created = attributes.mode.is_none() && !attributes.has_owner_or_group();
         let path = temporary_beside(target);
         let file = fs::File::options()
+            .read(true)
             .write(true)
             .create_new(true)
             .mode(if as_created { 0o666 } else { 0o200 })
@@ -39,9 +40,20 @@ impl Staged {
         &self.path
     }
 
-    pub fn fill(&mut self, mut content: impl Read) -> io::Result<()> {
-        io::copy(&mut content, &mut self.file)?;
+    pub fn fill(&self, mut content: impl Read) -> io::Result<()> {
+        io::copy(&mut content, &mut self.writer())?;
         Ok(())
+    }
+
+    pub fn writer(&self) -> impl Write {
+        &self.file
+    }
+
+    /// The content from its start, whatever the permissions are by now.
+    pub fn reader(&self) -> io::Result<impl Read> {
+        let mut file = &self.file;
+        file.rewind()?;
+        Ok(file)
     }
 
     /// Sets the attributes, with the extended ones of the `original`.
@@ -87,7 +99,7 @@ impl Staged {
         Ok(())
     }
 
-    pub fn rename(self, target: &Path) -> io::Result<()> {
+    pub fn rename(&self, target: &Path) -> io::Result<()> {
         fs::rename(&self.path, target)?;
         // The change is made by now, and not every directory can be opened or synced.
         let _ = fs::File::open(parent(target)).and_then(|directory| directory.sync_all());
