@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use ureq::http::{Method, Uri};
 
-use super::{Client, Response, UrlOptions, percent_encode};
+use super::{Client, Response, UrlOptions, link, percent_encode};
 use crate::{Error, ErrorContext, Result};
 
 const MAX_ATTEMPTS: u32 = 3;
@@ -20,6 +20,7 @@ pub struct Exchange<'a> {
     pub headers: Vec<(String, String)>,
     pub body: Result<Option<Vec<u8>>>,
     pub allowed: Vec<u16>,
+    pub at_origin: bool,
 }
 
 /// The request as it goes to one address.
@@ -35,6 +36,31 @@ pub struct Hop {
 
 impl Exchange<'_> {
     pub fn complete(self, is_safe: bool) -> Result<Response> {
+        Ok(self.run(is_safe)?.0)
+    }
+
+    /// The response, and the request for the page after it.
+    pub fn page(self) -> Result<(Response, Option<Result<Self>>)> {
+        let (client, allowed) = (self.client, self.allowed.clone());
+        let (response, mut hop) = self.run(true)?;
+        let links = response.0.headers().get_all("link").iter();
+        let target = links.flat_map(|value| value.to_str()).find_map(link::next);
+        let next = target.map(|target| {
+            hop.redirect(307, &escaped(target.as_bytes()))?;
+            Ok(Self {
+                client,
+                method: hop.method,
+                url: hop.uri.to_string(),
+                headers: hop.headers,
+                body: Ok(hop.body),
+                allowed,
+                at_origin: hop.at_origin,
+            })
+        });
+        Ok((response, next))
+    }
+
+    fn run(self, is_safe: bool) -> Result<(Response, Hop)> {
         let Self {
             client,
             method,
@@ -42,20 +68,21 @@ impl Exchange<'_> {
             headers,
             body,
             allowed,
+            at_origin,
         } = self;
         let doing = format!("{method} {url}");
         let exchange = || {
-            let hop = Hop {
+            let mut hop = Hop {
                 method,
                 uri: parse(&url)?,
                 headers,
                 body: body?,
-                at_origin: true,
+                at_origin,
                 is_safe,
             };
-            let response = follow(client, hop, &allowed)?;
+            let response = follow(client, &mut hop, &allowed)?;
             if response.0.status().is_success() || allowed.contains(&response.status()) {
-                return Ok(response);
+                return Ok((response, hop));
             }
             Err(response.error(format!("the server answered {}", response.0.status())))
         };
@@ -85,13 +112,18 @@ fn basic_credentials(options: &UrlOptions) -> Option<(String, String)> {
     Some(("Authorization".to_owned(), format!("Basic {encoded}")))
 }
 
-fn follow(client: &Client, mut hop: Hop, allowed: &[u16]) -> Result<Response> {
+fn follow(client: &Client, hop: &mut Hop, allowed: &[u16]) -> Result<Response> {
     let mut credentials = basic_credentials(&client.options);
+    let is_authorization =
+        |(name, _): &(String, String)| name.eq_ignore_ascii_case("authorization");
+    if !hop.at_origin || hop.headers.iter().any(is_authorization) {
+        credentials = None;
+    }
     if client.options.force_basic_auth {
         hop.headers.extend(credentials.take());
     }
     for _ in 0..=MAX_REDIRECTS {
-        let response = with_retries(client, &hop, allowed)?;
+        let response = with_retries(client, hop, allowed)?;
         let mut challenges = response
             .0
             .headers()

@@ -15,7 +15,9 @@
 //! ```
 
 mod exchange;
+mod link;
 mod options;
+mod pages;
 mod proxy;
 mod request;
 mod response;
@@ -23,10 +25,13 @@ mod tls;
 mod transport;
 
 pub use options::UrlOptions;
+pub use pages::Pages;
 pub use request::{Reads, Request, Writes};
 pub use response::Response;
 
 use crate::Result;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use transport::Transport;
 use ureq::http::Method;
 
@@ -40,15 +45,18 @@ pub struct Client {
     transport: Transport,
     options: UrlOptions,
     headers: Vec<(String, String)>,
+    base_url: Option<String>,
 }
 
 impl Client {
     /// A client that trusts the host's certificate store, unless the options name another.
     pub fn new(options: &UrlOptions) -> Result<Self> {
+        options.check()?;
         Ok(Self {
             transport: Transport::new(options)?,
             options: options.clone(),
             headers: Vec::new(),
+            base_url: None,
         })
     }
 
@@ -63,6 +71,36 @@ impl Client {
     #[must_use]
     pub fn bearer(self, token: &str) -> Self {
         self.header("Authorization", &format!("Bearer {token}"))
+    }
+
+    /// Sends a user and password with every request, without waiting for the server to ask.
+    #[must_use]
+    pub fn basic(self, user: &str, password: &str) -> Self {
+        let encoded = STANDARD.encode(format!("{user}:{password}"));
+        self.header("Authorization", &format!("Basic {encoded}"))
+    }
+
+    /// Appends each request's address to this one's whole path, unless it is an absolute URL.
+    #[must_use]
+    pub fn base_url(mut self, url: &str) -> Self {
+        self.base_url = Some(url.into());
+        self
+    }
+
+    fn address(&self, url: &str) -> String {
+        let is_absolute = url
+            .split_once("://")
+            .is_some_and(|(scheme, _)| !scheme.contains(['/', '?', '#']));
+        match &self.base_url {
+            Some(base) if !is_absolute => {
+                format!(
+                    "{}/{}",
+                    base.trim_end_matches('/'),
+                    url.trim_start_matches('/')
+                )
+            }
+            _ => url.into(),
+        }
     }
 
     /// A `GET` request.

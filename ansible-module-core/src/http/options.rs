@@ -1,6 +1,6 @@
 //! The options of a module that fetches URLs.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use ansible_module_derive::ModuleArgs;
 
@@ -44,13 +44,118 @@ const DEFAULT_TIMEOUT: u32 = 30;
 const DEFAULT_AGENT: &str = "ansible-httpget";
 
 impl UrlOptions {
-    fn check(&self) -> Result<()> {
+    /// The option `validate_certs`.
+    pub fn validate_certs(&self) -> bool {
+        self.validate_certs
+    }
+
+    /// Sets the option `validate_certs`.
+    pub fn set_validate_certs(&mut self, validate_certs: bool) {
+        self.validate_certs = validate_certs;
+    }
+
+    /// The option `ca_path`.
+    pub fn ca_path(&self) -> Option<&Path> {
+        given(self.ca_path.as_deref())
+    }
+
+    /// Sets the option `ca_path`.
+    pub fn set_ca_path(&mut self, path: Option<PathBuf>) {
+        self.ca_path = path;
+    }
+
+    /// The option `client_cert`.
+    pub fn client_cert(&self) -> Option<&Path> {
+        given(self.client_cert.as_deref())
+    }
+
+    /// Sets the option `client_cert`.
+    pub fn set_client_cert(&mut self, path: Option<PathBuf>) {
+        self.client_cert = path;
+    }
+
+    /// The option `client_key`.
+    pub fn client_key(&self) -> Option<&Path> {
+        given(self.client_key.as_deref())
+    }
+
+    /// Sets the option `client_key`.
+    pub fn set_client_key(&mut self, path: Option<PathBuf>) {
+        self.client_key = path;
+    }
+
+    /// The option `url_username`.
+    pub fn url_username(&self) -> Option<&str> {
+        self.url_username.as_deref().filter(|user| !user.is_empty())
+    }
+
+    /// Sets the option `url_username`.
+    pub fn set_url_username(&mut self, user: Option<String>) {
+        self.url_username = user;
+    }
+
+    /// The option `url_password`.
+    pub fn url_password(&self) -> Option<&Secret<String>> {
+        self.url_password.as_ref()
+    }
+
+    /// Sets the option `url_password`.
+    pub fn set_url_password(&mut self, password: Option<Secret<String>>) {
+        self.url_password = password;
+    }
+
+    /// The option `force_basic_auth`.
+    pub fn force_basic_auth(&self) -> bool {
+        self.force_basic_auth
+    }
+
+    /// Sets the option `force_basic_auth`.
+    pub fn set_force_basic_auth(&mut self, force_basic_auth: bool) {
+        self.force_basic_auth = force_basic_auth;
+    }
+
+    /// The option `use_proxy`.
+    pub fn use_proxy(&self) -> bool {
+        self.use_proxy
+    }
+
+    /// Sets the option `use_proxy`.
+    pub fn set_use_proxy(&mut self, use_proxy: bool) {
+        self.use_proxy = use_proxy;
+    }
+
+    /// The option `timeout`.
+    pub fn timeout(&self) -> u32 {
+        self.timeout
+    }
+
+    /// Sets the option `timeout`.
+    pub fn set_timeout(&mut self, seconds: u32) {
+        self.timeout = seconds;
+    }
+
+    /// The option `http_agent`.
+    pub fn http_agent(&self) -> &str {
+        &self.http_agent
+    }
+
+    /// Sets the option `http_agent`.
+    pub fn set_http_agent(&mut self, agent: impl Into<String>) {
+        self.http_agent = agent.into();
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
         if self.timeout == 0 {
             Err(Error::msg("timeout must be at least 1"))
         } else {
             Ok(())
         }
     }
+}
+
+/// A template often gives the empty string for "not set".
+fn given(path: Option<&Path>) -> Option<&Path> {
+    path.filter(|path| !path.as_os_str().is_empty())
 }
 
 /// The options of a task that sets none of them.

@@ -6,7 +6,7 @@ use serde::Serialize;
 use ureq::http::Method;
 
 use super::exchange::Exchange;
-use super::{Client, Response, encode};
+use super::{Client, Pages, Response, encode};
 use crate::Result;
 use crate::task::Permit;
 
@@ -31,10 +31,11 @@ impl<'a, Effect> Request<'a, Effect> {
         let exchange = Exchange {
             client,
             method,
-            url: url.into(),
+            url: client.address(url),
             headers,
             body: Ok(None),
             allowed: Vec::new(),
+            at_origin: true,
         };
         Self {
             exchange,
@@ -101,7 +102,15 @@ impl<'a> Request<'a, Writes> {
     }
 }
 
-impl Request<'_, Reads> {
+impl<'a> Request<'a, Reads> {
+    /// Sends the request, and then one for each `Link: <..>; rel="next"` that the server answers with.
+    ///
+    /// A page at another scheme, host or port gets no credentials, as after a redirect. A link back to an
+    /// earlier page is an error.
+    pub fn pages(self) -> Pages<'a> {
+        Pages::new(self.exchange)
+    }
+
     /// Sends the request, in a dry run too.
     pub fn send(self) -> Result<Response> {
         self.exchange.complete(true)
