@@ -84,8 +84,8 @@ fn is_unfinished<T>() -> bool {
 
     // This is also what `async` blocks and functions give.
     let is_closure = name.ends_with("{{closure}}");
-    let is_future = path.contains("::future::")
-        || name.starts_with("core::pin::Pin<") && name.contains("Future");
+    let is_pinned = name.starts_with("core::pin::Pin<");
+    let is_future = path.contains("::future::") || is_pinned;
     let is_builder = path.starts_with("ansible_module_core::") && BUILDERS.contains(&short_name);
     is_closure || is_future || is_builder
 }
