@@ -76,6 +76,7 @@ pub mod command;
 pub mod files;
 #[cfg(feature = "http")]
 pub mod http;
+pub mod resource;
 
 mod plugin;
 

@@ -37,7 +37,7 @@ pub fn module_args(input: TokenStream) -> TokenStream {
 }
 
 /// Use it through `ansible-module-core`.
-#[proc_macro_derive(Choices, attributes(choice))]
+#[proc_macro_derive(Choices, attributes(choice, arg))]
 pub fn choices(input: TokenStream) -> TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
     let errors = Errors::default();
@@ -59,6 +59,25 @@ pub fn module_output(input: TokenStream) -> TokenStream {
     let output = OutputStruct::read(&input, &errors);
     check::output(&output, &errors);
     errors.after(emit::output::impls(&output))
+}
+
+/// Use it through `ansible-module-core`.
+#[proc_macro_derive(Properties, attributes(property))]
+pub fn properties(input: TokenStream) -> TokenStream {
+    let input = parse_macro_input!(input as DeriveInput);
+    // `ModuleArgs` reads the same item, and reports what is wrong with its attributes.
+    let reported = Errors::default();
+    let args = ArgsStruct::read(&input, &reported);
+    if reported.any() {
+        return emit::properties::impls(&input, None).into();
+    }
+
+    let errors = Errors::default();
+    if let Some(args) = &args {
+        check::properties(args, &errors);
+    }
+    let valid = if errors.any() { None } else { args.as_ref() };
+    errors.after(emit::properties::impls(&input, valid))
 }
 
 /// Use it through `ansible-module-core`.

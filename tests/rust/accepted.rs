@@ -52,3 +52,10 @@ fn debug_shows_no_secret() {
     let text = debug_text(json!({"token": "correct-horse"}));
     assert_eq!(text, "Show { limits: {}, token: Some(Secret(********)) }");
 }
+
+#[test]
+fn an_unquoted_boolean_for_a_string_draws_a_warning() {
+    let result = Task::<Show>::new(json!({"token": false})).run();
+    let warning = "Option token takes a string but was given a boolean, which loses its spelling";
+    assert!(result.warnings()[0].starts_with(warning), "{result}");
+}

@@ -23,6 +23,7 @@ const CORE: Rows = &[
     &["command"],
     &["files"],
     &["http"],
+    &["resource"],
     &["plugin"],
     &["executable"],
     &["testing", "__json"],

@@ -1,9 +1,9 @@
 //! What the macros write down about a struct of options.
 
-use super::{Kind, Literal, TypeDecl, same};
+use super::{Kind, Literal, PropertyDecl, TypeDecl, same};
 use crate::Value;
 
-/// A struct that derives `ModuleArgs`.
+/// A struct or enum that derives `ModuleArgs`, or the fields of one variant of a `Choices` enum.
 pub struct StructDecl {
     /// The plugin's short name. A struct of suboptions or of shared options has none.
     pub name: Option<&'static str>,
@@ -11,6 +11,8 @@ pub struct StructDecl {
     pub doc: &'static str,
     /// Its fields, in order.
     pub fields: &'static [FieldDecl],
+    /// Whether it is an enum: a task gives one of the `fields`, which are all optional.
+    pub is_one_of: bool,
     /// The rules between its options.
     pub constraints: &'static [ConstraintDecl],
     /// The options that the docs name in `O(..)` markup, where only an enclosing struct can resolve them.
@@ -35,6 +37,7 @@ impl StructDecl {
         name: None,
         doc: "",
         fields: &[],
+        is_one_of: false,
         constraints: &[],
         mentions: &[],
         check_mode: false,
@@ -62,18 +65,38 @@ impl StructDecl {
         None
     }
 
-    /// The option with this name or alias, looking into flattened structs.
+    /// The option with this name or alias, looking into flattened structs and variants.
     pub(crate) const fn option(&self, name: &str) -> Option<&FieldDecl> {
         each!(field in self.fields => {
-            if let Some(inner) = field.flattened() {
-                if let Some(found) = inner.option(name) {
-                    return Some(found);
-                }
-            } else if field.answers_to(name) {
-                return Some(field);
+            if let Some(found) = field.option(name) {
+                return Some(found);
             }
         });
         None
+    }
+
+    /// The names of its options and suboptions.
+    pub(crate) fn option_names(&self) -> Vec<&'static str> {
+        let mut names = Vec::new();
+        for field in self.flat_fields() {
+            names.push(field.name);
+            if let Some(inner) = field.ty.innermost().options {
+                names.extend(inner.option_names());
+            }
+        }
+        names
+    }
+
+    /// Its fields, with those of a flattened struct in that struct's place.
+    pub(crate) fn flat_fields(&self) -> Vec<&'static FieldDecl> {
+        let mut fields = Vec::new();
+        for field in self.fields {
+            match field.flattened() {
+                Some(inner) => fields.extend(inner.flat_fields()),
+                None => fields.push(field),
+            }
+        }
+        fields
     }
 }
 
@@ -114,6 +137,10 @@ pub struct FieldDecl {
     pub version_added: Option<&'static str>,
     /// Data for other tools.
     pub context: Option<Literal>,
+    /// The text of its `#[arg(..)]` settings, to compare two variants' declarations of one option.
+    pub settings_text: &'static str,
+    /// What `#[property(..)]` says.
+    pub property: PropertyDecl,
 }
 
 impl FieldDecl {
@@ -136,6 +163,8 @@ impl FieldDecl {
         removal: None,
         version_added: None,
         context: None,
+        settings_text: "",
+        property: PropertyDecl::PLAIN,
     };
 
     pub(crate) const fn is_required(&self) -> bool {
@@ -154,6 +183,27 @@ impl FieldDecl {
             }
         });
         same(self.name, name)
+    }
+
+    /// The option with this name or alias, among all that this field declares.
+    pub(crate) const fn option(&self, name: &str) -> Option<&Self> {
+        if let Some(inner) = self.flattened() {
+            return inner.option(name);
+        }
+        if self.answers_to(name) {
+            return Some(self);
+        }
+        each!(choice in self.ty.choices => {
+            if let Some(variant) = choice.options && let Some(found) = variant.option(name) {
+                return Some(found);
+            }
+        });
+        None
+    }
+
+    /// The fields of each of its type's variants that has any.
+    pub(crate) fn variants(&self) -> impl Iterator<Item = &'static StructDecl> {
+        self.ty.choices.iter().filter_map(|choice| choice.options)
     }
 
     /// The struct whose options a flattened field stands for.

@@ -1,7 +1,7 @@
 //! The keys of a result that mean something to Ansible.
 
-use super::const_text::{same, starts_with};
-use super::{CheckResult, Kind, ReturnField};
+use super::Kind;
+use super::const_text::starts_with;
 
 /// For a key of a result that Ansible acts on, what an author should do instead of returning it.
 pub const fn reserved_key(name: &str) -> Option<&'static str> {
@@ -12,7 +12,7 @@ pub const fn reserved_key(name: &str) -> Option<&'static str> {
         b"diff" => Some("call `ctx.converge`, which records it"),
         b"warnings" => Some("call `ctx.warn`"),
         b"deprecations" => Some("call `ctx.deprecate`"),
-        b"ansible_facts" => Some("call `ctx.set_fact`"),
+        b"ansible_facts" => Some("mark a field `#[output(facts)]`, or call `ctx.set_fact`"),
         b"skipped" | b"unreachable" | b"invocation" | b"results" | b"finished" | b"add_host"
         | b"add_group" | b"ansible_job_id" | b"ansible_stats" | b"ansible_parsed"
         | b"module_stdout" | b"module_stderr" => Some("choose another name"),
@@ -29,28 +29,4 @@ pub const fn expected_type(name: &str) -> Option<(Kind, &'static str)> {
         b"stdout_lines" | b"stderr_lines" => Some((Kind::List, "Vec<String>")),
         _ => None,
     }
-}
-
-/// A field at the top of a result must not have a name that Ansible acts on.
-pub const fn check_result_name(name: &str) -> CheckResult {
-    let Some(instead) = reserved_key(name) else {
-        return CheckResult::OK;
-    };
-    CheckResult::error(&["Ansible reserves `", name, "` in a result; ", instead])
-        .and(&[" (a struct that only stands inside another can be marked `#[output(nested)]`)"])
-}
-
-/// A field at the top of a result that Ansible reads must have the type that it expects.
-pub const fn check_result_type(field: &ReturnField) -> CheckResult {
-    let Some((kind, rust_type)) = expected_type(field.name) else {
-        return CheckResult::OK;
-    };
-    if same(kind.name(), field.ty.kind.name()) {
-        return CheckResult::OK;
-    }
-    CheckResult::error(&["Ansible reads `", field.name, "` itself; "]).and(&[
-        "give it the type `",
-        rust_type,
-        "` or another name",
-    ])
 }

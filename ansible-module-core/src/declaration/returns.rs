@@ -1,6 +1,6 @@
 //! What the macros write down about the values that a plugin returns.
 
-use super::{Kind, Literal};
+use super::{Kind, Literal, StructDecl, same};
 
 /// The type of a returned value.
 #[derive(Clone, Copy)]
@@ -13,6 +13,8 @@ pub struct ReturnDecl {
     pub item: Option<&'static ReturnDecl>,
     /// The fields of a struct.
     pub fields: &'static [ReturnField],
+    /// For a struct that derives `Properties`, its options. It returns those that are no secret.
+    pub properties: Option<&'static StructDecl>,
 }
 
 /// A field of a struct that derives `ModuleOutput`.
@@ -26,12 +28,27 @@ pub struct ReturnField {
     pub mentions: &'static [&'static str],
     /// Its type.
     pub ty: ReturnDecl,
+    /// Where its value goes.
+    pub placement: Placement,
+    /// Whether a `None` is left out, and not returned as null.
+    pub omit_none: bool,
     /// When it is returned, if the author says.
     pub returned: Option<&'static str>,
     /// A value for the documentation.
     pub sample: Option<Literal>,
     /// The version of the collection that brought it.
     pub version_added: Option<&'static str>,
+}
+
+/// Where a field's value goes in the result.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Placement {
+    /// Under the field's name.
+    Named,
+    /// Its own keys stand among the struct's.
+    Flattened,
+    /// Under `ansible_facts`.
+    Facts,
 }
 
 impl ReturnDecl {
@@ -42,6 +59,7 @@ impl ReturnDecl {
             optional: false,
             item: None,
             fields: &[],
+            properties: None,
         }
     }
 
@@ -61,16 +79,53 @@ impl ReturnDecl {
         }
     }
 
+    /// A struct that derives `Properties`.
+    pub const fn of_properties(declared: &'static StructDecl) -> Self {
+        Self {
+            properties: Some(declared),
+            ..Self::of(Kind::Dict)
+        }
+    }
+
+    /// Whether a struct has a field that is returned under this key, as opposed to a free-form key.
+    pub(crate) const fn declares(&self, key: &str) -> bool {
+        each!(field in self.fields => {
+            if field.declares(key) {
+                return true;
+            }
+        });
+        if let Some(properties) = self.properties
+            && let Some(option) = properties.option(key)
+        {
+            return same(option.name, key) && !option.is_secret();
+        }
+        false
+    }
+
     /// The declared field names at every depth. They come from the source, so they are never secret.
     pub(crate) fn field_names(&self) -> Vec<&'static str> {
         let mut names = Vec::new();
         for field in self.fields {
-            names.push(field.name);
+            if field.placement != Placement::Flattened {
+                names.push(field.name);
+            }
             names.extend(field.ty.field_names());
         }
         if let Some(item) = self.item {
             names.extend(item.field_names());
         }
+        if let Some(properties) = self.properties {
+            names.extend(properties.option_names());
+        }
         names
+    }
+}
+
+impl ReturnField {
+    pub(crate) const fn declares(&self, key: &str) -> bool {
+        match self.placement {
+            Placement::Named | Placement::Facts => same(self.name, key),
+            Placement::Flattened => self.ty.declares(key),
+        }
     }
 }

@@ -51,6 +51,11 @@ impl<'a> Suggestion<'a> {
                 Some(inner) => self.consider_options(inner),
                 None => self.consider(field.name),
             }
+            each!(choice in field.ty.choices => {
+                if let Some(variant) = choice.options {
+                    self.consider_options(variant);
+                }
+            });
         });
     }
 }

@@ -11,6 +11,10 @@ pub struct TypeDecl {
     pub optional: bool,
     /// Whether it is a `Secret`.
     pub secret: bool,
+    /// Whether it is a list whose order means nothing.
+    pub is_set: bool,
+    /// Whether it takes the empty string, for "no value".
+    pub clearable: bool,
     /// The type of a list's elements or of a typed mapping's values.
     pub item: Option<&'static TypeDecl>,
     /// The allowed values, or none if any will do.
@@ -30,6 +34,8 @@ impl TypeDecl {
             kind,
             optional: false,
             secret: false,
+            is_set: false,
+            clearable: false,
             item: None,
             choices: &[],
             options: None,
@@ -62,6 +68,16 @@ impl TypeDecl {
         }
     }
 
+    /// Whether it is a `Choices` enum that has a variant with fields.
+    pub(crate) const fn has_variant_options(&self) -> bool {
+        each!(choice in self.choices => {
+            if choice.options.is_some() {
+                return true;
+            }
+        });
+        false
+    }
+
     /// Whether it is a `Secret`, or a list or mapping of them.
     pub(crate) const fn holds_secret(&self) -> bool {
         match self.item {
@@ -79,6 +95,8 @@ pub struct ChoiceDecl {
     pub doc: &'static str,
     /// The options that the doc comment names in `O(..)` markup.
     pub mentions: &'static [&'static str],
+    /// The variant's fields, which are options beside the one that has this choice.
+    pub options: Option<&'static StructDecl>,
 }
 
 /// What the controller does with the file that an option names.
@@ -92,7 +110,7 @@ pub enum Content {
 
 impl Content {
     /// The launcher's word for it.
-    pub(crate) fn name(self) -> &'static str {
+    pub(crate) const fn name(self) -> &'static str {
         match self {
             Self::File => "file",
             Self::Template => "template",

@@ -121,7 +121,7 @@ fn split_assignment(text: &str) -> (&str, &str) {
     text.split_at(text.find('=').unwrap_or(text.len()))
 }
 
-fn with_escapes(text: &str) -> String {
+pub fn with_escapes(text: &str) -> String {
     text.replace('\\', "\\\\").replace(')', "\\)")
 }
 

@@ -3,7 +3,7 @@
 use super::markup;
 use super::scope::{Scope, path_part};
 use crate::declaration::{Content, Kind};
-use crate::spec::{OptionSpec, Removal};
+use crate::spec::{EnumRole, OptionSpec, Removal};
 use crate::value::python;
 use crate::{Dict, Value};
 
@@ -23,6 +23,12 @@ pub fn options(scope: Scope<'_>, configurable: bool) -> Dict {
 fn option_entry(option: &OptionSpec, scope: Scope<'_>, configurable: bool) -> Dict {
     let mut description = markup::paragraphs(&option.doc, scope);
     description.extend(choice_paragraphs(option, scope));
+    description.extend(
+        option
+            .enum_roles
+            .iter()
+            .map(|role| role_remark(role, scope.prefix)),
+    );
     description.extend(remarks(option, configurable));
 
     let mut entry = Dict::new()
@@ -118,6 +124,28 @@ fn choice_paragraphs(option: &OptionSpec, scope: Scope<'_>) -> Vec<String> {
     paragraphs
 }
 
+/// `prefix` leads to the level of the options that the sentence names.
+fn role_remark(role: &EnumRole, prefix: &str) -> String {
+    match role {
+        EnumRole::InVariant {
+            condition,
+            is_needed,
+        } => {
+            let verb = if *is_needed { "Required" } else { "Used" };
+            let value = markup::with_escapes(&python::to_text(&condition.value));
+            format!("{verb} with O({prefix}{}={value}).", condition.key)
+        }
+        EnumRole::OneOf { names, is_needed } => {
+            let quantity = if *is_needed { "exactly" } else { "at most" };
+            let names: Vec<String> = names
+                .iter()
+                .map(|name| format!("O({prefix}{name})"))
+                .collect();
+            format!("Give {quantity} one of {}.", names.join(", "))
+        }
+    }
+}
+
 /// Sentences for what the schema has no key for.
 fn remarks(option: &OptionSpec, configurable: bool) -> Vec<String> {
     let mut remarks = Vec::new();
@@ -139,6 +167,9 @@ fn remarks(option: &OptionSpec, configurable: bool) -> Vec<String> {
         remarks.push(format!(
             "If it is not given, the environment variable {names} is used."
         ));
+    }
+    if option.clearable {
+        remarks.push("The empty string clears the value.".into());
     }
     if option.is_secret() {
         remarks.push("The value is secret, and is masked in output and logs.".into());

@@ -31,7 +31,7 @@ pub fn sections(plugin: &PluginDecl, package: &Package) -> Dict {
         PluginKind::Module | PluginKind::Action => {
             doc.insert("attributes", attributes(plugin, &spec));
             doc.insert_some("options", options);
-            returns::fields(plugin.returns.fields, scope)
+            returns::fields(&plugin.returns, scope)
         }
         PluginKind::Filter | PluginKind::Test => {
             doc.insert_some("positional", positional(&spec));

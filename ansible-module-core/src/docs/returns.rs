@@ -2,26 +2,57 @@
 
 use super::markup;
 use super::scope::Scope;
-use crate::declaration::{Kind, Literal, ReturnDecl, ReturnField};
+use crate::declaration::{Kind, Literal, Placement, ReturnDecl, ReturnField, StructDecl};
 use crate::{Dict, Value};
 
-/// An entry for each field, by name.
-pub fn fields(fields: &[ReturnField], scope: Scope<'_>) -> Dict {
-    let mut entries = Dict::new();
-    for field in fields {
-        let description = markup::paragraphs(field.doc, scope);
-        let returned = match field.returned {
-            Some(when) => when,
-            None if field.ty.optional => "success, and may be null",
-            None => "success",
-        };
-        let mut entry = entry(description.into(), &field.ty, scope);
-        entry.insert("returned", returned);
-        entry.insert_some("sample", field.sample.map(Literal::to_value));
-        entry.insert_some("version_added", field.version_added);
-        entries.insert(field.name, entry);
+/// An entry for each key that a struct returns.
+pub fn fields(ty: &ReturnDecl, scope: Scope<'_>) -> Dict {
+    let mut entries = match ty.properties {
+        Some(declared) => properties(declared, scope),
+        None => Dict::new(),
+    };
+    for field in ty.fields {
+        if field.placement == Placement::Flattened {
+            entries.extend(fields(&field.ty, scope));
+        } else {
+            entries.insert(field.name, field_entry(field, scope));
+        }
+    }
+    if ty.optional {
+        for (_, entry) in entries.iter_mut() {
+            mark_as_conditional(entry);
+        }
     }
     entries
+}
+
+/// For a key of a struct that may be `None` as a whole.
+fn mark_as_conditional(entry: &mut Value) {
+    if let Value::Dict(entry) = entry
+        && entry["returned"]
+            .as_str()
+            .is_some_and(|when| when.starts_with("success"))
+    {
+        entry.insert("returned", WITH_A_VALUE);
+    }
+}
+
+const WITH_A_VALUE: &str = "success, when there is a value";
+const MAYBE_NULL: &str = "success, and may be null";
+
+fn field_entry(field: &ReturnField, scope: Scope<'_>) -> Dict {
+    let returned = match field.returned {
+        Some(when) => when,
+        None if field.omit_none => WITH_A_VALUE,
+        None if field.ty.optional => MAYBE_NULL,
+        None => "success",
+    };
+    let description = markup::paragraphs(field.doc, scope);
+    let mut entry = entry(description.into(), &field.ty, scope);
+    entry.insert("returned", returned);
+    entry.insert_some("sample", field.sample.map(Literal::to_value));
+    entry.insert_some("version_added", field.version_added);
+    entry
 }
 
 /// The entry for a value of this type.
@@ -29,13 +60,51 @@ pub fn entry(description: Value, ty: &ReturnDecl, scope: Scope<'_>) -> Dict {
     let mut entry = Dict::new()
         .with("description", description)
         .with("type", ty.kind.name());
-    let mut contained = ty.fields;
+    let mut container = *ty;
     if ty.kind == Kind::List
         && let Some(element) = ty.item
     {
         entry.insert("elements", element.kind.name());
-        contained = element.fields;
+        container = *element;
     }
-    entry.insert_some("contains", fields(contained, scope));
+    // What is inside is there whenever the value itself is.
+    container.optional = false;
+    entry.insert_some("contains", fields(&container, scope));
     entry
+}
+
+/// A resource's properties, described by the doc comments of their options.
+fn properties(declared: &StructDecl, scope: Scope<'_>) -> Dict {
+    let mut entries = Dict::new();
+    for field in declared.flat_fields() {
+        if field.is_secret() {
+            continue;
+        }
+        let mut entry = Dict::new()
+            .with("description", markup::paragraphs(field.doc, scope))
+            .with("type", returned_type(field.ty.kind));
+        let mut container = &field.ty;
+        if field.ty.kind == Kind::List
+            && let Some(element) = field.ty.item
+        {
+            entry.insert("elements", returned_type(element.kind));
+            container = element;
+        }
+        if let Some(inner) = container.options {
+            entry.insert_some("contains", properties(inner, scope));
+        }
+        entry.insert("returned", MAYBE_NULL);
+        entry.insert_some("version_added", field.version_added);
+        entries.insert(field.name, entry);
+    }
+    entries
+}
+
+/// `RETURN` knows fewer types than options do.
+fn returned_type(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Path | Kind::Json | Kind::JsonArg => Kind::Str.name(),
+        Kind::Bytes | Kind::Bits => Kind::Int.name(),
+        other => other.name(),
+    }
 }

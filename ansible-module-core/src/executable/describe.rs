@@ -126,6 +126,7 @@ fn problems(plugin: &PluginDecl, spec: &Spec) -> Vec<String> {
 fn invalid_defaults(declared: &StructDecl) -> Vec<String> {
     let mut problems = Vec::new();
     for field in declared.fields {
+        problems.extend(field.variants().flat_map(invalid_defaults));
         if let Some(inner) = field.ty.innermost().options {
             problems.extend(invalid_defaults(inner));
         } else if field.default.is_some()

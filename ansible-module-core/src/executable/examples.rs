@@ -47,6 +47,11 @@ fn arguments_error(plugin: &Plugin, params: Dict) -> Option<String> {
 /// Converts each option whose value is known to its Rust type.
 fn first_option_error(declared: &StructDecl, params: &Value) -> Option<String> {
     declared.fields.iter().find_map(|field| {
+        if field.ty.has_variant_options() {
+            return field
+                .variants()
+                .find_map(|variant| first_option_error(variant, params));
+        }
         let value = if field.flatten {
             params
         } else {

@@ -1,7 +1,7 @@
 //! The plugins that `main!` lists.
 
 use crate::Result;
-use crate::declaration::checks::mentions;
+use crate::declaration::checks::{mentions, top_level_output};
 use crate::declaration::{CheckResult, Package, PluginDecl, same};
 use crate::plugin::{Plugin, Run, RunModule};
 use crate::sys::stdio::Diverted;
@@ -86,6 +86,10 @@ const fn check_plugin(plugin: &PluginDecl, type_name: &str, all: &[Plugin]) -> C
             name,
             "`; rename one",
         ]);
+    }
+    // A struct that derives `ModuleOutput` has checked its own keys.
+    if plugin.kind.is_task() && plugin.returns.properties.is_some() {
+        return_if_error!(top_level_output(&plugin.returns));
     }
     let markup = mentions::returned_mentions(plugin.declared, &plugin.returns);
     if markup.is_error() {

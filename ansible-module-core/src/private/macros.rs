@@ -4,10 +4,10 @@ pub use serde::{Serialize, Serializer};
 pub use serde_json;
 
 pub use crate::declaration::checks::mentions;
-pub use crate::declaration::result_keys::{check_result_name, check_result_type};
+
 pub use crate::declaration::{
-    ChoiceDecl, ConstraintDecl, FieldDecl, Kind, Literal, RemovalDecl, ReturnDecl, ReturnField,
-    StructDecl, TypeDecl, checks, package, warnings,
+    ChoiceDecl, ConstraintDecl, FieldDecl, Kind, Literal, Placement, PropertyDecl, RemovalDecl,
+    ReturnDecl, ReturnField, StructDecl, TypeDecl, checks, package, warnings,
 };
 pub use crate::executable::main;
 pub use crate::executable::registry::{Registry, check_plugins};
@@ -19,8 +19,12 @@ pub use crate::plugin::{
     function::{Function, Returns, filter, returns, returns_boolean, test},
     lookup::lookup,
 };
-pub use crate::types::codec::{Codec, choose, codec, given_for, validate_with};
+pub use crate::resource::Properties;
+pub use crate::resource::properties::{compared_type, same_by, to_result};
+pub use crate::types::codec::{Codec, codec, given_for, validate_with};
 pub use crate::types::output::{OutputCodec, output_codec};
+pub use crate::types::output_fields::assemble;
+pub use crate::types::variants::{Variant, choose, no_variant, tagged};
 pub use crate::types::{
     ArgType, Choices, FileContents, Mismatch, ModuleArgs, ModuleOutput, OutputType, into_dict,
 };

@@ -71,6 +71,7 @@ fn read_level(level: &Value, options_key: &str) -> Result<Spec, String> {
     }
     for rule in level["required_if"].items() {
         spec.required_if.push(RequiredIf {
+            only_when: Vec::new(),
             key: python::to_text(&rule[0]),
             value: rule[1].clone(),
             needs: names(&rule[2]),

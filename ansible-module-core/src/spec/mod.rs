@@ -1,6 +1,7 @@
 //! One description of a module's options, which validation, masking and documentation all read.
 
 mod from_declaration;
+mod from_field;
 #[cfg(feature = "files")]
 mod from_python;
 mod to_python;
@@ -36,6 +37,36 @@ pub struct RequiredIf {
     pub needs: Vec<String>,
     /// Whether one of `needs` is enough.
     pub any: bool,
+    /// What else must hold for the rule to apply, for a rule inside a variant. Python cannot say this.
+    pub only_when: Vec<Condition>,
+}
+
+/// That an option has a certain value.
+#[derive(Clone, PartialEq)]
+pub struct Condition {
+    /// The option.
+    pub key: String,
+    /// Its value.
+    pub value: Value,
+}
+
+/// The part that an enum gives an option.
+#[derive(Clone, PartialEq)]
+pub enum EnumRole {
+    /// It is a field of the variant that the condition chooses.
+    InVariant {
+        /// The choice of that variant.
+        condition: Condition,
+        /// Whether the variant needs a value for it.
+        is_needed: bool,
+    },
+    /// It is one of several options that exclude each other.
+    OneOf {
+        /// All of those options.
+        names: Vec<String>,
+        /// Whether one of them must be given.
+        is_needed: bool,
+    },
 }
 
 /// One option.
@@ -79,6 +110,10 @@ pub struct OptionSpec {
     pub version_added: Option<String>,
     /// Data for other tools, which validation ignores.
     pub context: Option<Value>,
+    /// Whether its innermost value may be the empty string, whatever its type.
+    pub clearable: bool,
+    /// What it is to each enum that declares it.
+    pub enum_roles: Vec<EnumRole>,
 }
 
 impl Spec {
@@ -126,6 +161,19 @@ impl OptionSpec {
     /// Whether an environment variable or a function may give its value.
     pub fn has_fallback(&self) -> bool {
         !self.env.is_empty() || self.fallback.is_some()
+    }
+
+    /// Whether a null counts as left out, because a variant would need a value there.
+    pub(crate) fn ignores_null(&self) -> bool {
+        self.enum_roles.iter().any(|role| match role {
+            EnumRole::InVariant { is_needed, .. } => *is_needed,
+            EnumRole::OneOf { .. } => true,
+        })
+    }
+
+    /// Whether this innermost value asks for the option to be cleared.
+    pub(crate) fn is_cleared_by(&self, value: &Value) -> bool {
+        self.clearable && value.as_str() == Some("")
     }
 
     /// The type of its elements, if it is a list that declares one.

@@ -15,7 +15,12 @@ impl Spec {
         for option in &self.options {
             options.insert(&option.name, write_option(option));
         }
-        let required_if: Value = self.required_if.iter().map(write_required_if).collect();
+        let required_if: Value = self
+            .required_if
+            .iter()
+            .filter(|rule| rule.only_when.is_empty())
+            .map(write_required_if)
+            .collect();
         let required_by: Dict = self.required_by.iter().cloned().collect();
 
         let mut level = Dict::new().with(options_key, options);

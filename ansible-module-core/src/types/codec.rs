@@ -1,9 +1,8 @@
 //! What generated code calls to move values between validated arguments and a struct's fields.
 
 use super::fits::Fits;
-use super::{ArgType, FileContents, Mismatch};
-use crate::declaration::FieldDecl;
-use crate::value::python;
+use super::{ArgType, FileContents, Mismatch, variants};
+use crate::declaration::{FieldDecl, StructDecl};
 use crate::{Dict, Error, Value};
 
 /// The conversions of a field's type.
@@ -21,7 +20,12 @@ pub const fn codec<T: ArgType>() -> Codec<T> {
     Codec {
         typed: FieldDecl {
             ty: T::TYPE,
-            conversion_error: conversion_error::<T>,
+            conversion_error: if T::TYPE.has_variant_options() {
+                // The choice alone cannot be wrong, and the variant's fields are checked one by one.
+                |_| None
+            } else {
+                conversion_error::<T>
+            },
             ..FieldDecl::BLANK
         },
         from_arg: T::from_arg,
@@ -47,7 +51,8 @@ impl<T> Codec<T> {
     ) -> Result<T, Mismatch> {
         let value = take_value(field, params);
         (self.from_arg)(value, files).map_err(|mut mismatch| {
-            if !field.flatten {
+            // The options inside these stand beside the field, and not below it.
+            if !field.flatten && !field.ty.has_variant_options() {
                 mismatch = mismatch.inside(field.name);
             }
             if field.is_secret() {
@@ -61,6 +66,9 @@ impl<T> Codec<T> {
     pub fn put(&self, field: &FieldDecl, value: &T, params: &mut Dict) {
         match (self.to_arg)(value) {
             Value::Dict(inner) if field.flatten => params.extend(inner),
+            Value::Dict(chosen) if field.ty.has_variant_options() => {
+                variants::spread(field, chosen, params)
+            }
             Value::Null if field.ty.optional => {}
             value => {
                 params.insert(field.name, value);
@@ -84,37 +92,45 @@ pub fn given_for<S, T, V: Fits<T>>(_field: fn(&S) -> &T, value: V) -> Value {
     value.to_given()
 }
 
-/// The value of a plain field, or a mapping of all the options of a flattened one.
+/// The value of a plain field, or a mapping of all the options that it stands for.
 fn take_value(field: &FieldDecl, params: &mut Dict) -> Value {
-    let Some(inner) = field.flattened() else {
-        return match params.get_mut(field.name) {
-            Some(value) => std::mem::take(value),
-            None => Value::Null,
-        };
+    if let Some(inner) = field.flattened() {
+        let is_empty_enum = inner.is_one_of
+            && inner
+                .fields
+                .iter()
+                .all(|variant| params[variant.name].is_null());
+        if is_empty_enum && field.ty.optional {
+            return Value::Null;
+        }
+        return take_options(inner, params).into();
+    }
+    let value = match params.get_mut(field.name) {
+        Some(value) => std::mem::take(value),
+        None => Value::Null,
     };
+    match variants::fields_of(&field.ty, &value) {
+        Some(variant) => variants::tagged(&value, take_options(variant, params)),
+        None => value,
+    }
+}
+
+/// Moves the options of a flattened struct, or of a variant, into a mapping of their own.
+fn take_options(declared: &StructDecl, params: &mut Dict) -> Dict {
     let mut options = Dict::new();
-    for inner_field in inner.fields {
-        match take_value(inner_field, params) {
-            Value::Dict(nested) if inner_field.flatten => options.extend(nested),
-            value => {
-                options.insert(inner_field.name, value);
+    for field in declared.flat_fields() {
+        if let Some(value) = params.get_mut(field.name) {
+            let value = std::mem::take(value);
+            if let Some(variant) = variants::fields_of(&field.ty, &value) {
+                options.extend(take_options(variant, params));
             }
+            options.insert(field.name, value);
         }
     }
-    options.into()
+    options
 }
 
 /// Calls the function of `#[module(validate = ..)]`.
 pub fn validate_with<T>(check: fn(&T) -> Result<(), Error>, args: &T) -> Result<(), Mismatch> {
     check(args).map_err(|error| Mismatch::of_struct(&error))
-}
-
-/// The variant for a value. `variants` are in the order of the type's choices.
-pub fn choose<T: ArgType, const N: usize>(value: &Value, variants: [T; N]) -> Result<T, Mismatch> {
-    for (choice, variant) in T::TYPE.choices.iter().zip(variants) {
-        if python::equal(&choice.value.to_value(), value) {
-            return Ok(variant);
-        }
-    }
-    Err(Mismatch::expected("one of its choices", value))
 }

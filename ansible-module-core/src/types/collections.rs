@@ -44,7 +44,10 @@ impl<T: ArgType> ArgType for Vec<T> {
 
 #[diagnostic::do_not_recommend]
 impl<T: ArgType + Ord> ArgType for BTreeSet<T> {
-    const TYPE: TypeDecl = TypeDecl::container(Kind::List, &T::TYPE);
+    const TYPE: TypeDecl = TypeDecl {
+        is_set: true,
+        ..TypeDecl::container(Kind::List, &T::TYPE)
+    };
 
     fn from_arg(value: Value, files: &FileContents) -> Result<Self, Mismatch> {
         from_list(value, files)

@@ -1,5 +1,6 @@
 //! The Rust types that options and results can have.
 
+mod clearable;
 pub mod codec;
 mod collections;
 mod controller_file;
@@ -7,10 +8,13 @@ mod custom;
 pub mod fits;
 mod mismatch;
 pub mod output;
+pub mod output_fields;
 mod scalars;
 mod secret;
 mod special;
+pub mod variants;
 
+pub use clearable::Clearable;
 pub use controller_file::{ControllerFile, ControllerTemplate, FileContents};
 pub use custom::{CustomArg, Parsed};
 pub use mismatch::{Mismatch, into_dict};

@@ -104,6 +104,10 @@ impl OutputType for () {
 
 impl ModuleOutput for () {}
 
+/// `None` returns no fields.
+#[diagnostic::do_not_recommend]
+impl<T: ModuleOutput> ModuleOutput for Option<T> {}
+
 #[diagnostic::do_not_recommend]
 impl<T: OutputType + ?Sized> OutputType for &T {
     const RETURN: ReturnDecl = T::RETURN;

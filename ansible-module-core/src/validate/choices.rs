@@ -57,6 +57,7 @@ pub fn check(
 
 fn is_allowed(option: &OptionSpec, value: &Value, mode: Mode) -> bool {
     mode.trusts(value)
+        || option.is_cleared_by(value)
         || option
             .choice_values()
             .any(|choice| python::equal(choice, value))

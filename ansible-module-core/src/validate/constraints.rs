@@ -2,9 +2,9 @@
 
 use super::Mode;
 use super::unknown::sorted_list;
-use crate::Dict;
 use crate::spec::Spec;
 use crate::value::python;
+use crate::{Dict, Value};
 
 /// The options at one level, with the arguments for them.
 pub struct Level<'a> {
@@ -81,10 +81,11 @@ impl<'a> Level<'a> {
     fn required_if(&self) -> Result<(), String> {
         for rule in &self.spec.required_if {
             let key = &rule.key;
-            let applies = self
-                .params
-                .get(key)
-                .is_some_and(|value| python::equal(value, &rule.value));
+            let applies = self.has_value(key, &rule.value)
+                && rule
+                    .only_when
+                    .iter()
+                    .all(|outer| self.has_value(&outer.key, &outer.value));
             if !applies {
                 continue;
             }
@@ -122,6 +123,12 @@ impl<'a> Level<'a> {
             }
         }
         Ok(())
+    }
+
+    fn has_value(&self, name: &str, wanted: &Value) -> bool {
+        self.params
+            .get(name)
+            .is_some_and(|value| python::equal(value, wanted))
     }
 
     fn is_given(&self, name: &str) -> bool {

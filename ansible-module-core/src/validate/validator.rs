@@ -101,6 +101,11 @@ impl<'a> Validator<'a> {
             self.found.warnings.extend(alias_warnings.iter().cloned());
         }
         self.unknown.note(spec, params, &place.parents);
+        for option in &spec.options {
+            if option.ignores_null() && params[&option.name].is_null() {
+                params.remove(&option.name);
+            }
+        }
 
         self.record(Level::new(spec, params, mode).mutually_exclusive(), place);
         self.apply_defaults(spec, params);
@@ -249,7 +254,8 @@ impl<'a> Validator<'a> {
             return;
         };
         let mode = self.rules.mode;
-        if mode.trusts(value) {
+        let is_innermost = depth + 1 == option.kinds.len();
+        if mode.trusts(value) || (is_innermost && option.is_cleared_by(value)) {
             return;
         }
         let name = &option.name;
@@ -262,12 +268,14 @@ impl<'a> Validator<'a> {
             self.record(Err(message), place);
             return;
         }
-        if mode == Mode::Task && kind == Kind::Str && matches!(value, Value::Float(_)) {
+        if mode == Mode::Task
+            && kind == Kind::Str
+            && let Some(loss) = loss_as_text(option, value)
+        {
             let prefix = &place.prefix;
             self.found.advice.insert(format!(
-                "Option {prefix}{name} takes a string but was given a float, which loses trailing zeros \
-                 (1.10 becomes 1.1). Put the value in quotes."
-));
+                "Option {prefix}{name} takes a string but was given {loss}. Put the value in quotes."
+            ));
         }
 
         let secret = place.secret || option.holds_secret();
@@ -332,6 +340,18 @@ impl<'a> Validator<'a> {
                 }
             });
         }
+    }
+}
+
+/// What YAML has made of an unquoted value, if that has lost how it was written.
+fn loss_as_text(option: &OptionSpec, value: &Value) -> Option<&'static str> {
+    match value {
+        Value::Float(_) => Some("a float, which loses trailing zeros (1.10 becomes 1.1)"),
+        // Among choices, a boolean finds the one that was meant, or fails.
+        Value::Bool(_) if option.choices.is_empty() => {
+            Some("a boolean, which loses its spelling (no becomes False)")
+        }
+        _ => None,
     }
 }
 

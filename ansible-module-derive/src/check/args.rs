@@ -6,7 +6,7 @@ use syn::LitStr;
 
 use super::require_docs;
 use crate::errors::Errors;
-use crate::model::args::{ArgsStruct, ModuleSettings};
+use crate::model::args::{ArgsStruct, ModuleSettings, Shape};
 use crate::model::constraint::Constraint;
 use crate::model::field::Field;
 
@@ -19,15 +19,28 @@ pub fn args(args: &ArgsStruct, errors: &Errors) {
         plugin_name(name, errors);
     }
     sandbox(&args.settings, errors);
-    fields(&args.fields, errors);
-}
-
-fn fields(fields: &[Field], errors: &Errors) {
-    option_names(fields, errors);
-    for field in fields {
+    option_names(&args.fields, errors);
+    for field in &args.fields {
         if !field.is_flattened() {
             require_docs(&field.ident, &field.docs, errors);
         }
+        if args.shape == Shape::Enum {
+            option_variant(field, errors);
+        }
+    }
+}
+
+fn option_variant(field: &Field, errors: &Errors) {
+    let settings = &field.settings;
+    if settings.default.is_some() || settings.apply_defaults.is_some() {
+        errors.at(
+            &field.ident,
+            "with a default this variant would always be given; remove it, \
+             and put the enum in an `Option` to choose one in `run`",
+        );
+    }
+    if let Some(flatten) = &settings.flatten {
+        errors.at(flatten, "each variant is one option; remove `flatten`");
     }
 }
 
@@ -91,7 +104,7 @@ fn valid_name(text: &str) -> String {
         .to_owned()
 }
 
-fn option_names(fields: &[Field], errors: &Errors) {
+pub fn option_names(fields: &[Field], errors: &Errors) {
     let mut owners = HashMap::new();
     for field in fields {
         for name in field.names() {

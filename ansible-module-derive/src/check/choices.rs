@@ -1,11 +1,38 @@
 //! The checks of an enum of choices.
 
+use std::collections::HashSet;
+
+use super::args::option_names;
+use super::require_docs;
 use crate::errors::Errors;
 use crate::model::choices::{Choice, ChoicesEnum};
 
 pub fn choices(item: &ChoicesEnum, errors: &Errors) {
     distinct_spellings(&item.choices, errors);
     one_type(&item.choices, errors);
+    variant_fields(&item.choices, errors);
+}
+
+fn variant_fields(choices: &[Choice], errors: &Errors) {
+    let mut declared = HashSet::new();
+    for choice in choices {
+        let Some(fields) = &choice.fields else {
+            continue;
+        };
+        if choice.number.is_some() {
+            errors.at(
+                &choice.ident,
+                "an integer choice cannot have fields; make the choices strings",
+            );
+        }
+        option_names(fields, errors);
+        for field in fields.iter().filter(|field| !field.is_flattened()) {
+            // An option that variants share is documented where it first appears.
+            if declared.insert(field.name().value()) {
+                require_docs(&field.ident, &field.docs, errors);
+            }
+        }
+    }
 }
 
 fn distinct_spellings(choices: &[Choice], errors: &Errors) {

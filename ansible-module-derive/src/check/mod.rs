@@ -3,12 +3,14 @@
 mod args;
 mod choices;
 mod output;
+mod properties;
 
 use proc_macro2::Ident;
 
 pub use args::args;
 pub use choices::choices;
 pub use output::output;
+pub use properties::properties;
 
 use crate::errors::Errors;
 use crate::syntax::docs::Docs;

@@ -8,7 +8,7 @@ use syn::{DeriveInput, Generics};
 use super::field::{codec_name, decl_name};
 use super::values::option;
 use super::{const_check, constraint, field, scoped};
-use crate::model::args::ArgsStruct;
+use crate::model::args::{ArgsStruct, Shape};
 use crate::syntax::docs::Mention;
 use crate::syntax::items::name_of;
 
@@ -16,7 +16,15 @@ pub fn impls(args: &ArgsStruct, has_errors: bool) -> TokenStream {
     let mut items = TokenStream::new();
     for (index, field) in args.fields.iter().enumerate() {
         items.extend(field::constants(index, field, &args.ident));
-        items.extend(field::checks(index, field));
+        // A setting that is wrong for a variant would be reported a second time.
+        if args.shape == Shape::Struct || !has_errors {
+            items.extend(field::checks(index, field));
+        }
+    }
+    for variant in &args.variants {
+        let ty = &variant.ty;
+        let call = quote!(__rt::checks::variant_value(&<#ty as __rt::ArgType>::TYPE));
+        items.extend(const_check(ty.span(), call));
     }
     items.extend(struct_decl(args, has_errors));
     for constraint in &args.settings.constraints {
@@ -59,6 +67,7 @@ fn struct_decl(args: &ArgsStruct, has_errors: bool) -> TokenStream {
         name => option(name.as_ref()),
     };
     let fields = (0..args.fields.len()).map(decl_name);
+    let is_one_of = args.shape == Shape::Enum;
     let constraints = settings
         .constraints
         .iter()
@@ -83,6 +92,7 @@ fn struct_decl(args: &ArgsStruct, has_errors: bool) -> TokenStream {
             name: #name,
             doc: #docs,
             fields: &[#(#fields),*],
+            is_one_of: #is_one_of,
             constraints: &[#(#constraints),*],
             mentions: &[#(#mentions),*],
             check_mode: #check_mode,
@@ -142,27 +152,55 @@ fn idle_setting_warnings(args: &ArgsStruct) -> TokenStream {
 }
 
 fn from_arg(args: &ArgsStruct) -> TokenStream {
-    let idents = args.fields.iter().map(|field| &field.ident);
     let codecs = (0..args.fields.len()).map(codec_name);
     let decls = (0..args.fields.len()).map(decl_name);
+    let value = match args.shape {
+        Shape::Struct => {
+            let idents = args.fields.iter().map(|field| &field.ident);
+            quote!(Self { #(#idents: #codecs.take(&#decls, __params, __files)?),* })
+        }
+        Shape::Enum => {
+            let variants = args.variants.iter().map(|variant| &variant.ident);
+            quote! {
+                #(if let ::core::option::Option::Some(__given) = #codecs.take(&#decls, __params, __files)? {
+                    Self::#variants(__given)
+                } else)* {
+                    return __rt::Result::Err(__rt::no_variant());
+                }
+            }
+        }
+    };
     let validate = args.settings.validate.as_ref().map(
         |function| quote_spanned!(function.span()=> __rt::validate_with(#function, &__args)?;),
     );
     quote! {
         let __params = &mut __rt::into_dict(__value)?;
-        let __args = Self { #(#idents: #codecs.take(&#decls, __params, __files)?),* };
+        let __args = #value;
         #validate
         __rt::Result::Ok(__args)
     }
 }
 
 fn to_arg(args: &ArgsStruct) -> TokenStream {
-    let idents = args.fields.iter().map(|field| &field.ident);
-    let codecs = (0..args.fields.len()).map(codec_name);
     let decls = (0..args.fields.len()).map(decl_name);
+    let statements = match args.shape {
+        Shape::Struct => {
+            let idents = args.fields.iter().map(|field| &field.ident);
+            let codecs = (0..args.fields.len()).map(codec_name);
+            quote!(#(#codecs.put(&#decls, &self.#idents, __params);)*)
+        }
+        Shape::Enum => {
+            let variants = args.variants.iter().map(|variant| &variant.ident);
+            quote! {
+                match self {
+                    #(Self::#variants(__given) => __rt::codec().put(&#decls, __given, __params),)*
+                }
+            }
+        }
+    };
     quote! {
         let __params = &mut __rt::Dict::new();
-        #(#codecs.put(&#decls, &self.#idents, __params);)*
+        #statements
         __rt::Value::Dict(::core::mem::take(__params))
     }
 }

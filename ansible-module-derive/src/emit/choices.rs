@@ -4,8 +4,8 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::DeriveInput;
 
-use super::values::mentioned_paths;
-use super::{scoped, serialize_as_output};
+use super::values::{mentioned_paths, option};
+use super::{scoped, serialize_as_output, variant};
 use crate::model::choices::{Choice, ChoicesEnum};
 use crate::syntax::literal::Literal;
 
@@ -20,19 +20,49 @@ struct Bodies {
 }
 
 pub fn impls(item: &ChoicesEnum) -> TokenStream {
-    let variants: Vec<&Ident> = item.choices.iter().map(|choice| &choice.ident).collect();
+    let mut items = TokenStream::new();
+    let mut decls = Vec::new();
+    let mut from_arms = Vec::new();
+    let mut to_arms = Vec::new();
+    for (position, choice) in item.choices.iter().enumerate() {
+        let ident = &choice.ident;
+        let value = value(choice);
+        if choice.fields.is_some() {
+            let variant = variant::name(position);
+            items.extend(variant::constant(position, item));
+            decls.push(choice_decl(choice, Some(quote!(#variant.options))));
+            from_arms.push(quote!(#position => (#variant.take)(__fields, __files)));
+            to_arms.push(quote!(Self::#ident { .. } => __rt::tagged(&#value.to_value(), (#variant.put)(self))));
+        } else {
+            decls.push(choice_decl(choice, None));
+            from_arms.push(quote!(#position => __rt::Result::Ok(Self::#ident)));
+            to_arms.push(quote!(Self::#ident => #value.to_value()));
+        }
+    }
+
+    let variants = item.choices.iter().map(|choice| &choice.ident);
     let spellings = item.choices.iter().map(|choice| &choice.spelling);
-    let values = item.choices.iter().map(value);
-    let decls = item.choices.iter().map(choice_decl);
     let is_integer = item.choices[0].number.is_some();
+    let kind = if is_integer { quote!(Int) } else { quote!(Str) };
+    // A result has no place for a variant's fields.
+    if !item.has_fields() {
+        items.extend(output_impls(&item.ident, &kind));
+    }
     let bodies = Bodies {
-        kind: if is_integer { quote!(Int) } else { quote!(Str) },
+        kind,
         choices: quote!(&[#(#decls),*]),
-        as_str: quote!(match *self { #(Self::#variants => #spellings,)* }),
-        from_arg: quote!(__rt::choose(&__value, [#(Self::#variants),*])),
-        to_arg: quote!(__rt::Literal::to_value(match *self { #(Self::#variants => #values,)* })),
+        as_str: quote!(match self { #(Self::#variants { .. } => #spellings,)* }),
+        from_arg: quote! {
+            let (__position, __fields) = __rt::choose::<Self>(__value)?;
+            match __position {
+                #(#from_arms,)*
+                _ => ::core::unreachable!(),
+            }
+        },
+        to_arg: quote!(match self { #(#to_arms,)* }),
     };
-    scoped(traits(&item.ident, bodies))
+    items.extend(traits(&item.ident, bodies));
+    scoped(items)
 }
 
 /// Stands in for the impls of an item with errors. It takes any value, so that no default is
@@ -48,7 +78,9 @@ pub fn stub(input: &DeriveInput) -> TokenStream {
         from_arg: quote!(::core::unreachable!()),
         to_arg: quote!(::core::unreachable!()),
     };
-    scoped(traits(&input.ident, bodies))
+    let output_impls = output_impls(&input.ident, &bodies.kind);
+    let traits = traits(&input.ident, bodies);
+    scoped(quote!(#traits #output_impls))
 }
 
 fn value(choice: &Choice) -> Literal {
@@ -58,11 +90,12 @@ fn value(choice: &Choice) -> Literal {
     }
 }
 
-fn choice_decl(choice: &Choice) -> TokenStream {
+fn choice_decl(choice: &Choice, options: Option<TokenStream>) -> TokenStream {
     let value = value(choice);
     let docs = &choice.docs;
     let mentions = mentioned_paths(docs);
-    quote!(__rt::ChoiceDecl { value: #value, doc: #docs, mentions: #mentions })
+    let options = option(options);
+    quote!(__rt::ChoiceDecl { value: #value, doc: #docs, mentions: #mentions, options: #options })
 }
 
 fn traits(ident: &Ident, bodies: Bodies) -> TokenStream {
@@ -73,7 +106,7 @@ fn traits(ident: &Ident, bodies: Bodies) -> TokenStream {
         from_arg,
         to_arg,
     } = bodies;
-    let serialize = serialize_as_output(ident);
+
     quote! {
         #[automatically_derived]
         impl __rt::Choices for #ident {
@@ -97,7 +130,12 @@ fn traits(ident: &Ident, bodies: Bodies) -> TokenStream {
                 #to_arg
             }
         }
+    }
+}
 
+fn output_impls(ident: &Ident, kind: &TokenStream) -> TokenStream {
+    let serialize = serialize_as_output(ident);
+    quote! {
         #[automatically_derived]
         impl __rt::OutputType for #ident {
             const RETURN: __rt::ReturnDecl = __rt::ReturnDecl::of(__rt::Kind::#kind);

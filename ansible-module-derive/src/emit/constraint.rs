@@ -71,6 +71,9 @@ pub fn checks(constraint: &Constraint, args: &ArgsStruct) -> TokenStream {
             let call = quote!(__rt::checks::required_if(__DECL, #key, &#value));
             checks.extend(const_check(*value_span, call));
         }
+        Rule::RequiredIf { key, value, .. } if key.idents.len() == 1 => {
+            checks.extend(field::struct_expression_check(value, key.index));
+        }
         Rule::RequiredOneOf if !args.settings.allow_always_satisfied => {
             let has_default = quote!(__rt::checks::any_has_default(__DECL, &[#(#options),*]));
             checks.extend(quote_spanned! {span=>

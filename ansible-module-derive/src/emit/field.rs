@@ -7,6 +7,7 @@ use syn::spanned::Spanned;
 use super::const_check;
 use super::values::{option, replace_self};
 use crate::model::field::{Alias, Field, IniEntry};
+use crate::model::property::PropertySettings;
 use crate::syntax::items::name_of;
 use crate::syntax::literal::Given;
 
@@ -55,6 +56,8 @@ pub fn constants(index: usize, field: &Field, owner: &Ident) -> TokenStream {
     let removal = option(settings.removal.as_ref());
     let version_added = option(settings.version_added.as_ref());
     let context = option(settings.context.as_ref());
+    let settings_text = &field.settings_text;
+    let property = property(&field.property, owner);
     quote! {
         const #codec: __rt::Codec<#ty> = #new_codec;
         const #decl: __rt::FieldDecl = __rt::FieldDecl {
@@ -73,8 +76,35 @@ pub fn constants(index: usize, field: &Field, owner: &Ident) -> TokenStream {
             removal: #removal,
             version_added: #version_added,
             context: #context,
+            settings_text: #settings_text,
+            property: #property,
             ..#codec.typed
         };
+    }
+}
+
+fn property(settings: &PropertySettings, owner: &Ident) -> TokenStream {
+    if settings.given.is_empty() {
+        return quote!(__rt::PropertyDecl::PLAIN);
+    }
+    let server_name = option(settings.server_name.as_ref());
+    let read_as = option(settings.read_as.as_ref());
+    let required_to_create = settings.required_to_create.is_some();
+    let fixed = settings.fixed.is_some();
+    let write_only = settings.write_only.is_some();
+    let compare = option(settings.compare.as_ref().map(|function| {
+        let function = replace_self(function, owner);
+        quote!(|__left, __right| __rt::same_by(#function, __left, __right))
+    }));
+    quote! {
+        __rt::PropertyDecl {
+            server_name: #server_name,
+            read_as: #read_as,
+            required_to_create: #required_to_create,
+            fixed: #fixed,
+            write_only: #write_only,
+            compare: #compare,
+        }
     }
 }
 
@@ -112,7 +142,10 @@ pub fn checks(index: usize, field: &Field) -> TokenStream {
         field.ty.span(),
         quote!(__rt::checks::supported_type(&#decl)),
     );
+    let neighbours = quote!(__rt::checks::variant_options(__DECL, #index));
+    checks.extend(const_check(field.ident.span(), neighbours));
     if let Some(value) = &field.settings.default {
+        checks.extend(struct_expression_check(value, index));
         checks.extend(const_check(
             value.span(),
             quote!(__rt::checks::default(&#decl)),
@@ -132,4 +165,18 @@ pub fn checks(index: usize, field: &Field) -> TokenStream {
         checks.extend(const_check(name.span(), call));
     }
     checks
+}
+
+/// `State::Shown { .. }` cannot stand for a choice, though a struct of suboptions can be written so.
+pub fn struct_expression_check(value: &Given, index: usize) -> TokenStream {
+    let decl = decl_name(index);
+    match value {
+        Given::Expression(tokens) if syn::parse2::<syn::ExprStruct>(tokens.clone()).is_ok() => {
+            const_check(
+                value.span(),
+                quote!(__rt::checks::no_variant_with_fields(&#decl)),
+            )
+        }
+        _ => TokenStream::new(),
+    }
 }

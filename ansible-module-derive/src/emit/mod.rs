@@ -9,7 +9,9 @@ mod constraint;
 mod field;
 pub mod function;
 pub mod output;
+pub mod properties;
 mod values;
+mod variant;
 
 use proc_macro_crate::{FoundCrate, crate_name};
 use proc_macro2::{Ident, Span, TokenStream};

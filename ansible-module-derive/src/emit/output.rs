@@ -14,24 +14,25 @@ pub fn impls(output: &OutputStruct) -> TokenStream {
     let mut items = TokenStream::new();
     for (index, field) in output.fields.iter().enumerate() {
         items.extend(constants(index, field));
-        if is_top_level {
-            items.extend(result_key_checks(index, field));
-        }
+        items.extend(checks(index, field, is_top_level));
     }
 
     let ident = &output.ident;
     let (parameters, arguments, bounds) = output.generics.split_for_impl();
-    let names = output.fields.iter().map(|field| &field.name);
+
     let idents = output.fields.iter().map(|field| &field.ident);
     let codecs = (0..output.fields.len()).map(codec_name);
     let decls = (0..output.fields.len()).map(decl_name);
     items.extend(quote! {
+        const __FIELDS: &[__rt::ReturnField] = &[#(#decls),*];
+
         #[automatically_derived]
         impl #parameters __rt::OutputType for #ident #arguments #bounds {
-            const RETURN: __rt::ReturnDecl = __rt::ReturnDecl::block(&[#(#decls),*]);
+            const RETURN: __rt::ReturnDecl = __rt::ReturnDecl::block(__FIELDS);
 
             fn to_output(&self) -> __rt::Value {
-                __rt::Value::Dict(__rt::Dict::new() #(.with(#names, (#codecs.to_output)(&self.#idents)))*)
+                let __values = ::std::vec![#((#codecs.to_output)(&self.#idents)),*];
+                __rt::assemble(&<Self as __rt::OutputType>::RETURN, __values, #is_top_level)
             }
         }
     });
@@ -54,6 +55,14 @@ fn constants(index: usize, field: &OutputField) -> TokenStream {
     // With the type's own span, so that an unsupported type is underlined.
     let new_codec = quote_spanned!(ty.span()=> __rt::output_codec::<#ty>());
     let mentions = mentioned_paths(docs);
+    let placement = if field.flatten.is_some() {
+        quote!(Flattened)
+    } else if field.facts.is_some() {
+        quote!(Facts)
+    } else {
+        quote!(Named)
+    };
+    let omit_none = field.omit_none.is_some();
     let returned = option(field.returned.as_ref());
     let sample = option(field.sample.as_ref());
     let version_added = option(field.version_added.as_ref());
@@ -64,6 +73,8 @@ fn constants(index: usize, field: &OutputField) -> TokenStream {
             doc: #docs,
             mentions: #mentions,
             ty: #codec.ty,
+            placement: __rt::Placement::#placement,
+            omit_none: #omit_none,
             returned: #returned,
             sample: #sample,
             version_added: #version_added,
@@ -71,11 +82,17 @@ fn constants(index: usize, field: &OutputField) -> TokenStream {
     }
 }
 
-/// At the top of a result, some names and types are Ansible's to decide.
-fn result_key_checks(index: usize, field: &OutputField) -> TokenStream {
-    let name = &field.name;
-    let decl = decl_name(index);
-    let name_check = const_check(name.span(), quote!(__rt::check_result_name(#name)));
-    let type_check = const_check(field.ty.span(), quote!(__rt::check_result_type(&#decl)));
-    quote!(#name_check #type_check)
+fn checks(index: usize, field: &OutputField, is_top_level: bool) -> TokenStream {
+    let mut checks = const_check(
+        field.ty.span(),
+        quote!(__rt::checks::output_field(__FIELDS, #index)),
+    );
+    if is_top_level {
+        let decl = decl_name(index);
+        checks.extend(const_check(
+            field.name.span(),
+            quote!(__rt::checks::top_level_field(&#decl)),
+        ));
+    }
+    checks
 }

@@ -1,10 +1,11 @@
-//! A struct of options, and its `#[module(..)]`.
+//! A struct or an enum of options, and its `#[module(..)]`.
 
 use proc_macro2::{Ident, TokenStream};
-use syn::{Attribute, DeriveInput, LitStr};
+use syn::{Attribute, Data, DataEnum, DeriveInput, LitStr};
 
 use super::constraint::{Constraint, ConstraintKind};
 use super::field::Field;
+use super::one_of::{self, OptionVariant};
 use super::sandbox::Sandbox;
 use crate::errors::Errors;
 use crate::syntax::docs::Docs;
@@ -92,8 +93,18 @@ const ALLOW: Grammar<Warning> = Grammar {
     hints: &[],
 };
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shape {
+    Struct,
+    /// A task gives one of the fields. Each stands for the variant at its position.
+    Enum,
+}
+
 pub struct ArgsStruct {
     pub ident: Ident,
+    pub shape: Shape,
+    /// Of an enum, the variants.
+    pub variants: Vec<OptionVariant>,
     pub docs: Docs,
     pub fields: Vec<Field>,
     pub settings: ModuleSettings,
@@ -118,11 +129,22 @@ pub struct ModuleSettings {
 impl ArgsStruct {
     /// Gives `None` for an item of the wrong shape.
     pub fn read(input: &DeriveInput, errors: &Errors) -> Option<Self> {
+        if let Data::Enum(data) = &input.data {
+            return Self::read_enum(input, data, errors);
+        }
         let mut fields = Vec::new();
         for (ident, field) in named_fields(input, "ModuleArgs", errors)? {
             fields.push(Field::read(ident, &field.ty, &field.attrs, errors));
         }
         Some(Self::new(&input.ident, &input.attrs, fields, errors))
+    }
+
+    fn read_enum(input: &DeriveInput, data: &DataEnum, errors: &Errors) -> Option<Self> {
+        let (variants, fields) = one_of::read(input, data, errors)?;
+        let mut args = Self::new(&input.ident, &input.attrs, fields, errors);
+        args.shape = Shape::Enum;
+        args.variants = variants;
+        Some(args)
     }
 
     pub fn new(
@@ -143,6 +165,8 @@ impl ArgsStruct {
         }
         Self {
             ident: ident.clone(),
+            shape: Shape::Struct,
+            variants: Vec::new(),
             docs: Docs::read(attributes),
             fields,
             settings,

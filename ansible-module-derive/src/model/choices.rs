@@ -5,10 +5,11 @@ use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::{Data, DeriveInput, Expr, Fields, LitInt, LitStr, Variant};
 
+use super::field::Field;
 use crate::errors::Errors;
 use crate::syntax::docs::Docs;
 use crate::syntax::grammar::Grammar;
-use crate::syntax::items::reject_attribute;
+use crate::syntax::items::{reject_attribute, with_names};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Key {
@@ -37,9 +38,15 @@ pub struct Choice {
     pub spelling: LitStr,
     /// Present for an integer choice.
     pub number: Option<i128>,
+    /// Present for a variant with braces. They become options beside the one that has this choice.
+    pub fields: Option<Vec<Field>>,
 }
 
 impl ChoicesEnum {
+    pub fn has_fields(&self) -> bool {
+        self.choices.iter().any(|choice| choice.fields.is_some())
+    }
+
     pub fn read(input: &DeriveInput, errors: &Errors) -> Self {
         let ident = input.ident.clone();
         let mut choices = Vec::new();
@@ -71,12 +78,13 @@ impl ChoicesEnum {
 impl Choice {
     fn read(variant: &Variant, errors: &Errors) -> Self {
         let ident = variant.ident.clone();
-        if !matches!(variant.fields, Fields::Unit) {
-            errors.at(
-                &variant.fields,
-                "a choice cannot hold data; make the data an option of its own",
-            );
-        }
+        let fields = read_fields(variant, errors);
+        reject_attribute(
+            &variant.attrs,
+            "arg",
+            "`#[arg(..)]` belongs on a field; a variant takes `#[choice(..)]`",
+            errors,
+        );
         let mut rename = None;
         for (key, setting) in GRAMMAR.read(&variant.attrs, errors) {
             match key {
@@ -96,7 +104,26 @@ impl Choice {
             docs: Docs::read(&variant.attrs),
             spelling: rename.unwrap_or_else(|| LitStr::new(&usual_spelling, ident.span())),
             number,
+            fields,
             ident,
+        }
+    }
+}
+
+fn read_fields(variant: &Variant, errors: &Errors) -> Option<Vec<Field>> {
+    match &variant.fields {
+        Fields::Unit => None,
+        Fields::Unnamed(unnamed) => {
+            let ident = &variant.ident;
+            errors.at(unnamed, format!("each field becomes an option, so it needs a name; write `{ident} {{ name: Type }}`"));
+            None
+        }
+        Fields::Named(_) => {
+            let mut fields = Vec::new();
+            for (ident, field) in with_names(&variant.fields) {
+                fields.push(Field::read(ident, &field.ty, &field.attrs, errors));
+            }
+            Some(fields)
         }
     }
 }
@@ -114,7 +141,7 @@ fn integer(discriminant: &Expr, errors: &Errors) -> Option<i128> {
 }
 
 /// By hand, since playbooks depend on the exact rule, and a crate's differs around underscores.
-fn snake_case(name: &str) -> String {
+pub fn snake_case(name: &str) -> String {
     let letters: Vec<char> = name.chars().collect();
     let mut snake = String::new();
     for (position, letter) in letters.iter().enumerate() {

@@ -5,6 +5,7 @@ use quote::quote_spanned;
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, LitBool, LitStr, Type};
 
+use super::property::PropertySettings;
 use super::removal::Removal;
 use crate::errors::Errors;
 use crate::syntax::docs::Docs;
@@ -83,6 +84,9 @@ pub struct Field {
     pub ty: Type,
     pub docs: Docs,
     pub settings: ArgSettings,
+    /// The settings as sorted text, by which two declarations of one option are compared.
+    pub settings_text: String,
+    pub property: PropertySettings,
     /// Whether a setting was lost to an error, so that further checks would only mislead.
     pub is_incomplete: bool,
 }
@@ -134,7 +138,11 @@ impl Field {
                 );
             }
         }
+        let mut texts: Vec<String> = given.iter().map(|(_, setting)| setting.to_text()).collect();
+        texts.sort();
         Self {
+            settings_text: texts.join(","),
+            property: PropertySettings::read(attributes, errors),
             ident: ident.clone(),
             ty: ty.clone(),
             docs: Docs::read(attributes),

@@ -5,6 +5,8 @@ pub mod choices;
 pub mod constraint;
 pub mod field;
 pub mod function;
+pub mod one_of;
 pub mod output;
+pub mod property;
 pub mod removal;
 pub mod sandbox;

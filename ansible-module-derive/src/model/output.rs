@@ -27,6 +27,9 @@ enum FieldKey {
     Returned,
     Sample,
     VersionAdded,
+    OmitNone,
+    Flatten,
+    Facts,
 }
 
 const ON_FIELD: Grammar<FieldKey> = Grammar {
@@ -36,6 +39,9 @@ const ON_FIELD: Grammar<FieldKey> = Grammar {
         ("returned", FieldKey::Returned),
         ("sample", FieldKey::Sample),
         ("version_added", FieldKey::VersionAdded),
+        ("omit_none", FieldKey::OmitNone),
+        ("flatten", FieldKey::Flatten),
+        ("facts", FieldKey::Facts),
     ],
     repeatable: &[],
     hints: &[],
@@ -58,6 +64,9 @@ pub struct OutputField {
     pub returned: Option<LitStr>,
     pub sample: Option<Literal>,
     pub version_added: Option<LitStr>,
+    pub omit_none: Option<Ident>,
+    pub flatten: Option<Ident>,
+    pub facts: Option<Ident>,
 }
 
 impl OutputStruct {
@@ -90,8 +99,12 @@ impl OutputField {
             returned: None,
             sample: None,
             version_added: None,
+            omit_none: None,
+            flatten: None,
+            facts: None,
         };
-        for (key, setting) in ON_FIELD.read(&source.attrs, errors) {
+        let settings = ON_FIELD.read(&source.attrs, errors);
+        for (key, setting) in &settings {
             match key {
                 FieldKey::Rename => field.name = setting.text(errors).unwrap_or(field.name),
                 FieldKey::Returned => field.returned = setting.text(errors),
@@ -101,7 +114,26 @@ impl OutputField {
                     }
                 }
                 FieldKey::VersionAdded => field.version_added = setting.text(errors),
+                FieldKey::OmitNone => field.omit_none = Some(setting.flag(errors)),
+                FieldKey::Flatten => field.flatten = Some(setting.flag(errors)),
+                FieldKey::Facts => field.facts = Some(setting.flag(errors)),
             }
+        }
+        for (key, setting) in &settings {
+            if field.flatten.is_some() && *key != FieldKey::Flatten {
+                errors.at(
+                    &setting.name,
+                    "a flattened field is no key itself; put this on a field of the inner struct",
+                );
+            } else if field.facts.is_some() && *key == FieldKey::Rename {
+                errors.at(
+                    &setting.name,
+                    "facts are always returned as `ansible_facts`; remove `rename`",
+                );
+            }
+        }
+        if field.facts.is_some() {
+            field.name = LitStr::new("ansible_facts", ident.span());
         }
         field
     }

@@ -99,6 +99,17 @@ pub fn until_comma(input: ParseStream<'_>) -> syn::Result<TokenStream> {
 /// Each method reads one form of setting. For another form it reports what to write, with the
 /// `example` in it, and gives `None`.
 impl Setting {
+    /// The setting as it was written, but for its spacing.
+    pub fn to_text(&self) -> String {
+        let tokens: Vec<String> = self
+            .source
+            .clone()
+            .into_iter()
+            .map(|token| token.to_string())
+            .collect();
+        format!("{}{}", self.name, tokens.concat())
+    }
+
     pub fn is_bare(&self) -> bool {
         matches!(self.argument, Argument::None)
     }

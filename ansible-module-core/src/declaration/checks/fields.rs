@@ -2,24 +2,46 @@
 
 use super::values::fits;
 use crate::declaration::credential::looks_like_credential;
-use crate::declaration::{CheckResult, FieldDecl};
+use crate::declaration::{CheckResult, FieldDecl, Kind, TypeDecl};
 
-/// Ansible has no optional items in a list or a mapping.
+/// Some types cannot stand inside others.
 pub const fn supported_type(field: &FieldDecl) -> CheckResult {
     let mut ty = &field.ty;
     while let Some(item) = ty.item {
+        if ty.clearable {
+            return cannot_be_cleared(field);
+        }
         if item.optional {
             return CheckResult::error(&["the items of `", field.name, "` "])
                 .and(&["cannot be optional; remove the inner `Option`"]);
         }
+        if item.has_variant_options() {
+            return CheckResult::error(&[
+                "the items of `",
+                field.name,
+                "` have variants with fields, ",
+            ])
+            .and(&["which need a place beside them; "])
+            .and(&["make each item a `ModuleArgs` struct with a field of the enum"]);
+        }
         ty = item;
+    }
+    if ty.clearable && (matches!(ty.kind, Kind::List | Kind::Dict) || ty.has_variant_options()) {
+        return cannot_be_cleared(field);
     }
     CheckResult::OK
 }
 
+const fn cannot_be_cleared(field: &FieldDecl) -> CheckResult {
+    CheckResult::error(&["`Clearable` is for a single value, so remove it from `", field.name, "`; "])
+        .and(&["a task clears a list with `[]`, and a key of a `BTreeMap<String, Clearable<T>>` with `\"\"`"])
+}
+
 /// An option with a name or alias like a credential's must say whether it is secret.
 pub const fn credential_name(field: &FieldDecl, name: &str) -> CheckResult {
-    if field.is_secret() || field.no_log.is_some() || !looks_like_credential(name) {
+    // Choices are in the documentation, so they are no secret.
+    let has_choices = !field.ty.innermost().choices.is_empty();
+    if field.is_secret() || field.no_log.is_some() || has_choices || !looks_like_credential(name) {
         return CheckResult::OK;
     }
     CheckResult::error(&["`", name, "` looks like a credential; "])
@@ -59,6 +81,26 @@ pub const fn apply_defaults(field: &FieldDecl) -> CheckResult {
     if field.ty.optional {
         return CheckResult::error(&["with `apply_defaults`, `", field.name, "` "])
             .and(&["is never `None`; remove the `Option`"]);
+    }
+    CheckResult::OK
+}
+
+/// A variant of a `ModuleArgs` enum is there only if it has a value.
+pub const fn variant_value(ty: &TypeDecl) -> CheckResult {
+    if ty.optional {
+        return CheckResult::error(&["a variant always has its value, so remove the `Option`; "])
+            .and(&["to make the whole choice optional, put the enum in an `Option`"]);
+    }
+    CheckResult::OK
+}
+
+/// For a default that is written as `Type { .. }`, which must not be a variant with fields.
+pub const fn no_variant_with_fields(field: &FieldDecl) -> CheckResult {
+    if field.ty.has_variant_options() {
+        return CheckResult::error(&[
+            "write only the choice here, in quotes, as a playbook would; ",
+        ])
+        .and(&["the variant's fields can have defaults of their own"]);
     }
     CheckResult::OK
 }

@@ -30,6 +30,12 @@ pub const fn nested_mentions(
     let ty = field.ty.innermost();
     each!(choice in ty.choices => {
         return_if_error!(all_known(module, level, choice.mentions));
+        if let Some(variant) = choice.options {
+            return_if_error!(all_known(module, level, variant.mentions));
+            each!(inner_field in variant.fields => {
+                return_if_error!(nested_mentions(module, level, inner_field));
+            });
+        }
     });
     if let Some(inner) = ty.options {
         return_if_error!(all_known(module, inner, inner.mentions));
@@ -46,6 +52,9 @@ pub const fn returned_mentions(module: &StructDecl, returned: &ReturnDecl) -> Ch
         return_if_error!(all_known(module, module, field.mentions));
         return_if_error!(returned_mentions(module, &field.ty));
     });
+    if let Some(properties) = returned.properties {
+        return_if_error!(all_known(module, module, properties.mentions));
+    }
     match returned.item {
         Some(item) => returned_mentions(module, item),
         None => CheckResult::OK,

@@ -4,10 +4,17 @@
 
 mod constraints;
 mod fields;
-mod flatten;
 pub mod mentions;
+mod neighbours;
+mod outputs;
+mod properties;
 mod values;
 
 pub use constraints::{any_has_default, flattened_field, mutually_exclusive, required_if};
-pub use fields::{apply_defaults, credential_name, default, no_log, supported_type};
-pub use flatten::flatten;
+pub use fields::{
+    apply_defaults, credential_name, default, no_log, no_variant_with_fields, supported_type,
+    variant_value,
+};
+pub use neighbours::{flatten, variant_options, variants_agree};
+pub use outputs::{output_field, top_level_field, top_level_output};
+pub use properties::{comparison, property};

@@ -6,6 +6,7 @@ use crate::declaration::{CheckResult, Kind, Literal, Suggestion, TypeDecl, same}
 pub const fn fits(value: &Literal, ty: &TypeDecl, name: &str) -> CheckResult {
     match (ty.kind, value) {
         (Kind::Raw, _) | (_, Literal::Computed(_)) => CheckResult::OK,
+        (_, Literal::Str(text)) if ty.clearable && text.is_empty() => CheckResult::OK,
         (Kind::List, Literal::List(items)) => items_fit(items, ty, name),
         (Kind::Dict, Literal::Dict(entries)) => entries_fit(entries, ty, name),
         _ if !ty.choices.is_empty() => among_choices(value, ty, name),
@@ -92,7 +93,7 @@ const fn among_choices(value: &Literal, ty: &TypeDecl, name: &str) -> CheckResul
     error.suggesting(suggestion)
 }
 
-const fn is_same_choice(left: &Literal, right: &Literal) -> bool {
+pub const fn is_same_choice(left: &Literal, right: &Literal) -> bool {
     match (left, right) {
         (Literal::Str(left), Literal::Str(right)) => same(left, right),
         (Literal::Int(left), Literal::Int(right)) => *left == *right,

@@ -1,0 +1,90 @@
+//! Whether a field can be a property of a resource.
+
+use crate::declaration::{CheckResult, FieldDecl, Kind, StructDecl, TypeDecl, same};
+
+/// Checks a field of a struct that derives `Properties`.
+pub const fn property(field: &FieldDecl) -> CheckResult {
+    if let Some(inner) = field.flattened() {
+        return block(inner, field.ident);
+    }
+    let name = field.name;
+    if !field.ty.optional {
+        return CheckResult::error(&[
+            "a task that leaves `",
+            name,
+            "` out must leave it as it is; ",
+        ])
+        .and(&["make it an `Option` with no default, and add "])
+        .and(&["`#[property(required_to_create)]` if a new resource needs it"]);
+    }
+    if field.property.write_only && !field.is_secret() {
+        return CheckResult::error(&["a write-only property is a secret; "]).and(&[
+            "give `",
+            name,
+            "` the type `Option<Secret<..>>`",
+        ]);
+    }
+    let innermost = field.ty.innermost();
+    if innermost.content.is_some() || innermost.has_variant_options() {
+        return CheckResult::error(&["`", name, "` cannot be compared with what a server has; "])
+            .and(&["make it an option of the module, and fill a plain property from it"]);
+    }
+    if let Some(inner) = innermost.options {
+        return_if_error!(nothing_write_only(inner));
+        // A list is replaced whole, so its items may have required fields.
+        if !is_in_list(&field.ty) {
+            return block(inner, name);
+        }
+    }
+    CheckResult::OK
+}
+
+/// The fields of a flattened struct, or of a block that is merged, are properties too.
+const fn block(inner: &StructDecl, owner: &str) -> CheckResult {
+    if inner.is_one_of {
+        return CheckResult::error(&["`", owner, "` is an enum, which cannot be merged; "])
+            .and(&["use a struct of `Option`s with `mutually_exclusive`"]);
+    }
+    each!(field in inner.fields => {
+        return_if_error!(property(field));
+    });
+    CheckResult::OK
+}
+
+const fn nothing_write_only(inner: &StructDecl) -> CheckResult {
+    each!(field in inner.fields => {
+        if field.property.write_only {
+            return CheckResult::error(&["`", field.name, "` is write-only, "])
+                .and(&["so it cannot be a suboption; move it to the top, or flatten its struct"]);
+        }
+        if let Some(deeper) = field.ty.innermost().options {
+            return_if_error!(nothing_write_only(deeper));
+        }
+    });
+    CheckResult::OK
+}
+
+const fn is_in_list(ty: &TypeDecl) -> bool {
+    match ty.item {
+        Some(item) => matches!(ty.kind, Kind::List) || is_in_list(item),
+        None => false,
+    }
+}
+
+/// The function of `#[property(compare = ..)]` must take the property's single values.
+pub const fn comparison(field: &FieldDecl, compared: &TypeDecl) -> CheckResult {
+    let single = field.ty.innermost();
+    if single.options.is_some() || matches!(single.kind, Kind::Dict) {
+        return CheckResult::error(&["`compare` is for single values; put it on a field inside `"])
+            .and(&[field.name, "`"]);
+    }
+    if !same(single.kind.name(), compared.kind.name()) {
+        return CheckResult::error(&[
+            "this function compares values of type ",
+            compared.kind.name(),
+        ])
+        .and(&[", but `", field.name, "` holds ", single.kind.name()])
+        .and(&["; write `fn(&T, &T) -> bool` for the type of one value, or of one item"]);
+    }
+    CheckResult::OK
+}

@@ -1,0 +1,36 @@
+//! The shapes that a property can have, which decide how it is compared and merged.
+
+use crate::Value;
+use crate::declaration::{Kind, StructDecl, TypeDecl};
+
+pub enum Shape {
+    /// Suboptions. Each is a property of its own.
+    Block(&'static StructDecl),
+    /// A mapping with values of this type. Its keys are merged.
+    Map(&'static TypeDecl),
+    /// A `Dict`. Its keys are merged at every depth, and null removes one.
+    FreeForm,
+    /// Members of this type, in no order.
+    Set(&'static TypeDecl),
+    /// Items of this type, in order. It is replaced whole.
+    List(&'static TypeDecl),
+    Single,
+}
+
+impl Shape {
+    pub fn of(ty: &TypeDecl) -> Self {
+        match (ty.kind, ty.item, ty.options) {
+            (_, _, Some(declared)) => Self::Block(declared),
+            (Kind::Dict, Some(item), _) => Self::Map(item),
+            (Kind::Dict, None, _) => Self::FreeForm,
+            (_, Some(item), _) if ty.is_set => Self::Set(item),
+            (_, Some(item), _) => Self::List(item),
+            (_, None, _) => Self::Single,
+        }
+    }
+}
+
+/// Whether the value is a `Clearable::Cleared`.
+pub fn is_cleared(ty: &TypeDecl, value: &Value) -> bool {
+    ty.clearable && value.as_str() == Some("")
+}

@@ -1,0 +1,18 @@
+use ansible_module_core::prelude::*;
+
+#[derive(Choices)]
+enum State {
+    Shown {
+        /// Text.
+        text: String,
+    },
+    Hidden,
+}
+
+#[derive(ModuleArgs)]
+struct Args {
+    /// States.
+    states: Vec<State>,
+}
+
+fn main() {}
