@@ -1,6 +1,7 @@
 //! [`Error`], the reason that a task failed, and `.context(..)` for adding to it.
 
 use std::fmt::{self, Display};
+use std::panic::Location;
 
 use crate::Value;
 
@@ -34,16 +35,24 @@ pub struct Error {
     pub(crate) fields: Vec<(&'static str, Value)>,
     /// Foreign text that ends the message. It is cut only after masking, as a cut could split a secret.
     pub(crate) excerpt: Vec<u8>,
+    /// Whether `stdout` and `stderr` among the fields break off at an arbitrary byte.
+    pub(crate) output_is_cut_off: bool,
+    /// Where in the author's source it arose, and then where it was passed on.
+    pub(crate) places: Vec<&'static Location<'static>>,
 }
 
 impl Error {
     /// An error with this message.
+    #[track_caller]
     pub fn msg(message: impl Display) -> Self {
-        Self {
+        let error = Self {
             causes: vec![message.to_string()],
             fields: Vec::new(),
             excerpt: Vec::new(),
-        }
+            output_is_cut_off: false,
+            places: Vec::new(),
+        };
+        error.at(Location::caller())
     }
 
     /// Converts a `Box<dyn Error + Send + Sync>`, and keeps its chain of causes.
@@ -60,11 +69,13 @@ impl Error {
     /// let error = connect().map_err(Error::from_boxed).unwrap_err();
     /// assert_eq!(error.to_string(), "no route to host");
     /// ```
+    #[track_caller]
     pub fn from_boxed(error: Box<dyn std::error::Error + Send + Sync + '_>) -> Self {
         Self::with_causes(&*error)
     }
 
     /// An error with the messages of a standard error and of all its sources.
+    #[track_caller]
     fn with_causes(error: &dyn std::error::Error) -> Self {
         let mut converted = Self::msg(error);
         let mut source = error.source();
@@ -85,9 +96,10 @@ impl Error {
 
     /// Says what was being done, in front of the message.
     #[must_use]
+    #[track_caller]
     pub fn context(mut self, doing: impl Display) -> Self {
         self.causes.insert(0, doing.to_string());
-        self
+        self.at(Location::caller())
     }
 
     /// Adds a field to the failed result, for `register` and `failed_when` to read.
@@ -110,9 +122,31 @@ impl Error {
     pub(crate) fn chain(&self) -> String {
         self.causes.join(": ")
     }
+
+    /// Notes a place that the error has passed, if that is in the author's source.
+    fn at(mut self, place: &'static Location<'static>) -> Self {
+        if is_authors(place) && self.places.last() != Some(&place) {
+            self.places.push(place);
+        }
+        self
+    }
+}
+
+/// Gives a failure the place of the call. A `#[track_caller]` function of the toolkit ends with this.
+#[track_caller]
+pub(crate) fn located<T>(result: Result<T>) -> Result<T> {
+    let place = Location::caller();
+    result.map_err(|error| error.at(place))
+}
+
+/// Whether a place is outside this crate and the standard library.
+fn is_authors(place: &Location<'_>) -> bool {
+    let own_folder = file!().trim_end_matches("error.rs");
+    !place.file().starts_with(own_folder) && !place.file().contains("library/core/src/")
 }
 
 impl<'a, E: Into<Box<dyn std::error::Error + 'a>>> From<E> for Error {
+    #[track_caller]
     fn from(error: E) -> Self {
         let boxed = error.into();
         Self::with_causes(&*boxed)
@@ -141,23 +175,32 @@ impl fmt::Debug for Error {
 /// Adds `.context(..)` to `Result` and `Option`.
 pub trait ErrorContext<T>: sealed::Sealed + Sized {
     /// On failure, puts what was being done in front of the cause.
+    #[track_caller]
     fn context(self, doing: impl Display) -> Result<T> {
         self.with_context(|| doing)
     }
 
     /// The same, with text that is made only on failure.
+    #[track_caller]
     fn with_context<D: Display>(self, doing: impl FnOnce() -> D) -> Result<T>;
 }
 
 impl<T, E: Into<Error>> ErrorContext<T> for Result<T, E> {
     fn with_context<D: Display>(self, doing: impl FnOnce() -> D) -> Result<T> {
-        self.map_err(|error| error.into().context(doing()))
+        // Not `map_err`: inside a closure, the caller's place is lost.
+        match self {
+            Ok(value) => Ok(value),
+            Err(error) => Err(error.into().context(doing())),
+        }
     }
 }
 
 impl<T> ErrorContext<T> for Option<T> {
     fn with_context<D: Display>(self, doing: impl FnOnce() -> D) -> Result<T> {
-        self.ok_or_else(|| Error::msg(doing()))
+        match self {
+            Some(value) => Ok(value),
+            None => Err(Error::msg(doing())),
+        }
     }
 }
 

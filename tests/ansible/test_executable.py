@@ -1,11 +1,15 @@
 """A static executable, started by hand."""
 
 import json
+import os
 import resource
+import signal
 import socket
+import subprocess
+from pathlib import Path
 
 import pytest
-from support import require_private_mounts, sh
+from support import eventually, require, require_private_mounts, sh
 from support.builds import built, run_module
 
 
@@ -18,6 +22,17 @@ def failure(*words, **options):
     result = json.loads(done.stdout)
     assert (done.returncode, result["failed"], result["changed"]) == (1, True, False)
     return result["msg"]
+
+
+def limit(megabytes):
+    return lambda: resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20,) * 2)
+
+
+def misbehave(way, script=None, **options):
+    arguments = json.dumps({"way": way, "token": "hunter2", "script": script})
+    done = sh(built("plain") / "library/misbehave", "-", input=arguments, check=False, **options)
+    assert done.returncode == 1
+    return json.loads(done.stdout)
 
 
 def test_with_no_arguments_it_introduces_itself():
@@ -61,14 +76,83 @@ def test_a_bad_request_from_the_controller_or_the_tool_is_explained(flag, reques
 
 
 def test_a_missing_or_huge_file_is_refused_in_bounded_memory(tmp_path):
-    def limit(megabytes):
-        return lambda: resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20,) * 2)
-
     assert "No such file" in failure(tmp_path / "args")
     with open(tmp_path / "args", "wb") as file:
         file.truncate((256 << 20) + 1)
     assert "larger than 256 MiB" in failure(tmp_path / "args", preexec_fn=limit(32))
     assert "larger than 256 MiB" in failure("/dev/zero", preexec_fn=limit(600))
+
+
+@pytest.mark.parametrize(
+    ("script", "megabytes", "message"),
+    [
+        ("yes", 1024, "sh wrote more output than the limit of 268435456 bytes"),
+        ("yes", 100, "sh wrote more output than fits in memory"),
+        ("yes >&2", 100, "sh wrote more output than fits in memory"),
+        ("yes | head -c 100000000; exit 3", 290, "sh failed with exit code 3"),
+        ("yes | head -c 100000000 >&2; exit 3", 290, "sh failed with exit code 3"),
+    ],
+)
+def test_a_flood_of_output_gives_one_short_failure(script, megabytes, message):
+    result = misbehave("script", script, preexec_fn=limit(megabytes))
+    assert result["msg"].startswith(message)
+    assert 10_000 < len(result["stdout"] + result["stderr"]) < 70_000
+
+
+def test_running_out_of_memory_before_the_module_starts_gives_a_result():
+    zeros = json.dumps({"value": [0] * 3_000_000})
+    done = sh(echo(), "-", input=zeros, check=False, preexec_fn=limit(64))
+    assert "running out of memory" in json.loads(done.stdout)["msg"]
+
+
+def test_a_long_list_takes_under_100_bytes_an_item():
+    require("/usr/bin/time")
+    count = 2_000_000
+    arguments = json.dumps({"numbers": [0] * count})
+    done = sh("/usr/bin/time", "-f", "%M", built("plain") / "library/bulk", "-", input=arguments)
+    result = json.loads(done.stdout)
+    assert result["seen"] == str(count)
+    assert result["invocation"]["module_args"]["numbers"][-1] == "[1900000 more]"
+    assert int(done.stderr) * 1024 / count < 100
+
+
+def allow_core_files():
+    _, most = resource.getrlimit(resource.RLIMIT_CORE)
+    resource.setrlimit(resource.RLIMIT_CORE, (most, most))
+
+
+@pytest.mark.parametrize(
+    ("way", "script"), [("overflow", None), ("thread_overflow", None), ("fault", None), ("script", "kill -BUS $PPID")]
+)
+def test_a_fault_gives_one_result_and_no_core_file(tmp_path, way, script):
+    result = misbehave(way, script, cwd=tmp_path, preexec_fn=allow_core_files)
+    assert result["failed"] and "stack overflow or an invalid memory access" in result["msg"]
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_signal_that_is_not_handled_leaves_no_core_file_either(tmp_path):
+    arguments = json.dumps({"way": "script", "token": "hunter2", "script": "kill -SYS $PPID"})
+    program = built("plain") / "library/misbehave"
+    done = sh(program, "-", input=arguments, check=False, cwd=tmp_path, preexec_fn=allow_core_files)
+    assert done.returncode == -signal.SIGSYS
+    assert list(tmp_path.iterdir()) == []
+
+
+def has_ended(pid):
+    try:
+        return "(zombie)" in Path(f"/proc/{pid}/status").read_text()
+    except OSError:
+        return True
+
+
+def test_a_command_with_a_timeout_ends_when_its_module_is_killed(tmp_path):
+    """`async` kills the same way. It is not used here, since on a busy machine it sometimes misses the module."""
+    script = "sleep 300 & echo $! > started; sleep 1; mv started pid; wait"
+    (tmp_path / "args").write_text(json.dumps({"way": "script", "token": "hunter2", "script": script}))
+    with subprocess.Popen([built("plain") / "library/misbehave", "args"], cwd=tmp_path, process_group=0) as module:
+        assert eventually((tmp_path / "pid").exists)
+        os.killpg(module.pid, signal.SIGKILL)
+    assert eventually(lambda: has_ended(int((tmp_path / "pid").read_text())))
 
 
 def test_typed_files_may_have_a_byte_order_mark_and_the_wrapper():
@@ -93,7 +177,8 @@ def test_secrets_go_only_to_a_controller_that_masks(version, registers):
     result = run_module("echo", token="hunter2", text="hunter2", _ansible_version=version)
     assert result.get("_ansible_new_secrets") == (["hunter2"] if registers else None)
     assert result["text"] == ("hunter2" if registers else "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER")
-    assert "hunter2" not in json.dumps(result["invocation"])
+    marker = "$REDACTED$" if registers else "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER"
+    assert [result["invocation"]["module_args"][name] for name in ("token", "text")] == [marker, marker]
 
 
 def test_settings_are_obeyed():

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import urllib.request
 
 import pytest
@@ -105,6 +106,23 @@ def test_every_way_of_going_wrong_gives_one_masked_result(ansible):
     assert "-<secret 1>\n+<secret 2>\n" in run.output
     assert 'warned "********" ********' in run.output and "deprecated ********" in run.output
     assert (run["command"]["rc"], run["command"]["stderr_lines"]) == (3, ["********"])
+
+
+def test_debug_lines_and_the_place_of_a_failure_are_shown_when_asked_for(ansible):
+    ansible.env["ANSIBLE_DISPLAY_TRACEBACK"] = "error"
+    run = play(
+        ansible,
+        """
+        - {name: shown, misbehave: &debug {way: debug, token: "{{ token }}"}}
+        - {name: hidden, misbehave: *debug, no_log: true}
+        - {name: failing, misbehave: {way: command, token: "{{ token }}"}, ignore_errors: true}
+        """,
+    )
+    run.assert_quiet()
+    assert run.output.count('"given ********, found ********"') == 1
+    assert len(re.findall(r"true '\*+': exit code 0 in [\d.]+[mµ]?s", run.output)) == 1
+    assert re.search(r": sh failed with exit code 3 in [\d.]+", run.output)
+    assert re.search(r"failed at \S*src/protocol.rs:\d+:\d+", run.output)
 
 
 def test_notices_reach_the_user(ansible):

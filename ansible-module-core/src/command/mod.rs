@@ -12,23 +12,32 @@
 //! ```
 
 mod display;
+mod locale;
 mod output;
 mod search;
+mod watchdog;
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::PathBuf;
 use std::process::{ExitStatus, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub use output::Output;
-pub use search::find_program;
+pub use search::{find_program, find_program_in};
 
-use crate::sys::process::{Finished, communicate};
-use crate::task::Permit;
+use crate::error::located;
+use crate::sys::process::{Finished, Limits, Overrun, communicate};
+use crate::task::{Permit, trace};
 use crate::{Error, ErrorContext, Result, Value};
+use watchdog::Watchdog;
 
-/// A program with its arguments, which reach it exactly as given. It runs in the `C` locale.
+const DEFAULT_OUTPUT_LIMIT: usize = 256 << 20;
+/// How much of stderr an error copies for its message. That is far more than the message and masking need.
+const COPIED_STDERR: usize = 1 << 20;
+
+/// A program with its arguments, which reach it exactly as given. It runs in the `C.UTF-8`
+/// locale, or in `C` on a host without that.
 ///
 /// An exit code other than 0 is an error with the fields `cmd`, `rc`, `stdout` and `stderr`.
 #[doc(alias = "run_command")]
@@ -41,7 +50,7 @@ pub struct Command {
     env: Vec<(OsString, Option<OsString>)>,
     directory: Option<PathBuf>,
     input: Vec<u8>,
-    timeout: Option<Duration>,
+    limits: Limits,
     allowed_codes: Vec<i32>,
 }
 
@@ -54,13 +63,16 @@ impl Command {
             env: Vec::new(),
             directory: None,
             input: Vec::new(),
-            timeout: None,
+            limits: Limits {
+                time: None,
+                output: DEFAULT_OUTPUT_LIMIT,
+            },
             allowed_codes: vec![0],
         };
         command
-            .env("LANG", "C")
+            .env("LANG", locale::untranslated())
             .env("LANGUAGE", "C")
-            .env("LC_ALL", "C")
+            .env("LC_ALL", locale::untranslated())
     }
 
     /// Adds an argument.
@@ -101,7 +113,14 @@ impl Command {
 
     /// After this long, kills the program and its whole process group, and fails.
     pub fn timeout(mut self, limit: Duration) -> Self {
-        self.timeout = Some(limit);
+        self.limits.time = Some(limit);
+        self
+    }
+
+    /// Kills the program and fails if it writes more bytes than this to stdout and stderr together.
+    /// The default is 256 MiB.
+    pub fn output_limit(mut self, bytes: usize) -> Self {
+        self.limits.output = bytes;
         self
     }
 
@@ -112,51 +131,73 @@ impl Command {
     }
 
     /// Runs a command that changes something.
+    #[track_caller]
     pub fn run(&self, _permit: &Permit) -> Result<Output> {
         self.query()
     }
 
     /// Runs a command that changes nothing. It runs in a dry run too.
+    #[track_caller]
     pub fn query(&self) -> Result<Output> {
+        let started = Instant::now();
+        let outcome = self.output();
+        let duration = started.elapsed();
+
+        let line = display::command_line(&self.program, &self.args);
+        let ending = match &outcome {
+            Ok(output) => format!("exit code {}", output.rc),
+            Err(error) => error.chain(),
+        };
+        trace::record(format_args!("{line}: {ending} in {duration:.1?}"));
+        located(outcome.map_err(|error| error.with_field("cmd", line)))
+    }
+
+    fn output(&self) -> Result<Output> {
         let name = self.program.display();
-        let finished = self
-            .execute()
-            .with_context(|| format!("cannot run {name}"))
-            .map_err(|error| self.with_command_line(error))?;
         let Finished {
             status,
             stdout,
             stderr,
-            timed_out,
-        } = finished;
+            overrun,
+        } = self
+            .execute()
+            .with_context(|| format!("cannot run {name}"))?;
         let rc = return_code(status);
 
-        let message = if timed_out && let Some(limit) = self.timeout {
-            format!("{name} timed out after {limit:?}")
-        } else if self.allowed_codes.contains(&rc) {
-            return Ok(Output { rc, stdout, stderr });
-        } else if rc < 0 {
-            format!("{name} was killed by signal {}", -rc)
-        } else {
-            format!("{name} failed with exit code {rc}")
+        let message = match overrun {
+            Some(Overrun::Time(limit)) => format!("{name} timed out after {limit:?}"),
+            Some(Overrun::Output(limit)) => {
+                format!("{name} wrote more output than the limit of {limit} bytes")
+            }
+            Some(Overrun::Memory) => format!("{name} wrote more output than fits in memory"),
+            None if self.allowed_codes.contains(&rc) => return Ok(Output { rc, stdout, stderr }),
+            None if rc < 0 => format!("{name} was killed by signal {}", -rc),
+            None => format!("{name} failed with exit code {rc}"),
         };
 
         let mut error = Error::msg(message);
-        error.excerpt = stderr.clone();
-        Err(self
-            .with_command_line(error)
+        error.output_is_cut_off = overrun.is_some() || rc < 0;
+        let complaint = stderr.trim_ascii_start();
+        error.excerpt = complaint[..complaint.len().min(COPIED_STDERR)].to_vec();
+        Err(error
             .with_field("rc", rc)
             .with_field("stdout", Value::from_text_bytes(stdout))
             .with_field("stderr", Value::from_text_bytes(stderr)))
     }
 
-    fn with_command_line(&self, error: Error) -> Error {
-        error.with_field("cmd", display::command_line(&self.program, &self.args))
-    }
-
     fn execute(&self) -> Result<Finished> {
         let child = self.prepare()?.spawn()?;
-        Ok(communicate(child, &self.input, self.timeout)?)
+        let _watchdog = if self.has_own_group() {
+            Watchdog::join_group_of(&child)
+        } else {
+            None
+        };
+        Ok(communicate(child, &self.input, self.limits)?)
+    }
+
+    /// A timeout kills a whole process group. Any other program stays in the module's, and ends with it.
+    fn has_own_group(&self) -> bool {
+        self.limits.time.is_some()
     }
 
     /// The `PATH` that the program will have.
@@ -187,8 +228,7 @@ impl Command {
                 .with_context(|| format!("working directory {}", directory.display()))?;
             command.current_dir(directory);
         }
-        // Otherwise it stays in ours, so that Ansible's `async` limit ends it too.
-        if self.timeout.is_some() {
+        if self.has_own_group() {
             command.process_group(0);
         }
         Ok(command)

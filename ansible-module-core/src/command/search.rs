@@ -11,17 +11,49 @@ const SBIN_DIRECTORIES: [&str; 3] = ["/sbin", "/usr/sbin", "/usr/local/sbin"];
 
 /// Finds a program on the `PATH` or in the `sbin` directories. A name with a slash is taken as it is.
 #[doc(alias = "get_bin_path")]
+#[track_caller]
 pub fn find_program(name: impl AsRef<OsStr>) -> Result<PathBuf> {
-    find_on(name.as_ref(), std::env::var_os("PATH"))
+    let directories = directories(std::env::var_os("PATH"));
+    find_among(name.as_ref(), &directories)
+}
+
+/// Like [`find_program`], but looks in these directories first.
+///
+/// ```
+/// use ansible_module_core::command::find_program_in;
+///
+/// let shell = find_program_in("sh", ["/opt/app/bin"])?;
+/// assert!(shell.ends_with("sh"));
+/// # Ok::<(), ansible_module_core::Error>(())
+/// ```
+#[doc(alias = "opt_dirs")]
+#[track_caller]
+pub fn find_program_in(
+    name: impl AsRef<OsStr>,
+    first: impl IntoIterator<Item: AsRef<Path>>,
+) -> Result<PathBuf> {
+    let mut all = Vec::new();
+    for directory in first {
+        // A command may run in another directory. An empty name gives an error here, and is skipped.
+        if let Ok(absolute) = std::path::absolute(directory) {
+            all.push(absolute);
+        }
+    }
+    all.extend(directories(std::env::var_os("PATH")));
+    find_among(name.as_ref(), &all)
 }
 
 pub fn find_on(name: &OsStr, search_path: Option<OsString>) -> Result<PathBuf> {
+    find_among(name, &directories(search_path))
+}
+
+#[track_caller]
+fn find_among(name: &OsStr, directories: &[PathBuf]) -> Result<PathBuf> {
     if name.as_encoded_bytes().contains(&b'/') {
         return Ok(name.into());
     }
 
-    let directories = directories(search_path);
-    for directory in &directories {
+    for directory in directories {
         let candidate = directory.join(name);
         if is_program(&candidate) {
             return Ok(candidate);

@@ -14,6 +14,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use crate::sys::stdio::Diverted;
+use crate::sys::sudden_exit::{Watch, forbid_core_files};
 use crate::task::Context;
 use crate::task::report::Report;
 use crate::task::settings::Settings;
@@ -26,6 +27,7 @@ const EXIT_USAGE: u8 = 2;
 
 /// The body of the `main` that `main!` defines.
 pub fn main(registry: &Registry) -> ExitCode {
+    forbid_core_files();
     let mut streams = match Diverted::new() {
         Ok(streams) => streams,
         Err(error) => {
@@ -62,11 +64,14 @@ fn dispatch(registry: &Registry, streams: &mut Diverted) -> Result<ExitCode> {
             }
         },
         Purpose::RunModule(options) => {
+            // Reading the arguments and writing out the result can use up the memory too.
+            let watch = Watch::start(&streams.output);
             let Some(result) = run_module::run(registry, &line.program, options, streams)? else {
                 print(streams, describe::usage(registry, &line.program))?;
                 return Ok(ExitCode::from(EXIT_USAGE));
             };
             print(streams, &result)?;
+            drop(watch);
             if result["failed"] == Value::Bool(true) {
                 return Ok(ExitCode::FAILURE);
             }

@@ -9,7 +9,6 @@ use super::command_line::RunOptions;
 use super::registry::Registry;
 use crate::plugin::RunModule;
 use crate::sys::stdio::Diverted;
-use crate::sys::sudden_exit::Watch;
 use crate::task::report::Report;
 use crate::task::run::Surroundings;
 use crate::task::settings::Settings;
@@ -38,13 +37,12 @@ pub fn run(
 
     panic::install_hook();
     let mut ctx = Context::new(settings);
+    ctx.trace.listen_to_process();
     let surroundings = Surroundings {
         env: &process_environment,
         system_log: true,
     };
-    let watch = Watch::start(&streams.output);
     let outcome = module(&mut ctx, params, &surroundings);
-    drop(watch);
 
     let report = Report::new(ctx);
     let stray = streams.take_stray(report.stray_needed());

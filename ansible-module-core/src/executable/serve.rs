@@ -50,6 +50,7 @@ pub fn serve(registry: &Registry, streams: &mut Diverted) -> Result<()> {
         settings.collection = registry.package.collection.map(String::from);
 
         let mut ctx = Context::new(settings);
+        ctx.trace.listen_to_process();
         let request = Request {
             spec: plugin.spec.get_or_init(|| Spec::from(plugin.decl.declared)),
             positional,

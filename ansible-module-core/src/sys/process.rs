@@ -14,23 +14,35 @@ const FIRST_PAUSE: Duration = Duration::from_micros(50);
 /// The longest wait between looks at a child whose pipes are quiet.
 const LONGEST_PAUSE: Duration = Duration::from_millis(50);
 /// The most that a pipe can hold.
-const PIPE_CAPACITY: u64 = 1024 * 1024;
+const PIPE_CAPACITY: usize = 1024 * 1024;
+/// How much is kept of an output that has grown too large.
+const KEPT_OF_EXCESS: usize = 1024 * 1024;
+
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// With this, the child must lead its own process group.
+    pub time: Option<Duration>,
+    /// In bytes, for both outputs together.
+    pub output: usize,
+}
+
+/// Why a child was killed.
+pub enum Overrun {
+    Time(Duration),
+    Output(usize),
+    Memory,
+}
 
 pub struct Finished {
     pub status: ExitStatus,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
-    pub timed_out: bool,
+    pub overrun: Option<Overrun>,
 }
 
 /// Returns when the child ends, even if a daemon that it started still holds the pipes.
-/// With a `timeout`, the child must lead its own process group.
-pub fn communicate(
-    mut child: Child,
-    input: &[u8],
-    timeout: Option<Duration>,
-) -> io::Result<Finished> {
-    let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+pub fn communicate(mut child: Child, input: &[u8], limits: Limits) -> io::Result<Finished> {
+    let started = Instant::now();
     let mut stdin = Feeder {
         pipe: non_blocking(child.stdin.take())?,
         rest: input,
@@ -38,26 +50,35 @@ pub fn communicate(
     let mut stdout = Collector::new(non_blocking(child.stdout.take())?);
     let mut stderr = Collector::new(non_blocking(child.stderr.take())?);
     let mut pause = FIRST_PAUSE;
-    let mut timed_out = false;
+    let mut overrun = None;
 
     loop {
         // In this order, so that all that the child wrote before it ended is read.
         let status = child.try_wait()?;
-        stdout.read_available()?;
-        stderr.read_available()?;
+        if let Some(excess) = collect(&mut stdout, &mut stderr, limits.output)? {
+            overrun = Some(excess);
+            if status.is_none() {
+                kill(&mut child, limits);
+            }
+            stdout.abandon();
+            stderr.abandon();
+        }
         if let Some(status) = status {
             return Ok(Finished {
                 status,
-                stdout: stdout.bytes,
-                stderr: stderr.bytes,
-                timed_out,
+                stdout: stdout.into_bytes(),
+                stderr: stderr.into_bytes(),
+                overrun,
             });
         }
 
         stdin.write_some();
-        if !timed_out && deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            timed_out = true;
-            kill_group(&mut child);
+        if let Some(limit) = limits.time
+            && overrun.is_none()
+            && started.elapsed() >= limit
+        {
+            overrun = Some(Overrun::Time(limit));
+            kill(&mut child, limits);
         }
 
         if stdin.pipe.is_none() && stdout.pipe.is_none() && stderr.pipe.is_none() {
@@ -70,6 +91,22 @@ pub fn communicate(
                 event(stderr.pipe.as_ref(), libc::POLLIN),
             ]);
         }
+    }
+}
+
+/// Reads what both outputs have ready, and says if that is too much.
+fn collect(
+    stdout: &mut Collector,
+    stderr: &mut Collector,
+    limit: usize,
+) -> io::Result<Option<Overrun>> {
+    match stdout.read_available().and(stderr.read_available()) {
+        Ok(()) if stdout.bytes.len() + stderr.bytes.len() > limit => {
+            Ok(Some(Overrun::Output(limit)))
+        }
+        Ok(()) => Ok(None),
+        Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(Some(Overrun::Memory)),
+        Err(error) => Err(error),
     }
 }
 
@@ -110,7 +147,9 @@ impl Collector {
         let Some(pipe) = &self.pipe else {
             return Ok(());
         };
-        match pipe.take(PIPE_CAPACITY).read_to_end(&mut self.bytes) {
+        // Reserved here, since `read_to_end` may abort where it cannot grow.
+        self.bytes.try_reserve(PIPE_CAPACITY + 1)?;
+        match pipe.take(PIPE_CAPACITY as u64).read_to_end(&mut self.bytes) {
             Ok(0) => self.pipe = None,
             Ok(_) => {}
             Err(error) if error.kind() == ErrorKind::WouldBlock => {}
@@ -118,11 +157,24 @@ impl Collector {
         }
         Ok(())
     }
+
+    fn into_bytes(mut self) -> Vec<u8> {
+        self.bytes.shrink_to_fit();
+        self.bytes
+    }
+
+    /// Drops most of the output, and closes the pipe, which ends any other process that writes to it.
+    fn abandon(&mut self) {
+        self.pipe = None;
+        self.bytes.truncate(KEPT_OF_EXCESS);
+    }
 }
 
-fn kill_group(child: &mut Child) {
-    // SAFETY: the child has not been reaped, so its id still names its own group.
-    unsafe { libc::killpg(child.id() as libc::pid_t, libc::SIGKILL) };
+fn kill(child: &mut Child, limits: Limits) {
+    if limits.time.is_some() {
+        // SAFETY: the child has not been reaped, so its id still names its own group.
+        unsafe { libc::killpg(child.id() as libc::pid_t, libc::SIGKILL) };
+    }
     // It may have left that group.
     let _ = child.kill();
 }

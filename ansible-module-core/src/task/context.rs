@@ -8,7 +8,9 @@ use serde::Serialize;
 use super::predicted::PredictedFiles;
 use super::scratch::Scratch;
 use super::settings::Settings;
+use super::trace::Trace;
 use super::{Change, Permit, diff, dropped, permit};
+use crate::error::located;
 use crate::mask::Secrets;
 use crate::spec::Removal;
 use crate::types::{ArgType, OutputType, Secret};
@@ -30,12 +32,14 @@ pub struct Context {
     /// The warnings that are about the module's own code. They fail the test kit.
     pub(crate) bugs: Vec<String>,
     pub(crate) predicted: PredictedFiles,
+    pub(crate) trace: Trace,
     scratch: Option<Scratch>,
 }
 
 impl Context {
     pub(crate) fn new(settings: Settings) -> Self {
         Self {
+            trace: Trace::new(settings.wants_debug_lines()),
             settings,
             changed: false,
             diffs: Vec::new(),
@@ -148,10 +152,24 @@ impl Context {
         if self.check_mode() {
             Ok(Change::Predicted)
         } else {
-            let value = permit::lend(&mut self.secrets, apply)?;
+            let value = located(permit::lend(&mut self.secrets, apply))?;
             dropped::note(&value);
             Ok(Change::Applied(value))
         }
+    }
+
+    /// Notes a line that `-vvv` shows, in order with each command and request.
+    ///
+    /// Secrets are masked, even those that are learnt later. Under `no_log` nothing is shown.
+    ///
+    /// ```
+    /// # use ansible_module_core::prelude::*;
+    /// # fn report(ctx: &mut Context, sites: &[String]) {
+    /// ctx.debug(format!("found {} sites", sites.len()));
+    /// # }
+    /// ```
+    pub fn debug(&self, text: impl std::fmt::Display) {
+        self.trace.add(text);
     }
 
     /// Shows a warning, once however often it is repeated.

@@ -13,6 +13,7 @@ mod result_values;
 pub mod run;
 mod scratch;
 pub mod settings;
+mod shorten;
 mod syslog;
 pub mod trace;
 

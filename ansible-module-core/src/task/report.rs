@@ -3,7 +3,10 @@
 use indexmap::IndexSet;
 
 use super::Context;
-use super::result_values::{TYPE_TAG, mark_whole_values, rename_type_tags, with_valid_text};
+use super::result_values::{
+    REDACTED, TYPE_TAG, mark_whole_values, rename_type_tags, with_valid_text,
+};
+use super::shorten::shorten;
 use crate::declaration::result_keys::{expected_type, reserved_key};
 use crate::error::EXCERPT_LIMIT;
 use crate::mask::{HIDDEN, Masker};
@@ -11,6 +14,8 @@ use crate::{Dict, Error, Result, Value};
 
 /// How much is kept of stray output.
 pub const STRAY_LIMIT: usize = 64 * 1024;
+/// How much is kept of a debug line.
+const DEBUG_LINE_LIMIT: usize = 4096;
 
 /// A finished run, ready to be told to Ansible.
 pub struct Report {
@@ -39,6 +44,7 @@ impl Report {
         let mut result = Dict::new()
             .with("changed", self.ctx.changed)
             .with("failed", outcome.is_err());
+        let traceback = outcome.as_ref().err().and_then(traceback);
         match outcome {
             Ok(Value::Dict(fields)) => self.add_output(&mut result, fields),
             Ok(_) => {}
@@ -50,10 +56,10 @@ impl Report {
         let [stdout, stderr] = stray;
         self.add_stray(&mut result, "module_stdout", &stdout);
         self.add_stray(&mut result, "module_stderr", &stderr);
-        if let Some(params) = self.ctx.invocation.take() {
-            let module_args = self.scrubbed(params.into());
-            result.insert("invocation", Dict::new().with("module_args", module_args));
+        if let Some(traceback) = traceback {
+            self.add_traceback(&mut result, &traceback);
         }
+        result.insert_some("invocation", self.invocation());
 
         let mut renamed = false;
         for (_, value) in result.iter_mut() {
@@ -131,12 +137,15 @@ impl Report {
             let means_something_to_ansible =
                 reserved_key(name).is_some() || expected_type(name).is_some();
             match (name, &value) {
-                ("exception", Value::String(_)) if !self.ctx.settings.tracebacks => {}
+                ("exception", Value::String(_) | Value::Bytes(_)) => {}
                 ("rc", Value::Int(_)) => {
                     result.insert(name, value);
                 }
-                ("exception" | "stdout" | "stderr", Value::String(_) | Value::Bytes(_)) => {
-                    result.insert(name, self.scrubbed(value));
+                ("stdout" | "stderr", Value::String(_) | Value::Bytes(_)) => {
+                    let output = value.text_bytes().unwrap_or_default();
+                    let mut shown = shorten(output, error.output_is_cut_off, &self.masker).into();
+                    mark_whole_values(&mut shown);
+                    result.insert(name, shown);
                 }
                 _ if means_something_to_ansible => {
                     result.insert(format!("error_{name}"), self.scrubbed(value));
@@ -146,6 +155,40 @@ impl Report {
                 }
             }
         }
+    }
+
+    fn add_traceback(&self, result: &mut Dict, traceback: &str) {
+        let traceback = self.masker.text(traceback);
+        if self.ctx.settings.tracebacks {
+            result.insert("exception", traceback);
+        } else if self.ctx.settings.rust_backtrace {
+            // Ansible hides an `exception` that it has not asked for.
+            let printed = result["module_stderr"].as_str().unwrap_or_default();
+            result.insert("module_stderr", format!("{printed}{traceback}"));
+        }
+    }
+
+    /// The arguments and the debug lines. No module's output can have this key, and only `-vvv` shows it.
+    fn invocation(&mut self) -> Dict {
+        let mut invocation = Dict::new();
+        if let Some(params) = self.ctx.invocation.take() {
+            invocation.insert("module_args", self.module_args(params));
+        }
+        let mut lines = Vec::new();
+        for line in self.ctx.trace.take() {
+            lines.push(self.masker.excerpt(line.as_bytes(), DEBUG_LINE_LIMIT));
+        }
+        invocation.insert_some("debug", lines);
+        invocation
+    }
+
+    fn module_args(&self, params: Dict) -> Value {
+        if !self.ctx.settings.controller_masks() {
+            return self.scrubbed(params.into());
+        }
+        let is_public = |key: &str| self.ctx.public_keys.contains(key);
+        self.masker
+            .value(params.into(), &is_public, &mut |_| REDACTED.into())
     }
 
     fn add_stray(&self, result: &mut Dict, key: &str, text: &[u8]) {
@@ -203,4 +246,17 @@ impl Report {
             diffs.into()
         }
     }
+}
+
+/// The error's own `exception`, as a panic has, or else its places in the author's source.
+fn traceback(error: &Error) -> Option<String> {
+    if let Some(text) = error.field("exception").and_then(Value::lossy_text) {
+        return Some(text.into_owned());
+    }
+    let (origin, callers) = error.places.split_first()?;
+    let mut text = format!("failed at {origin}");
+    for place in callers {
+        text += &format!("\npassed on at {place}");
+    }
+    Some(text)
 }

@@ -1,6 +1,7 @@
 //! The way from a task's raw arguments to the author's `run`.
 
 use super::controller_files::{self, Fetch};
+use super::result_values::REDACTED;
 use super::{Context, dropped, panic, syslog};
 use crate::declaration::StructDecl;
 use crate::mask::{HIDDEN, HIDDEN_VALUE, Masker};
@@ -30,6 +31,9 @@ pub fn run_task<A: ModuleArgs, O: OutputType>(
     for name in O::RETURN.field_names() {
         ctx.public_keys.insert(name.to_owned());
     }
+    ctx.settings.rust_backtrace =
+        (surroundings.env)("RUST_BACKTRACE").is_some_and(|value| value != b"0");
+
     panic::catch(|| {
         let accepted = accept::<A>(ctx, params, "module", surroundings.env, fetch)?;
         let name = task_name(ctx, A::DECL);
@@ -87,7 +91,8 @@ pub fn accept<A: ModuleArgs>(
     let loggable = redact(&spec, &params, log_marker(ctx), &mut Vec::new());
     if ctx.settings.inject_invocation {
         publish_names(ctx, &spec);
-        ctx.invocation = Some(redact(&spec, &params, HIDDEN_VALUE, &mut Vec::new()));
+        let marker = invocation_marker(ctx);
+        ctx.invocation = Some(redact(&spec, &params, marker, &mut Vec::new()));
     }
 
     let files = controller_files::fetch_all(&spec, &mut params, fetch, &mut ctx.secrets)?;
@@ -104,9 +109,18 @@ pub fn accept<A: ModuleArgs>(
 /// What Python modules of the same release log in place of a secret.
 fn log_marker(ctx: &Context) -> &'static str {
     if ctx.settings.controller_masks() {
-        "$REDACTED$"
+        REDACTED
     } else {
         "NOT_LOGGING_PARAMETER"
+    }
+}
+
+/// What Python modules of the same release show in `invocation` in place of a secret.
+fn invocation_marker(ctx: &Context) -> &'static str {
+    if ctx.settings.controller_masks() {
+        REDACTED
+    } else {
+        HIDDEN_VALUE
     }
 }
 

@@ -20,7 +20,10 @@ pub struct Settings {
     pub syslog_facility: Option<String>,
     pub log_prefix: Option<String>,
     pub ignore_unknown: bool,
+    /// Whether Ansible will show a failure's `exception`.
     pub tracebacks: bool,
+    /// Whether `RUST_BACKTRACE` is set.
+    pub rust_backtrace: bool,
     pub inject_invocation: bool,
     /// The content of controller files, from the launcher.
     pub controller_files: Value,
@@ -62,10 +65,16 @@ impl Settings {
             log_prefix: text("target_log_info").filter(|prefix| !prefix.is_empty()),
             ignore_unknown: flag(&internal, "ignore_unknown_opts", false)?,
             tracebacks,
+            rust_backtrace: false,
             inject_invocation: flag(&internal, "inject_invocation", true)?,
             controller_files,
         };
         Ok((settings, params))
+    }
+
+    /// Whether the result is to have debug lines. Ansible shows `invocation`, which holds them, from `-vvv` on.
+    pub fn wants_debug_lines(&self) -> bool {
+        self.verbosity >= 3 && !self.no_log
     }
 
     /// Whether the controller takes a list of secrets and masks them itself. Older ones would print it.

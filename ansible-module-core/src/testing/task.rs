@@ -113,6 +113,7 @@ impl<'a, M: Module> Task<'a, M> {
         settings.diff = true;
         settings.inject_invocation = false;
         let mut ctx = Context::new(settings);
+        ctx.trace.listen_to_thread();
         let surroundings = Surroundings {
             env: &|name| self.env.get(name).cloned(),
             system_log: false,

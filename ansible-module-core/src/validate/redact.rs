@@ -5,6 +5,9 @@ use crate::declaration::credential::looks_like_password;
 use crate::spec::Spec;
 use crate::{Dict, Value};
 
+/// How many items, at all depths together, are shown of one option. Nobody reads more, and a copy costs memory.
+const MAX_ITEMS: usize = 100_000;
+
 /// Puts `marker` in place of each secret option and drops unknown ones.
 /// Warns of options that look like passwords and do not say whether they are.
 pub fn redact(spec: &Spec, params: &Dict, marker: &str, warnings: &mut Vec<String>) -> Dict {
@@ -31,7 +34,8 @@ fn level(
         let mut value = if undeclared || option.is_secret() {
             marker.into()
         } else {
-            value.clone()
+            let mut allowance = MAX_ITEMS;
+            abridged(value, &mut allowance)
         };
         if let Some(suboptions) = &option.suboptions {
             let label = format!("{prefix}{name}");
@@ -48,4 +52,50 @@ fn level(
         shown.insert(name, value);
     }
     shown
+}
+
+/// A copy with no more items than the allowance, and a note where others are left out.
+fn abridged(value: &Value, allowance: &mut usize) -> Value {
+    match value {
+        Value::List(items) => {
+            let mut kept = Vec::new();
+            for item in items {
+                if *allowance == 0 {
+                    kept.push(format!("[{} more]", items.len() - kept.len()).into());
+                    break;
+                }
+                *allowance -= 1;
+                kept.push(abridged(item, allowance));
+            }
+            kept.into()
+        }
+        Value::Dict(dict) => {
+            let mut kept = Dict::new();
+            for (key, item) in dict.iter() {
+                if *allowance == 0 {
+                    kept.insert(format!("[{} more]", dict.len() - kept.len()), Value::Null);
+                    break;
+                }
+                *allowance -= 1;
+                kept.insert(key, abridged(item, allowance));
+            }
+            kept.into()
+        }
+        scalar => scalar.clone(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_allowance_covers_all_depths() {
+        let value: Value = r#"[[1, 2], {"a": 3, "b": 4}, 5, 6]"#.parse().unwrap();
+        assert_eq!(abridged(&value, &mut 8), value);
+        assert_eq!(
+            abridged(&value, &mut 5).to_string(),
+            r#"[[1, 2], {"a": 3, "[1 more]": null}, "[2 more]"]"#
+        );
+    }
 }

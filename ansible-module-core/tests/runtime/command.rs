@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use ansible_module_core::Value;
-use ansible_module_core::command::{Command, find_program};
+use ansible_module_core::command::{Command, find_program, find_program_in};
 
 use crate::{assert_contains, assert_fails, lacks, scripted};
 
@@ -12,8 +12,8 @@ fn shell(script: &str) -> Command {
 }
 
 #[test]
-fn arguments_stay_text_and_the_locale_is_fixed() {
-    let output = shell("printf '%s|' \"$0\" \"$LC_ALL\" \"$A\" \"$PWD\"")
+fn arguments_stay_text_and_the_language_is_fixed() {
+    let output = shell("printf '%s|' \"$0\" \"$LANGUAGE\" \"$A\" \"$PWD\"")
         .arg("$HOME; ~ *")
         .env("A", "1")
         .current_dir("/")
@@ -140,4 +140,67 @@ fn a_program_in_sbin_is_found_whatever_the_path() {
 fn a_displayed_error_ends_with_a_short_stderr() {
     let error = shell("echo refused >&2; exit 2").query().unwrap_err();
     assert_eq!(error.to_string(), "sh failed with exit code 2: refused");
+}
+
+#[test]
+fn text_is_utf8_where_the_host_has_it() {
+    if lacks("tar") || lacks("locale") {
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let output = shell("touch café && tar cf - café | tar tf -")
+        .current_dir(folder.path())
+        .query()
+        .unwrap();
+
+    let locales = Command::new("locale").arg("-a").query().unwrap();
+    let has_utf8 = locales
+        .stdout()
+        .lines()
+        .any(|name| name == "C.utf8" || name == "C.UTF-8");
+    let expected = if has_utf8 {
+        "café\n"
+    } else {
+        "caf\\303\\251\n"
+    };
+    assert_eq!(output.stdout(), expected);
+}
+
+#[test]
+fn further_directories_are_searched_first() {
+    let folder = tempfile::tempdir().unwrap();
+    let own_shell = folder.path().join("sh");
+    std::os::unix::fs::symlink("/bin/sh", &own_shell).unwrap();
+
+    assert_eq!(find_program_in("sh", [folder.path()]).unwrap(), own_shell);
+    assert_eq!(
+        find_program_in("cat", [folder.path()]).unwrap(),
+        find_program("cat").unwrap()
+    );
+    let error = find_program_in("no-such-program", ["/opt/app"]).unwrap_err();
+    assert_contains(error, "in paths: /opt/app:/");
+}
+
+#[test]
+fn the_output_limit_counts_both_streams() {
+    let six_bytes = shell("printf out; printf err >&2");
+    six_bytes.clone().output_limit(6).query().unwrap();
+    let error = six_bytes.output_limit(5).query().unwrap_err();
+    assert_contains(error, "sh wrote more output than the limit of 5 bytes");
+}
+
+#[test]
+fn endless_output_fails_with_a_short_excerpt() {
+    let result = scripted(|_| shell("yes; sleep 600").output_limit(5 << 20).query()).run();
+    assert_fails(&result, "more output than the limit");
+    assert!(result["stdout"].as_str().unwrap().starts_with("y\ny\n"));
+    assert!(result.to_string().len() < 100_000);
+}
+
+#[test]
+fn a_failure_keeps_both_ends_of_a_long_output() {
+    let result = scripted(|_| shell("seq 1000000; exit 1").query()).run();
+    let stdout = result["stdout"].as_str().unwrap();
+    assert!(stdout.starts_with("1\n2\n") && stdout.ends_with("\n1000000\n"));
+    assert!(stdout.len() < 70_000);
 }

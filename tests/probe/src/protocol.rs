@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use ansible_module_core::command::Command;
 use ansible_module_core::prelude::*;
@@ -52,9 +53,13 @@ enum Way {
     Stray,
     Exit,
     Overflow,
+    ThreadOverflow,
+    Fault,
     FailAfterChange,
     Leak,
     Command,
+    Debug,
+    Script,
 }
 
 /// Go wrong.
@@ -65,6 +70,8 @@ pub struct Misbehave {
     way: Way,
     /// The secret to let slip.
     token: Secret<String>,
+    /// Shell command for `way=script`, which runs with a long timeout.
+    script: Option<String>,
 }
 
 pub fn overflow(depth: u64) -> u64 {
@@ -73,6 +80,13 @@ pub fn overflow(depth: u64) -> u64 {
     } else {
         1 + std::hint::black_box(overflow(depth + 1))
     }
+}
+
+#[allow(unsafe_code)]
+fn read_unmapped_memory() {
+    let address = std::hint::black_box(8 as *const u8);
+    // SAFETY: none; the fault is the point.
+    unsafe { address.read_volatile() };
 }
 
 impl Module for Misbehave {
@@ -97,6 +111,10 @@ impl Module for Misbehave {
             Way::Overflow => {
                 overflow(0);
             }
+            Way::ThreadOverflow => {
+                let _ = std::thread::spawn(|| overflow(0)).join();
+            }
+            Way::Fault => read_unmapped_memory(),
             Way::FailAfterChange => {
                 let scratch = ctx.scratch_dir()?.to_owned();
                 ctx.change("restart", |_| Ok(()))?;
@@ -116,6 +134,21 @@ impl Module for Misbehave {
             Way::Command => {
                 Command::new("sh")
                     .args(["-c", "echo \"$0\"; echo \"$0\" >&2; exit 3", token])
+                    .query()?;
+            }
+            Way::Debug => {
+                let learnt: String = token.chars().rev().collect();
+                ctx.debug(format!("given {token}, found {learnt}"));
+                let command = Command::new("true").arg(token);
+                std::thread::spawn(move || command.query())
+                    .join()
+                    .unwrap()?;
+                ctx.secret(learnt);
+            }
+            Way::Script => {
+                Command::new("sh")
+                    .args(["-c", &self.script.context("give a script")?])
+                    .timeout(Duration::from_secs(600))
                     .query()?;
             }
         }
@@ -286,6 +319,9 @@ pub struct Bulk {
     /// Items to validate.
     #[arg(default = [])]
     items: Vec<Item>,
+    /// Numbers to validate.
+    #[arg(default = [])]
+    numbers: Vec<i64>,
     /// Text to return.
     text: Option<String>,
     /// Secrets in the text.
@@ -298,7 +334,7 @@ impl Module for Bulk {
     fn run(self, _: &mut Context) -> Result<Echoed> {
         Ok(Echoed {
             value: None,
-            seen: self.items.len().to_string(),
+            seen: (self.items.len() + self.numbers.len()).to_string(),
             text: self.text,
         })
     }
