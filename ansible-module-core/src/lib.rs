@@ -99,18 +99,20 @@ pub use types::{
 };
 pub use value::{Dict, Value};
 
-/// Plugins that run on the controller: lookups and actions here, and filters and tests under
-/// [`#[filter]`](filter) and [`#[jinja_test]`](jinja_test).
+/// Plugins that run on the controller: lookups, inventories and actions here, and filters and tests
+/// under [`#[filter]`](filter) and [`#[jinja_test]`](jinja_test).
 ///
 /// The executable serves them as a co-process of Ansible's worker, behind a generated Python shim.
 #[cfg(feature = "controller")]
 pub mod controller {
     pub use crate::plugin::action::Action;
     pub use crate::plugin::controller::{Controller, Host};
+    pub use crate::plugin::inventory::Inventory;
+    pub use crate::plugin::inventory_data::InventoryData;
     pub use crate::plugin::lookup::{Lookup, LookupContext};
 }
 
-/// Declares the options of a module, an action or a lookup, a block of suboptions, or a group to flatten.
+/// Declares the options of a module or another plugin, a block of suboptions, or a group to flatten.
 ///
 /// Each field is an option, and its type says the rest: a plain field is required, `Option<T>` is
 /// optional, `Vec<T>` is a list, a [`Choices`](derive@Choices) enum gives choices, another `ModuleArgs`

@@ -17,6 +17,8 @@ pub enum PluginKind {
     Test,
     /// A lookup.
     Lookup,
+    /// A source of hosts and groups.
+    Inventory,
 }
 
 impl PluginKind {
@@ -27,6 +29,24 @@ impl PluginKind {
         Self::Filter,
         Self::Test,
         Self::Lookup,
+        Self::Inventory,
+    ];
+
+    /// The keys of an inventory file that Ansible reads itself: `plugin`, and the options of its
+    /// documentation fragments `constructed` and `inventory_cache`.
+    pub const ANSIBLE_INVENTORY_KEYS: &[&str] = &[
+        "plugin",
+        "compose",
+        "groups",
+        "keyed_groups",
+        "leading_separator",
+        "strict",
+        "use_extra_vars",
+        "cache",
+        "cache_connection",
+        "cache_plugin",
+        "cache_prefix",
+        "cache_timeout",
     ];
 
     /// Ansible's name for it.
@@ -37,6 +57,7 @@ impl PluginKind {
             Self::Filter => "filter",
             Self::Test => "test",
             Self::Lookup => "lookup",
+            Self::Inventory => "inventory",
         }
     }
 
@@ -49,7 +70,7 @@ impl PluginKind {
     pub const fn is_task(self) -> bool {
         match self {
             Self::Module | Self::Action => true,
-            Self::Filter | Self::Test | Self::Lookup => false,
+            Self::Filter | Self::Test | Self::Lookup | Self::Inventory => false,
         }
     }
 
@@ -57,14 +78,14 @@ impl PluginKind {
     pub const fn runs_on_controller(self) -> bool {
         match self {
             Self::Module => false,
-            Self::Action | Self::Filter | Self::Test | Self::Lookup => true,
+            Self::Action | Self::Filter | Self::Test | Self::Lookup | Self::Inventory => true,
         }
     }
 
     /// Whether its options can also come from variables and from `ansible.cfg`.
     pub const fn is_configurable(self) -> bool {
         match self {
-            Self::Lookup => true,
+            Self::Lookup | Self::Inventory => true,
             Self::Module | Self::Action | Self::Filter | Self::Test => false,
         }
     }

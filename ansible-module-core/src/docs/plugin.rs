@@ -45,6 +45,15 @@ pub fn sections(plugin: &PluginDecl, package: &Package) -> Dict {
             doc.insert("options", lookup_options(terms_text, options));
             Dict::new().with("_raw", returns::entry(result_text, &plugin.returns, scope))
         }
+        PluginKind::Inventory => {
+            let fragments = vec![
+                "ansible.builtin.constructed",
+                "ansible.builtin.inventory_cache",
+            ];
+            doc.insert("extends_documentation_fragment", fragments);
+            doc.insert("options", inventory_options(plugin.name(), options));
+            Dict::new()
+        }
     };
 
     Dict::new()
@@ -56,7 +65,9 @@ pub fn sections(plugin: &PluginDecl, package: &Package) -> Dict {
 fn name_key(kind: PluginKind) -> &'static str {
     match kind {
         PluginKind::Module | PluginKind::Action => "module",
-        PluginKind::Filter | PluginKind::Test | PluginKind::Lookup => "name",
+        PluginKind::Filter | PluginKind::Test | PluginKind::Lookup | PluginKind::Inventory => {
+            "name"
+        }
     }
 }
 
@@ -176,6 +187,21 @@ fn lookup_options(terms_text: Value, options: Dict) -> Dict {
         .with("type", "list")
         .with("elements", "raw");
     let mut all = Dict::new().with("_terms", terms);
+    all.extend(options);
+    all
+}
+
+/// Every inventory file names its plugin in the option `plugin`.
+fn inventory_options(name: &str, options: Dict) -> Dict {
+    let description = vec![
+        "The name of this plugin.".to_owned(),
+        format!("The name of the file must end in C({name}.yml) or C({name}.yaml)."),
+    ];
+    let plugin = Dict::new()
+        .with("description", description)
+        .with("type", "str")
+        .with("required", true);
+    let mut all = Dict::new().with("plugin", plugin);
     all.extend(options);
     all
 }

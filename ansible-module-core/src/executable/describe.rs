@@ -20,7 +20,7 @@ pub fn usage(registry: &Registry, program: &Path) -> String {
     for plugin in registry.plugins {
         let summary = docs::summary(plugin.decl.declared.doc);
         plugins += &format!(
-            "  {:7}{:24} {summary}\n",
+            "  {:10}{:24} {summary}\n",
             plugin.decl.kind,
             plugin.decl.name()
         );
@@ -118,7 +118,9 @@ fn problems(plugin: &PluginDecl, spec: &Spec) -> Vec<String> {
     let mut problems = invalid_defaults(plugin.declared);
     let has_sources = spec.any(|option| !option.vars.is_empty() || !option.ini.is_empty());
     if has_sources && !plugin.kind.is_configurable() {
-        problems.push("`var` and `ini` are sources for the options of a lookup only".into());
+        problems.push(
+            "`var` and `ini` are sources for the options of a lookup or an inventory only".into(),
+        );
     }
     problems
 }

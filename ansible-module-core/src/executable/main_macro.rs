@@ -9,6 +9,7 @@
 ///     filters: [human_bytes],
 ///     tests: [semver],
 ///     lookups: [EnvFile],
+///     inventories: [PgHosts],
 /// );
 /// ```
 #[macro_export]
@@ -52,11 +53,14 @@ macro_rules! __plugin {
     (lookups, $plugin:ty) => {
         $crate::__controller_plugin!(lookup, $plugin)
     };
+    (inventories, $plugin:ty) => {
+        $crate::__controller_plugin!(inventory, $plugin)
+    };
     ($unknown:ident, $plugin:ty) => {
         ::core::compile_error!(::core::concat!(
             "`main!` has no list `",
             ::core::stringify!($unknown),
-            "`; its lists are `modules`, `actions`, `filters`, `tests` and `lookups`"
+            "`; its lists are `modules`, `actions`, `filters`, `tests`, `lookups` and `inventories`"
         ))
     };
 }

@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::declaration::checks::{mentions, top_level_output};
-use crate::declaration::{CheckResult, Package, PluginDecl, same};
+use crate::declaration::{CheckResult, Package, PluginDecl, PluginKind, same};
 use crate::plugin::{Plugin, Run, RunModule};
 use crate::sys::stdio::Diverted;
 
@@ -59,7 +59,7 @@ const fn server_for(_: &[Plugin]) -> Option<Serve> {
     None
 }
 
-/// The checks that only `main!` can make: a missing or shared name, and markup in an output.
+/// The checks that only `main!` can make: a missing or shared name, a reserved option, and markup in an output.
 ///
 /// `type_names` has the Rust name of each plugin, for the messages.
 pub const fn check_plugins(plugins: &[Plugin], type_names: &[&str]) -> CheckResult {
@@ -87,6 +87,9 @@ const fn check_plugin(plugin: &PluginDecl, type_name: &str, all: &[Plugin]) -> C
             "`; rename one",
         ]);
     }
+    if matches!(plugin.kind, PluginKind::Inventory) {
+        return_if_error!(check_inventory_options(plugin, type_name));
+    }
     // A struct that derives `ModuleOutput` has checked its own keys.
     if plugin.kind.is_task() && plugin.returns.properties.is_some() {
         return_if_error!(top_level_output(&plugin.returns));
@@ -95,6 +98,16 @@ const fn check_plugin(plugin: &PluginDecl, type_name: &str, all: &[Plugin]) -> C
     if markup.is_error() {
         return markup.and(&[" (in the output of `", type_name, "`)"]);
     }
+    CheckResult::OK
+}
+
+const fn check_inventory_options(plugin: &PluginDecl, type_name: &str) -> CheckResult {
+    each!(key in PluginKind::ANSIBLE_INVENTORY_KEYS => {
+        if plugin.declared.option(key).is_some() {
+            return CheckResult::error(&["`", type_name, "` has an option or alias `", key, "`, "])
+                .and(&["which Ansible reads itself in an inventory file; rename it"]);
+        }
+    });
     CheckResult::OK
 }
 

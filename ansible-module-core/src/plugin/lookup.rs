@@ -49,8 +49,8 @@ pub trait Lookup: ModuleArgs {
     ) -> Result<Vec<Self::Item>>;
 }
 
-/// The part of a [`Context`] that a lookup has. It gives no permit, since a lookup cannot tell a dry run.
-pub struct LookupContext<'a>(&'a mut Context);
+/// The part of a [`Context`] that a lookup or an inventory has. It gives no permit, since neither can tell a dry run.
+pub struct LookupContext<'a>(pub(super) &'a mut Context);
 
 impl LookupContext<'_> {
     /// As [`Context::warn`].
@@ -68,7 +68,7 @@ impl LookupContext<'_> {
         self.0.deprecate_after(text, date);
     }
 
-    /// Masks a value in the lookup's own errors and warnings, and from ansible-core 2.22 on in all output.
+    /// Masks a value in the plugin's own errors and warnings, and from ansible-core 2.22 on in all output.
     pub fn secret<T: ArgType>(&mut self, value: T) -> Secret<T> {
         self.0.secret(value)
     }

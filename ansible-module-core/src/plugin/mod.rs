@@ -7,6 +7,10 @@ pub mod controller;
 #[cfg(feature = "controller")]
 pub mod function;
 #[cfg(feature = "controller")]
+pub mod inventory;
+#[cfg(feature = "controller")]
+pub mod inventory_data;
+#[cfg(feature = "controller")]
 pub mod lookup;
 pub mod module;
 

@@ -17,6 +17,7 @@ pub use crate::plugin::module::module;
 pub use crate::plugin::{
     action::action,
     function::{Function, Returns, filter, returns, returns_boolean, test},
+    inventory::inventory,
     lookup::lookup,
 };
 pub use crate::resource::Properties;

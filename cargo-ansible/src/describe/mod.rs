@@ -39,7 +39,7 @@ impl Plugin {
         })
     }
 
-    /// The options of a lookup that can also come from variables, the environment or `ansible.cfg`.
+    /// The options of a lookup or an inventory that can also come from variables, the environment or `ansible.cfg`.
     pub fn configuration(&self) -> Result<&Value> {
         if self.configuration.is_null() {
             return Err(Error::msg(format!(

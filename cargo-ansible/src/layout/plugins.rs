@@ -26,6 +26,7 @@ impl Home {
             PluginKind::Filter => ("plugins/filter", "filter_plugins"),
             PluginKind::Test => ("plugins/test", "test_plugins"),
             PluginKind::Lookup => ("plugins/lookup", "lookup_plugins"),
+            PluginKind::Inventory => ("plugins/inventory", "inventory_plugins"),
         };
         match self {
             Self::Collection => in_collection,
@@ -63,7 +64,7 @@ pub fn plugins(built: &Built<'_>, home: Home) -> Result<Tree> {
                 let actions = home.folder(PluginKind::Action);
                 tree.add(format!("{actions}/{name}.py"), format!("{NOTICE}{shim}"))?;
             }
-            PluginKind::Lookup => {
+            PluginKind::Lookup | PluginKind::Inventory => {
                 let docs = python_docs(plugin);
                 tree.add(
                     format!("{folder}/{name}.py"),
@@ -90,6 +91,7 @@ fn shim(kind: PluginKind, package: &str, name: &str) -> String {
             ("ActionModule", "launcher", "Launcher", named.as_str())
         }
         PluginKind::Lookup => ("LookupModule", "lookup", "Lookup", named.as_str()),
+        PluginKind::Inventory => ("InventoryModule", "inventory", "Inventory", named.as_str()),
         PluginKind::Filter => ("FilterModule", "functions", "Filters", "pass"),
         PluginKind::Test => ("TestModule", "functions", "Tests", "pass"),
     };

@@ -69,6 +69,7 @@ pub fn runtime(built: &Built<'_>, folder: &str) -> Result<Tree> {
 fn build_json(built: &Built<'_>, executables: Vec<Dict>) -> Result<Dict> {
     let mut modules = Dict::new();
     let mut lookups = Dict::new();
+    let mut inventories = Dict::new();
     let mut actions = Vec::new();
     let mut filters = Vec::new();
     let mut tests = Vec::new();
@@ -81,6 +82,9 @@ fn build_json(built: &Built<'_>, executables: Vec<Dict>) -> Result<Dict> {
             PluginKind::Lookup => {
                 lookups.insert(name, plugin.configuration()?.clone());
             }
+            PluginKind::Inventory => {
+                inventories.insert(name, plugin.configuration()?.clone());
+            }
             PluginKind::Action => actions.push(name),
             PluginKind::Filter => filters.push(name),
             PluginKind::Test => tests.push(name),
@@ -91,6 +95,11 @@ fn build_json(built: &Built<'_>, executables: Vec<Dict>) -> Result<Dict> {
         .with("executables", executables)
         .with("modules", modules)
         .with("lookups", lookups)
+        .with("inventories", inventories)
+        .with(
+            "ansible_inventory_keys",
+            PluginKind::ANSIBLE_INVENTORY_KEYS.to_vec(),
+        )
         .with("actions", actions)
         .with("filters", filters)
         .with("tests", tests))
