@@ -32,6 +32,19 @@ const CORE: Rows = &[
 
 const DERIVE: Rows = &[&["errors"], &["syntax"], &["model"], &["check"], &["emit"]];
 
+const TOOL: Rows = &[
+    &["terminal"],
+    &["yaml"],
+    &["project"],
+    &["cargo"],
+    &["describe"],
+    &["tree"],
+    &["layout"],
+    &["port"],
+    &["cli"],
+    &["commands"],
+];
+
 #[test]
 fn the_librarys_folders_depend_one_way() {
     assert_one_way("ansible-module-core/src", "lib.rs", CORE);
@@ -40,6 +53,11 @@ fn the_librarys_folders_depend_one_way() {
 #[test]
 fn the_macros_folders_depend_one_way() {
     assert_one_way("ansible-module-derive/src", "lib.rs", DERIVE);
+}
+
+#[test]
+fn the_tools_folders_depend_one_way() {
+    assert_one_way("cargo-ansible/src", "main.rs", TOOL);
 }
 
 #[test]

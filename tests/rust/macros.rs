@@ -3,6 +3,8 @@
 mod accepted;
 mod hygiene;
 
+use std::io::Write;
+
 /// The compiler's own wording drifts, so the expected text belongs to one release.
 const RECORDED_WITH: &str = "rustc 1.95.";
 
@@ -18,7 +20,9 @@ fn each_mistake_is_a_compile_error() {
             std::env::var_os("CI").is_none(),
             "CI needs {RECORDED_WITH}x, or new expected output"
         );
-        return eprintln!("skipped: the expected messages are those of {RECORDED_WITH}x");
+        // The test harness would swallow what `eprintln!` prints.
+        let reason = format!("the expected messages are those of {RECORDED_WITH}x");
+        return writeln!(std::io::stderr(), "skipped: {reason}").unwrap();
     }
     trybuild::TestCases::new().compile_fail("compile_fail/*/*.rs");
 }
