@@ -3,22 +3,18 @@
 use ansible_module_core::http::{Client, UrlOptions, encode};
 use ansible_module_core::prelude::*;
 
-use crate::State;
-
 /// Deploy a release of an application.
 ///
 /// Reads the live version from the release service and deploys only if it differs from `version`.
 #[derive(ModuleArgs)]
-#[module(name = "app_release", check_mode, examples = include_str!("app_release.yml"))]
-#[module(required_if(state = State::Present, version))]
+#[module(name = "app_release", check_mode, sandbox, examples = include_str!("app_release.yml"))]
 pub struct AppRelease {
     /// Application to manage.
     #[arg(alias = "name")]
     app: String,
-    /// Version that should be live.
-    version: Option<String>,
+
     /// Whether the application should be deployed.
-    #[arg(default = State::Present)]
+    #[arg(default = "present")]
     state: State,
     /// Address of the release service.
     #[arg(default = "http://127.0.0.1:8750", env = "RELEASE_URL")]
@@ -28,6 +24,17 @@ pub struct AppRelease {
     token: Secret<String>,
     #[arg(flatten)]
     connection: UrlOptions,
+}
+
+#[derive(Choices)]
+enum State {
+    /// Deploy it.
+    Present {
+        /// Version that should be live.
+        version: String,
+    },
+    /// Take it down.
+    Absent,
 }
 
 #[derive(ModuleOutput)]
@@ -41,14 +48,8 @@ impl Module for AppRelease {
     type Output = Release;
 
     fn run(self, ctx: &mut Context) -> Result<Release> {
-        // A null counts as given, so `required_if` lets it through. Here it would undeploy.
-        if self.state == State::Present && self.version.is_none() {
-            return Err(Error::msg(
-                "version is null; give one, or set state to absent",
-            ));
-        }
         let wanted = match self.state {
-            State::Present => self.version,
+            State::Present { version } => Some(version),
             State::Absent => None,
         };
 
@@ -124,6 +125,9 @@ mod tests {
             json!({"app": "shop", "version": null, "token": "s3cr3t-token"}),
         )
         .run();
-        assert!(result.msg().starts_with("version is null"), "{result}");
+        assert_eq!(
+            result.msg(),
+            "state is present but all of the following are missing: version"
+        );
     }
 }

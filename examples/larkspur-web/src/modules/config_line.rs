@@ -19,7 +19,7 @@ use crate::{State, python_regex};
 ///   a few rare spellings, such as octal escapes, are refused.
 /// - A symbolic link is followed, but `mode` is not applied through it.
 #[derive(ModuleArgs)]
-#[module(name = "config_line", check_mode, examples = include_str!("config_line.yml"))]
+#[module(name = "config_line", check_mode, sandbox, examples = include_str!("config_line.yml"))]
 #[module(required_if(state = State::Present, line), required_one_of(line, regexp))]
 pub struct ConfigLine {
     /// File to edit.

@@ -5,8 +5,6 @@ use std::path::PathBuf;
 use ansible_module_core::command::Command;
 use ansible_module_core::prelude::*;
 
-use crate::State;
-
 /// Set a key in a git configuration file.
 ///
 /// A key with several values is left with only `value`. One that stands without `=` counts as empty.
@@ -15,8 +13,7 @@ use crate::State;
 ///
 /// - git
 #[derive(ModuleArgs)]
-#[module(name = "git_setting", check_mode, examples = include_str!("git_setting.yml"))]
-#[module(required_if(state = State::Present, value))]
+#[module(name = "git_setting", check_mode, sandbox, examples = include_str!("git_setting.yml"))]
 pub struct GitSetting {
     /// Configuration file.
     #[arg(default = "~/.gitconfig", alias = "file")]
@@ -24,11 +21,21 @@ pub struct GitSetting {
     /// Key, such as `user.name`.
     #[arg(alias = "name")]
     key: String,
-    /// Value that the key should have.
-    value: Option<String>,
+
     /// Whether the key should be set.
-    #[arg(default = State::Present)]
+    #[arg(default = "present")]
     state: State,
+}
+
+#[derive(Choices)]
+enum State {
+    /// Set it.
+    Present {
+        /// Value that the key should have.
+        value: String,
+    },
+    /// Remove it.
+    Absent,
 }
 
 #[derive(ModuleOutput)]
@@ -42,14 +49,9 @@ impl Module for GitSetting {
 
     fn run(self, ctx: &mut Context) -> Result<Setting> {
         let previous = self.current_values()?;
-        let wanted = match (self.state, &self.value) {
-            (State::Present, Some(value)) => vec![value.clone()],
-            (State::Present, None) => {
-                return Err(Error::msg(
-                    "value is null; give one, or set state to absent",
-                ));
-            }
-            (State::Absent, _) => Vec::new(),
+        let wanted = match &self.state {
+            State::Present { value } => vec![value.clone()],
+            State::Absent => Vec::new(),
         };
 
         ctx.converge(&previous, &wanted, |permit| match wanted.first() {
@@ -86,12 +88,28 @@ impl GitSetting {
 
 #[cfg(test)]
 mod tests {
+    use std::io::Write;
+
     use ansible_module_core::testing::{Task, json};
 
     use super::GitSetting;
 
+    /// Whether the test must be skipped. In CI it fails instead.
+    fn lacks_git() -> bool {
+        if ansible_module_core::command::find_program("git").is_ok() {
+            return false;
+        }
+        assert!(std::env::var_os("CI").is_none(), "CI needs git");
+        // The test harness would swallow what `eprintln!` prints.
+        writeln!(std::io::stderr(), "skipped: needs git").unwrap();
+        true
+    }
+
     #[test]
     fn sets_and_unsets_text_that_looks_like_an_option() {
+        if lacks_git() {
+            return;
+        }
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("config");
         let run = |args| {
@@ -108,6 +126,9 @@ mod tests {
 
     #[test]
     fn a_malformed_key_fails_in_a_dry_run_too() {
+        if lacks_git() {
+            return;
+        }
         let result =
             Task::<GitSetting>::new(json!({"path": "/dev/null", "key": "nodot", "value": "1"}))
                 .check();

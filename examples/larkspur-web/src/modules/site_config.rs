@@ -8,7 +8,7 @@ use ansible_module_core::prelude::*;
 
 /// Install a site's configuration from a template.
 #[derive(ModuleArgs)]
-#[module(name = "site_config", check_mode, examples = include_str!("site_config.yml"))]
+#[module(name = "site_config", check_mode, sandbox, examples = include_str!("site_config.yml"))]
 pub struct SiteConfig {
     /// Template to render.
     src: ControllerTemplate,

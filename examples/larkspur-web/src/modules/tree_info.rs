@@ -13,7 +13,7 @@ use walkdir::{DirEntry, WalkDir};
 ///
 /// Links are not followed. What cannot be read is left out, with a warning.
 #[derive(ModuleArgs)]
-#[module(name = "tree_info", read_only, examples = include_str!("tree_info.yml"))]
+#[module(name = "tree_info", read_only, sandbox, examples = include_str!("tree_info.yml"))]
 pub struct TreeInfo {
     /// Directory to search.
     path: PathBuf,
