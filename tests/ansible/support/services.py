@@ -1,0 +1,177 @@
+"""Real PostgreSQL and Gitea servers on loopback, and the collection that manages them."""
+
+import contextlib
+import functools
+import json
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import urllib.request
+from pathlib import Path
+
+from . import ROOT, WORK, eventually, lacking, once, require, sh
+from .builds import cargo_ansible
+
+CRATE = ROOT / "examples/larkspur-services"
+# Neither server runs as root.
+UNPRIVILEGED = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}
+
+
+@functools.cache
+def services_collection():
+    """The folder to put on ANSIBLE_COLLECTIONS_PATH."""
+    out = WORK / "services"
+    once("services", lambda: cargo_ansible("build", "--manifest-path", CRATE / "Cargo.toml", "--out", out))
+    return out
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextlib.contextmanager
+def server_folder():
+    with tempfile.TemporaryDirectory(prefix="server-", dir="/tmp") as folder:
+        if UNPRIVILEGED:
+            os.chown(folder, UNPRIVILEGED["user"], UNPRIVILEGED["group"])
+        yield Path(folder)
+
+
+@contextlib.contextmanager
+def running(words, folder, is_ready, stop_signal=15, **options):
+    with open(folder / "log", "w") as log:
+        options.update(stdin=subprocess.DEVNULL, stdout=log, stderr=log, cwd=folder)
+        with subprocess.Popen(words, **options, **UNPRIVILEGED) as process:
+            try:
+                # A busy machine may need several of the usual waits.
+                assert any(eventually(is_ready) for _ in range(4)), (folder / "log").read_text()
+                yield
+            finally:
+                process.send_signal(stop_signal)
+
+
+class Postgres:
+    PASSWORD = "superuser-pass-1"
+
+    def __init__(self, programs, folder):
+        self.programs, self.folder, self.port = programs, folder, free_port()
+        self.dsn = f"host=127.0.0.1 port={self.port} user=postgres password={self.PASSWORD} dbname=postgres"
+
+    def psql(self, statement, user="postgres", password=PASSWORD, check=True):
+        env = {"PGHOST": "127.0.0.1", "PGPORT": str(self.port), "PGUSER": user, "PGPASSWORD": password}
+        env.update(PGDATABASE="postgres", PGCLIENTENCODING="UTF8")
+        return sh(self.programs / "psql", "-XAtc", statement, env=env, check=check)
+
+    def sql(self, statement):
+        return self.psql(statement).stdout.strip()
+
+    def accepts(self, user, password):
+        return self.psql("SELECT 1", user, password, check=False).returncode == 0
+
+    def log(self):
+        return (self.folder / "log").read_text()
+
+
+@contextlib.contextmanager
+def postgres():
+    """A new cluster that asks for passwords, and logs every statement that changes it."""
+    found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
+    if not found:
+        lacking("needs PostgreSQL's server")
+    with server_folder() as folder:
+        server = Postgres(Path(found).resolve().parent, folder)
+        (folder / "password").write_text(server.PASSWORD)
+        options = ["--username=postgres", "--pwfile=password", "--auth=scram-sha-256", "--no-sync", "--no-locale"]
+        sh(found, *options, "--encoding=UTF8", "data", cwd=folder, **UNPRIVILEGED)
+        settings = ["listen_addresses=127.0.0.1", "unix_socket_directories=", "fsync=off", "log_statement=mod"]
+        words = [server.programs / "postgres", "-D", "data", "-p", str(server.port), *(f"--{s}" for s in settings)]
+        # SIGINT is its fast shutdown.
+        with running(words, folder, lambda: server.accepts("postgres", server.PASSWORD), stop_signal=2):
+            yield server
+
+
+GITEA_SETTINGS = """\
+[server]
+HTTP_ADDR = 127.0.0.1
+HTTP_PORT = {port}
+ROOT_URL = http://127.0.0.1:{port}/
+DISABLE_SSH = true
+OFFLINE_MODE = true
+[database]
+DB_TYPE = sqlite3
+[security]
+INSTALL_LOCK = true
+PASSWORD_HASH_ALGO = pbkdf2_v1
+[api]
+MAX_RESPONSE_ITEMS = 2
+DEFAULT_PAGING_NUM = 2
+[cron]
+ENABLED = false
+[cron.update_checker]
+ENABLED = false
+[picture]
+DISABLE_GRAVATAR = true
+ENABLE_FEDERATED_AVATAR = false
+[actions]
+ENABLED = false
+[oauth2]
+ENABLED = false
+"""
+
+
+class Gitea:
+    def __init__(self, folder, port, token):
+        self.folder, self.url, self.token = folder, f"http://127.0.0.1:{port}", token
+
+    def api(self, path, body=None, authorization=None):
+        headers = {"Authorization": authorization or f"token {self.token}", "Content-Type": "application/json"}
+        request = urllib.request.Request(f"{self.url}/api/v1/{path}", body and json.dumps(body).encode(), headers)
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
+            return json.load(response)
+
+    def answers(self):
+        with contextlib.suppress(OSError):
+            return bool(self.api("version"))
+
+
+@contextlib.contextmanager
+def gitea():
+    """A new server with one administrator, whose lists have two items a page."""
+    require("git")
+    once("gitea", lambda: sh(ROOT / "scripts/gitea", check=False))
+    found = sh(ROOT / "scripts/gitea", check=False)
+    if found.returncode == 3:
+        lacking(found.stderr.strip())
+    assert found.returncode == 0, found.stderr
+    with server_folder() as folder:
+        port = free_port()
+        # The unprivileged user may be barred from the checkout.
+        program = shutil.copy(found.stdout.strip(), folder)
+        (folder / "app.ini").write_text(GITEA_SETTINGS.format(port=port))
+        (folder / "app.ini").chmod(0o666)
+        words = [program, "--work-path", folder, "--config", folder / "app.ini"]
+        env = {"PATH": "/usr/local/bin:/usr/bin:/bin", "HOME": str(folder), "USER": "gitea"}
+
+        def command(*arguments):
+            return sh(*words, *arguments, env=env, cwd=folder, **UNPRIVILEGED).stdout
+
+        command("migrate")
+        command(
+            "admin",
+            "user",
+            "create",
+            "--admin",
+            "--username=chief",
+            "--email=chief@example.com",
+            "--random-password",
+            "--must-change-password=false",
+        )
+        token = command("admin", "user", "generate-access-token", "--username=chief", "--scopes=all", "--raw").split()[
+            -1
+        ]
+        server = Gitea(folder, port, token)
+        with running([*words, "web"], folder, server.answers, env=env):
+            yield server

@@ -1,0 +1,194 @@
+"""The resources of larkspur.services, under real Ansible against real servers."""
+
+import base64
+import json
+
+import pytest
+from support import venv
+from support.ansible import Ansible
+from support.services import gitea, postgres, services_collection
+
+HOSTILE_NAME = "o'd\"d; DROP ROLE readers; --\\"
+HOSTILE_PASSWORD = "it's \"café\" \\'; DROP ROLE readers; --"
+
+
+@pytest.fixture
+def ansible(version, tmp_path):
+    ansible = Ansible(version, tmp_path, None)
+    ansible.env["ANSIBLE_COLLECTIONS_PATH"] = str(services_collection())
+    return ansible
+
+
+def play_thrice(ansible, module, connection, steps):
+    """Runs each step as a dry run, for real and again. Gives the run, and each step's real result."""
+    tasks = [
+        {"name": f"{name} {kind}", module: {**connection, **arguments}, "check_mode": kind == "dry"}
+        for name, arguments in steps.items()
+        for kind in ("dry", "real", "again")
+    ]
+    run = ansible.play("".join(f"- {json.dumps({**task, 'ignore_errors': True})}\n" for task in tasks), "--diff", "-v")
+    run.assert_quiet()
+    results = {}
+    for name in steps:
+        dry, real, again = (run[f"{name} {kind}"] for kind in ("dry", "real", "again"))
+        if name.startswith("refused"):
+            assert real["failed"] and again["failed"], name
+        else:
+            assert not any(result.get("failed") for result in (dry, real, again)), (name, dry, real, again)
+            assert (dry["changed"], real["changed"], again["changed"]) == (True, True, False), name
+            assert dry["diff"] == real["diff"], name
+        results[name] = real
+    return run, results
+
+
+def states(results, keys):
+    return {name: [result.get(key) for key in keys] for name, result in results.items() if not result.get("failed")}
+
+
+def test_a_role_through_its_life(ansible):
+    steps = {
+        "create": {"login": True, "member_of": ["readers"], "password": HOSTILE_PASSWORD},
+        "flag": {"createdb": True, "password": "never-set-word", "update_password": "on_create"},
+        "limit": {"connection_limit": 5},
+        "replace": {"member_of": ["writers", "Odd Group"]},
+        "append": {"member_of": ["readers"], "append": True},
+        "refused grant": {"createdb": False, "member_of": ["nobody"], "password": "refused-word"},
+        "password": {"password": "second-pass-word"},
+        "clear": {"member_of": [], "connection_limit": -1, "password": ""},
+        "delete": {"state": "absent", "login": True},
+    }
+    with postgres() as server:
+        server.sql('CREATE ROLE readers; CREATE ROLE writers; CREATE ROLE "Odd Group"')
+        connection = {"dsn": server.dsn, "name": HOSTILE_NAME}
+        results, output = {}, ""
+        for names, password in [(list(steps)[:6], HOSTILE_PASSWORD), (["password"], "second-pass-word")]:
+            run, part = play_thrice(
+                ansible, "larkspur.services.pg_role", connection, {name: steps[name] for name in names}
+            )
+            assert server.accepts(HOSTILE_NAME, password)
+            results, output = results | part, output + run.output
+        results |= play_thrice(ansible, "larkspur.services.pg_role", connection, {"clear": steps["clear"]})[1]
+        assert server.sql("SELECT count(*) FROM pg_authid WHERE rolcreatedb AND rolpassword IS NULL") == "1"
+        results |= play_thrice(ansible, "larkspur.services.pg_role", connection, {"delete": steps["delete"]})[1]
+        roles = server.sql("SELECT rolname FROM pg_roles WHERE oid >= 16384 ORDER BY 1").splitlines()
+        log = server.log()
+
+    assert roles == ["Odd Group", "readers", "writers"]
+    assert states(results, ["login", "createdb", "connection_limit", "member_of"]) == {
+        "create": [True, False, -1, ["readers"]],
+        "flag": [True, True, -1, ["readers"]],
+        "limit": [True, True, 5, ["readers"]],
+        "replace": [True, True, 5, ["Odd Group", "writers"]],
+        "append": [True, True, 5, ["Odd Group", "readers", "writers"]],
+        "password": [True, True, 5, ["Odd Group", "readers", "writers"]],
+        "clear": [True, True, -1, []],
+        "delete": [None, None, None, None],
+    }
+    assert 'role "nobody" does not exist' in results["refused grant"]["msg"]
+    assert '-    "password": "<hidden 1>"\n+    "password": "<hidden 2>"' in output
+    assert "CONNECTION LIMIT 5\n" in log
+    for secret in ("café", "caf\\u00e9", "second-pass-word", "refused-word", server.PASSWORD):
+        assert secret not in output and secret not in log
+
+
+def test_a_role_is_as_community_postgresql_leaves_it(tmp_path):
+    ansible = Ansible("2.19", tmp_path, None)
+    (packages,) = venv("collections").glob("lib/*/site-packages")
+    ansible.env["ANSIBLE_COLLECTIONS_PATH"] = f"{services_collection()}:{packages}"
+    ansible.hosts["local"]["ansible_python_interpreter"] = str(venv("psycopg") / "bin/python")
+    # Ours, the same in the peer's words, and the password that must then work.
+    steps = [
+        ("login: true, password: first-word", "role_attr_flags: LOGIN, password: first-word", "first-word"),
+        ("createdb: true, connection_limit: 3", "role_attr_flags: CREATEDB, conn_limit: 3", "first-word"),
+        ("password: second-word, connection_limit: -1", "password: second-word, conn_limit: -1", "second-word"),
+        ("login: false, password: ''", "role_attr_flags: NOLOGIN, password: ''", None),
+        ("state: absent", "state: absent", None),
+    ]
+    catalogue = """SELECT to_jsonb(pg_authid) - 'oid' - 'rolname' || jsonb_build_object('rolpassword', left(rolpassword, 18))
+        FROM pg_authid WHERE rolname = '{}'"""
+    with postgres() as server:
+        login = f"login_host: 127.0.0.1, login_port: {server.port}, login_password: {server.PASSWORD}"
+        seen = []
+        for ours, theirs, password in steps:
+            tasks = f"""
+                - larkspur.services.pg_role: {{dsn: "{server.dsn}", name: ours, {ours}}}
+                - community.postgresql.postgresql_user: {{{login}, name: theirs, {theirs}}}
+            """
+            ansible.play(tasks)
+            seen.append(server.sql(catalogue.format("ours")))
+            assert seen[-1] == server.sql(catalogue.format("theirs")), ours
+            assert not password or (server.accepts("ours", password) and server.accepts("theirs", password))
+    assert len(set(seen)) == len(steps)
+
+
+@pytest.fixture(scope="module")
+def forge():
+    with gitea() as server:
+        server.api("orgs", {"username": "Shop"})
+        for team in ("readers", "testers", "writers"):
+            server.api("orgs/Shop/teams", {"name": team, "permission": "read", "units": ["repo.code"]})
+        for number in range(4):
+            account = {"username": f"filler{number}", "email": f"filler{number}@example.com", "password": "filler-word"}
+            server.api("admin/users", account)
+        yield server
+
+
+def test_a_gitea_user_through_its_life(ansible, forge):
+    name = f"ann{ansible.version}"
+    connection = {"url": forge.url, "token": forge.token, "use_proxy": False}
+    steps = {
+        "refused creation": {"full_name": "Ann"},
+        "create": {
+            "email": f"{name}@example.com",
+            "password": HOSTILE_PASSWORD,
+            "admin": True,
+            "teams": ["shop/readers"],
+        },
+        "name": {"full_name": 'Ann "Ö"', "email": f"{name}@EXAMPLE.com"},
+        "others": {"admin": False, "visibility": "limited", "email": f"{name}@example.org"},
+        "replace": {"teams": ["Shop/writers", "Shop/testers"]},
+        "append": {"teams": ["Shop/readers"], "append": True},
+        "refused address": {"email": "chief@example.com"},
+        "refused team": {"teams": ["Shop/none"], "full_name": "Never"},
+        "password": {"password": "second-pass-word"},
+    }
+    module, user = "larkspur.services.gitea_user", {**connection, "username": name}
+    run, results = play_thrice(ansible, module, user, steps)
+    basic = base64.b64encode(f"{name}:second-pass-word".encode()).decode()
+    assert forge.api("user", authorization=f"Basic {basic}")["login"] == name
+    listed = ansible.play(f"- name: list\n  larkspur.services.gitea_user_info: {json.dumps(connection)}")["list"][
+        "users"
+    ]
+    results |= play_thrice(
+        ansible, module, user, {"clear": {"full_name": "", "teams": []}, "delete": {"state": "absent"}}
+    )[1]
+
+    keys = ["email", "full_name", "admin", "visibility", "teams"]
+    every_team = ["Shop/readers", "Shop/testers", "Shop/writers"]
+    assert states(results, keys) == {
+        "create": [f"{name}@example.com", "", True, "public", ["Shop/readers"]],
+        "name": [f"{name}@example.com", 'Ann "Ö"', True, "public", ["Shop/readers"]],
+        "others": [f"{name}@example.org", 'Ann "Ö"', False, "limited", ["Shop/readers"]],
+        "replace": [f"{name}@example.org", 'Ann "Ö"', False, "limited", ["Shop/testers", "Shop/writers"]],
+        "append": [f"{name}@example.org", 'Ann "Ö"', False, "limited", every_team],
+        "password": [f"{name}@example.org", 'Ann "Ö"', False, "limited", every_team],
+        "clear": [f"{name}@example.org", "", False, "limited", []],
+        "delete": [None] * 5,
+    }
+    assert run["refused creation dry"]["msg"] == "missing required arguments for creation: email, password"
+    assert (
+        results["refused address"]["status"] in (400, 422) and "chief@example.com" in results["refused address"]["msg"]
+    )
+    assert results["refused team"]["msg"] == "there is no team Shop/none"
+    assert [user["username"] for user in listed] == [name, "chief", "filler0", "filler1", "filler2", "filler3"]
+    assert listed[0] == {"username": name, **{key: results["password"][key] for key in keys}}
+    for secret in ("café", "caf\\u00e9", "second-pass-word", basic, forge.token):
+        assert secret not in run.output
+
+
+def test_one_struct_documents_the_options_and_both_results(ansible):
+    user, info = (ansible.doc(f"larkspur.services.{name}") for name in ("gitea_user", "gitea_user_info"))
+    returned = {"email", "full_name", "admin", "visibility", "teams"}
+    assert returned | {"password"} < set(user["doc"]["options"])
+    assert set(user["return"]) == returned
+    assert set(info["return"]["users"]["contains"]) == returned | {"username"}
