@@ -3,11 +3,15 @@
 import json
 import os
 import random
+import re
+import resource
 import shutil
+import sysconfig
 from functools import partial
+from pathlib import Path
 
 from common import HERE, medians, minimal, seconds, with_peers
-from support import sh, venv
+from support import ROOT, sh, venv
 from support.ansible import Ansible
 from support.builds import built
 
@@ -91,6 +95,58 @@ def scaling(folder):
             f"{time[1] / time[0]:.1f}×",
             f"{memory[1] / memory[0]:.1f}×",
         )
+
+
+def real_texts():
+    """Source code and logs that this machine has, as lists of files."""
+    scripts = []
+    for path in sorted([*Path("/usr/bin").iterdir(), *Path("/var/lib/dpkg/info").glob("*")]):
+        if path.is_file() and os.access(path, os.R_OK):
+            with open(path, "rb") as file:
+                if file.readline(20).rstrip().endswith((b"/sh", b"/bash")):
+                    scripts.append(path)
+    return {
+        "Shell scripts": scripts,
+        "Python source": sorted(Path(sysconfig.get_path("stdlib")).glob("*.py")),
+        "Rust source": sorted(ROOT.glob("*/src/**/*.rs")),
+        "Logs": [path for path in sorted(Path("/var/log").rglob("*.log")) if os.access(path, os.R_OK)],
+    }
+
+
+def cpu_seconds(command):
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    spawn(command)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return (after.ru_utime + after.ru_stime) - (before.ru_utime + before.ru_stime)
+
+
+def masking(folder):
+    size = 4 * 10**6
+    generator = random.Random(1)
+    # It starts with common letters, and has characters that formats escape.
+    password = 'te\'st\\ "pw"&50%$-1'
+    secret_lists = [[], [password], [password, *(generator.randbytes(12).hex() for _ in range(999))]]
+    module = built("plain") / "library/bulk"
+
+    yield "4 MB of", "No secret", "One secret", "1,000 secrets"
+    for name, paths in real_texts().items():
+        found = "".join(path.read_text(errors="replace") for path in paths)
+        # A URL's password would be a secret in the run that is to have none.
+        found = re.sub(r"://\S*@", "://", found)
+        assert found, f"found no {name.lower()} on this machine"
+        text = (found * (size // len(found) + 1))[:size] + password.replace("'", "''")
+
+        commands = {}
+        for secrets in secret_lists:
+            arguments = folder / str(len(secrets))
+            # Without `invocation`, the text is masked once for the result and once for the system log.
+            arguments.write_text(json.dumps({"text": text, "secrets": secrets, "_ansible_inject_invocation": False}))
+            commands[len(secrets)] = [module, arguments]
+        shown = {count: json.loads(sh(*command).stdout)["text"] for count, command in commands.items()}
+        assert shown[1] == shown[1000] == shown[0].removesuffix(password.replace("'", "''")) + "********"
+
+        time = medians({count: partial(cpu_seconds, command) for count, command in commands.items()}, 7)
+        yield name, f"{time[0] * 1e3:.0f} ms", f"{time[1] / time[0]:.1f}×", f"{time[1000] / time[0]:.0f}×"
 
 
 def compile_time(folder):

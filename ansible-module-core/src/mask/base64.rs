@@ -1,24 +1,31 @@
 //! Recognising a secret in base64.
-//!
-//! Base64 has few dialects, so the secret is encoded in each, and the text is searched for those.
 
 use std::ops::Range;
 
-use super::patterns::distinct;
+use super::dialects::Meaning;
+use super::escapes;
+use super::patterns::{Patterns, distinct};
 use crate::value::base64;
 
 /// A shorter piece of base64 would match ordinary words.
 const MIN_LENGTH: usize = 4;
+const MAX_PADDING: usize = 2;
 const BITS_PER_BYTE: usize = 8;
 const BITS_PER_DIGIT: usize = 6;
 
 /// Whether the byte is in the standard alphabet or in the one for URLs.
-pub fn is_digit(byte: u8) -> bool {
+fn is_digit(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || b"+/-_".contains(&byte)
 }
 
+/// The secrets in base64, which may be wrapped into lines.
+pub fn patterns(secrets: &[Vec<u8>]) -> Patterns {
+    let forms: Vec<Vec<u8>> = secrets.iter().flat_map(|secret| forms(secret)).collect();
+    Patterns::new(&forms, b"\r\n")
+}
+
 /// How the secret looks in base64, alone or inside longer data such as `user:password`.
-pub fn forms(secret: &[u8]) -> Vec<Vec<u8>> {
+fn forms(secret: &[u8]) -> Vec<Vec<u8>> {
     let mut forms = Vec::new();
     // Base64 encodes three bytes at a time, so a secret has three possible alignments.
     for offset in 0..3 {
@@ -74,14 +81,25 @@ fn word_around(text: &[u8], found: Range<usize>) -> Range<usize> {
     while start > 0 && is_digit(text[start - 1]) {
         start -= 1;
     }
-    while end < text.len() && is_digit(text[end]) {
-        end += 1;
+    while let Some(next) = skip(text, end, is_digit) {
+        end = next;
     }
-
-    if text[end..].starts_with(b"==") {
-        end += 2;
-    } else if text[end..].starts_with(b"=") {
-        end += 1;
+    for _ in 0..MAX_PADDING {
+        end = skip(text, end, |byte| byte == b'=').unwrap_or(end);
     }
     start..end
+}
+
+/// Where the text goes on after a wanted byte at `position`, be it escaped or not.
+fn skip(text: &[u8], position: usize, is_wanted: fn(u8) -> bool) -> Option<usize> {
+    for escape in escapes::at(text, position).iter().rev() {
+        if matches!(escape.meaning, Meaning::Byte(byte) if is_wanted(byte)) {
+            return Some(escape.end);
+        }
+    }
+    if is_wanted(*text.get(position)?) {
+        Some(position + 1)
+    } else {
+        None
+    }
 }

@@ -1,8 +1,14 @@
 //! Finding secrets in text, in any of the forms that they commonly take, and hiding them.
+//!
+//! Base64 and hex have few dialects, so a secret is encoded in each, and the text is searched for
+//! those patterns too. Escaping has many, so `search` undoes it in the text as it goes.
 
 mod base64;
-mod decode;
+mod dialects;
+mod escapes;
+mod hex;
 mod patterns;
+mod search;
 mod secrets;
 mod url;
 
@@ -11,6 +17,7 @@ use std::ops::Range;
 use crate::value::python;
 use crate::{Dict, Value};
 use patterns::Patterns;
+use search::{Encoding, Search};
 pub use secrets::Secrets;
 
 /// What stands in place of a secret inside text.
@@ -18,61 +25,62 @@ pub const HIDDEN: &str = "********";
 /// What Python modules put in place of a value that is a secret in its entirety.
 pub const HIDDEN_VALUE: &str = "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER";
 
-/// How many escapings, one inside the other, a secret is found through.
-const MAX_ESCAPINGS: usize = 3;
-/// Escaping makes a byte at most this many times as long, as in `\\u0001`.
-const MAX_GROWTH: usize = 8;
+/// How many times as long a secret is taken to become by escaping. A quote that is escaped for a
+/// shell and then twice for a URL takes 25 bytes.
+const MAX_GROWTH: usize = 32;
 
 /// Finds and hides a fixed set of secrets, and the password of any URL.
 pub struct Masker {
-    plain: Patterns,
-    base64: Patterns,
+    /// There is none without secrets.
+    search: Option<Search>,
+    /// The length of the longest pattern before any encoding.
+    longest: usize,
 }
 
 impl Masker {
     pub fn new(secrets: &Secrets) -> Self {
-        let plain = secrets.spellings();
-        let base64 = plain
-            .iter()
-            .flat_map(|secret| base64::forms(secret))
-            .collect();
+        if secrets.is_empty() {
+            return Self {
+                search: None,
+                longest: 0,
+            };
+        }
+
+        let spellings = secrets.spellings();
+        let plain = Patterns::new(&spellings, b"");
         Self {
-            plain: Patterns::new(plain),
-            base64: Patterns::new(base64),
+            longest: plain.longest(),
+            search: Some(Search::new(
+                plain,
+                base64::patterns(&spellings),
+                hex::patterns(&spellings),
+            )),
         }
     }
 
     /// Where secrets stand in the text: in order, with those that overlap merged.
     pub fn find(&self, text: &[u8]) -> Vec<Range<usize>> {
-        let mut found = self.find_through(text, MAX_ESCAPINGS);
-        found.extend(url::passwords(text));
-        if !self.plain.is_empty()
-            && let Some(view) = decode::unwrapped(text)
-        {
-            found.extend(self.find_in_view(&view, 0));
+        let mut found = url::passwords(text);
+        let mut in_base64 = Vec::new();
+        if let Some(search) = &self.search {
+            search.run(text, &mut |encoding, range| match encoding {
+                Encoding::Plain | Encoding::Hex => found.push(range),
+                Encoding::Base64 => in_base64.push(range),
+            });
         }
+        found.extend(base64::whole_words(text, merge_overlapping(in_base64)));
         merge_overlapping(found)
     }
 
-    /// Searches the text as it is, and with up to `escapings` layers of escaping undone.
-    fn find_through(&self, text: &[u8], escapings: usize) -> Vec<Range<usize>> {
-        let mut found = self.plain.find(text);
-        found.extend(base64::whole_words(text, self.base64.find(text)));
-        if escapings > 0 && !self.plain.is_empty() {
-            for view in decode::views(text) {
-                found.extend(self.find_in_view(&view, escapings - 1));
-            }
+    /// Whether a number holds a secret. Only by chance could it hold an encoded one.
+    fn is_in_number(&self, digits: &str) -> bool {
+        let mut is_found = false;
+        if let Some(search) = &self.search {
+            search.run(digits.as_bytes(), &mut |encoding, _| {
+                is_found |= encoding == Encoding::Plain;
+            });
         }
-        found
-    }
-
-    /// Searches decoded text, and returns places in its source.
-    fn find_in_view(&self, view: &decode::View, escapings: usize) -> Vec<Range<usize>> {
-        let found = self.find_through(&view.text, escapings);
-        found
-            .into_iter()
-            .map(|range| view.source_of(range))
-            .collect()
+        is_found
     }
 
     /// The whole text, masked.
@@ -82,7 +90,7 @@ impl Masker {
 
     /// How far past a cut the text must be read to recognise a secret that the cut would split.
     pub fn lookahead(&self) -> usize {
-        self.plain.longest() * MAX_GROWTH + 1024
+        self.longest * MAX_GROWTH + 1024
     }
 
     /// The first `limit` bytes, masked.
@@ -131,10 +139,10 @@ impl Masker {
             Value::Dict(dict) => self.dict(dict, public, marker).into(),
             Value::Int(_) | Value::BigInt(_) | Value::Float(_) => {
                 let digits = python::repr(&value);
-                if self.plain.find(digits.as_bytes()).is_empty() {
-                    value
-                } else {
+                if self.is_in_number(&digits) {
                     marker(digits.as_bytes()).into()
+                } else {
+                    value
                 }
             }
         }
@@ -196,6 +204,13 @@ mod tests {
                 "Basic ********."
             );
         }
+    }
+
+    #[test]
+    fn a_long_secret_is_hidden_whole_though_its_pieces_split_characters() {
+        let secret: String = ('\u{4e00}'..).take(300).collect();
+        let escaped = format!("<{}>", secret.escape_unicode());
+        assert_eq!(masker_of(secret).text(&escaped), "<********>");
     }
 
     #[test]

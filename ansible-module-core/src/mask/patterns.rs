@@ -1,9 +1,7 @@
-//! A search for many strings at once. A sorted list serves as the trie, so that a large secret
-//! costs no more memory than its own bytes.
+//! A set of strings to search for. A sorted list serves as the trie, so that a large secret costs
+//! no more memory than its own bytes.
 //!
 //! Written by hand, since an automaton such as aho-corasick's takes many times that.
-
-use std::ops::Range;
 
 /// A longer pattern is sought as overlapping pieces, which bounds the work at each position.
 const MAX_LENGTH: usize = 256;
@@ -11,80 +9,86 @@ const MAX_LENGTH: usize = 256;
 /// The strings to search for.
 pub struct Patterns {
     sorted: Vec<Vec<u8>>,
-    /// For each first byte, where in `sorted` the patterns that start with it stand.
-    buckets: Vec<Range<usize>>,
+    /// For each first byte, where in `sorted` the patterns that start with it begin; then the end.
+    buckets: Vec<usize>,
+    /// Bytes that no pattern has, and that may stand anywhere inside a match.
+    separators: &'static [u8],
     longest: usize,
 }
 
+/// The first `length` bytes of the patterns `first..end`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Prefix {
+    length: usize,
+    first: usize,
+    end: usize,
+}
+
 impl Patterns {
-    pub fn new(patterns: Vec<Vec<u8>>) -> Self {
+    pub fn new(patterns: &[Vec<u8>], separators: &'static [u8]) -> Self {
         let mut pieces = Vec::new();
-        for pattern in &patterns {
+        for pattern in patterns {
             pieces.extend(overlapping_pieces(pattern));
         }
         let sorted = distinct(pieces);
 
         let mut buckets = Vec::new();
         for byte in 0..=u8::MAX {
-            let start = sorted.partition_point(|pattern| pattern[0] < byte);
-            let end = sorted.partition_point(|pattern| pattern[0] <= byte);
-            buckets.push(start..end);
+            buckets.push(sorted.partition_point(|pattern| pattern[0] < byte));
         }
+        buckets.push(sorted.len());
 
         let longest = sorted.iter().map(Vec::len).max().unwrap_or(0);
         Self {
             sorted,
             buckets,
+            separators,
             longest,
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.sorted.is_empty()
+    pub fn iter(&self) -> impl Iterator<Item = &[u8]> {
+        self.sorted.iter().map(Vec::as_slice)
     }
 
-    /// The length of the longest possible match.
+    /// The length of the longest pattern.
     pub fn longest(&self) -> usize {
         self.longest
     }
 
-    /// The longest match at every position that has one.
-    pub fn find(&self, text: &[u8]) -> Vec<Range<usize>> {
-        if self.is_empty() {
-            return Vec::new();
-        }
-        let mut found = Vec::new();
-        for start in 0..text.len() {
-            if let Some(length) = self.longest_prefix(&text[start..]) {
-                found.push(start..start + length);
-            }
-        }
-        found
+    pub fn is_separator(&self, byte: u8) -> bool {
+        self.separators.contains(&byte)
     }
 
-    /// The length of the longest pattern that the text starts with.
-    fn longest_prefix(&self, text: &[u8]) -> Option<usize> {
-        let bucket = self.buckets[usize::from(text[0])].clone();
-        let mut candidates = &self.sorted[bucket];
-        let mut longest = None;
+    /// The prefix of one byte, if a pattern starts with it.
+    pub fn start(&self, byte: u8) -> Option<Prefix> {
+        let first = self.buckets[usize::from(byte)];
+        let end = self.buckets[usize::from(byte) + 1];
+        Prefix::unless_empty(1, first, end)
+    }
 
-        // Every candidate agrees with the text on its first `depth` bytes.
-        for depth in 1.. {
-            match candidates {
-                [] => break,
-                [only] if text.starts_with(only) => return Some(only.len()),
-                [_] => break,
-                // A candidate that ends here sorts before the others.
-                [first, ..] if first.len() == depth => longest = Some(depth),
-                _ => {}
-            }
+    /// The prefix with one more byte, if a pattern goes on that way.
+    pub fn extend(&self, prefix: Prefix, byte: u8) -> Option<Prefix> {
+        let Prefix { length, first, end } = prefix;
+        let candidates = &self.sorted[first..end];
+        let before = candidates.partition_point(|pattern| pattern.get(length) < Some(&byte));
+        let through = candidates.partition_point(|pattern| pattern.get(length) <= Some(&byte));
+        Prefix::unless_empty(length + 1, first + before, first + through)
+    }
 
-            let Some(next) = text.get(depth) else { break };
-            let start = candidates.partition_point(|pattern| pattern.get(depth) < Some(next));
-            let end = candidates.partition_point(|pattern| pattern.get(depth) <= Some(next));
-            candidates = &candidates[start..end];
+    /// Whether the prefix is a whole pattern. Such a pattern sorts before the longer ones.
+    pub fn is_whole(&self, prefix: Prefix) -> bool {
+        self.sorted[prefix.first].len() == prefix.length
+    }
+}
+
+impl Prefix {
+    fn unless_empty(length: usize, first: usize, end: usize) -> Option<Self> {
+        if first < end {
+            Some(Self { length, first, end })
+        } else {
+            None
         }
-        longest
     }
 }
 
@@ -105,23 +109,4 @@ pub fn distinct(mut texts: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
     texts.sort_unstable();
     texts.dedup();
     texts
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn finds_the_longest_match_at_each_position() {
-        let patterns = Patterns::new(["ab", "abcd", "abce", "bc", ""].map(Vec::from).into());
-        assert_eq!(patterns.find(b"abcd abcx a"), [0..4, 1..3, 5..7, 6..8]);
-    }
-
-    #[test]
-    fn the_pieces_of_a_long_pattern_cover_it() {
-        let mut random = fastrand::Rng::with_seed(1);
-        let pattern: Vec<u8> = (0..600).map(|_| random.u8(..)).collect();
-        let patterns = Patterns::new(vec![pattern.clone()]);
-        assert_eq!(patterns.find(&pattern), [0..256, 255..511, 344..600]);
-    }
 }

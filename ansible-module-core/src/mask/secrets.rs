@@ -1,7 +1,7 @@
 //! The secrets that are known to one run.
 
 use super::patterns::distinct;
-use super::{decode, url};
+use super::url;
 use crate::Value;
 use crate::value::python;
 
@@ -34,7 +34,7 @@ impl Secrets {
             let text = scalar.text_bytes().unwrap_or_default();
             for range in url::passwords(text) {
                 let password = &text[range];
-                self.add_text(&decode::percent_decoded(password));
+                self.add_text(&url::percent_decoded(password));
                 self.add_text(password);
             }
         });

@@ -4,23 +4,39 @@
 
 use std::ops::Range;
 
+use crate::value::escape::hex_prefix;
+
 /// Keeps the search linear in text that is all URLs.
 const MAX_CREDENTIALS_LENGTH: usize = 1024;
 
 /// Where the password stands in each `scheme://user:password@host`.
 pub fn passwords(text: &[u8]) -> Vec<Range<usize>> {
     let mut found = Vec::new();
-    for (at, window) in text.windows(3).enumerate() {
-        if window != b"://" {
-            continue;
-        }
-        let start = at + window.len();
+    for at in memchr::memmem::find_iter(text, "://") {
+        let start = at + "://".len();
         let url = up_to_end_of_url(&text[start..]);
         if let Some(range) = password(url) {
             found.push(start + range.start..start + range.end);
         }
     }
     found
+}
+
+/// The text with each `%41` replaced by its byte.
+pub fn percent_decoded(mut text: &[u8]) -> Vec<u8> {
+    let mut decoded = Vec::new();
+    while let [first, rest @ ..] = text {
+        if *first == b'%'
+            && let Some(byte) = hex_prefix(rest, 2)
+        {
+            decoded.push(byte as u8);
+            text = &rest[2..];
+        } else {
+            decoded.push(*first);
+            text = rest;
+        }
+    }
+    decoded
 }
 
 fn up_to_end_of_url(text: &[u8]) -> &[u8] {

@@ -75,6 +75,118 @@ fn every_encoding_of_a_random_secret_is_masked() {
     }
 }
 
+fn doubled(text: &str, special: &str) -> String {
+    each_of(text, special, |character| format!("{character}{character}"))
+}
+
+fn backslashed(text: &str, special: &str) -> String {
+    each_of(text, special, |character| format!("\\{character}"))
+}
+
+fn each_of(text: &str, special: &str, escape: fn(char) -> String) -> String {
+    let mut escaped = String::new();
+    for character in text.chars() {
+        if special.contains(character) {
+            escaped += &escape(character);
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
+}
+
+type Escaping = fn(&str) -> String;
+
+/// Python's encoders for further formats are tried in `tests/ansible/test_masking.py`.
+const ESCAPINGS: &[(&str, Escaping)] = &[
+    ("JSON", |text| serde_json::json!(text).to_string()),
+    ("Debug", |text| format!("{text:?}")),
+    ("shell", |text| shlex::try_quote(text).unwrap().into()),
+    ("URL", percent_encoded),
+    ("SQL string", |text| doubled(text, "'")),
+    ("SQL name", |text| doubled(text, "\"")),
+    ("PostgreSQL E string", |text| doubled(text, "'\\")),
+    ("MySQL name", |text| doubled(text, "`")),
+    ("MySQL string", |text| backslashed(text, "'\"\\")),
+    ("SQL Server name", |text| doubled(text, "]")),
+    ("ODBC", |text| doubled(text, "}")),
+    ("format string", |text| doubled(text, "{}")),
+    ("printf", |text| doubled(text, "%\\")),
+    ("systemd", |text| doubled(text, "%$\\").replace(' ', r"\s")),
+    ("QEMU", |text| doubled(text, ",")),
+    (".pgpass", |text| backslashed(text, ":\\")),
+    ("LDAP name", |text| backslashed(text, ",+\"\\<>;=#")),
+    ("LDAP filter", |text| {
+        each_of(text, "*()\\", |special| format!("\\{:02x}", special as u8))
+    }),
+    ("XML", |text| {
+        each_of(text, "<>&'\"", |special| format!("&#{};", special as u8))
+    }),
+    ("CDATA", |text| text.replace("]]>", "]]]]><![CDATA[>")),
+];
+
+#[test]
+fn a_random_secret_is_masked_under_nested_escapings() {
+    let pieces: Vec<&str> = "a|n|2|7| |'|\"|`|\\|%|$|&|;|:|,|*|(|]|]]>|{|}|+|=|!|é"
+        .split('|')
+        .collect();
+    let mut random = fastrand::Rng::with_seed(11);
+    for round in 0..1500 {
+        let mut secret = String::from("Qz");
+        for _ in 0..random.usize(1..14) {
+            secret += random.choice(&pieces).unwrap();
+        }
+        secret += "Wk";
+
+        let mut text = secret.clone();
+        let mut names = Vec::new();
+        for _ in 0..=round % 3 {
+            let (name, escape) = random.choice(ESCAPINGS).unwrap();
+            text = escape(&text);
+            names.push(name);
+        }
+
+        // The quotes that an escaping has put around the secret stay.
+        let (before, _) = text.split_once("Qz").unwrap();
+        let (_, after) = text.split_once("Wk").unwrap();
+        assert_eq!(
+            masked(&[&secret], &text),
+            format!("{before}********{after}"),
+            "{secret:?} through {names:?} is {text}"
+        );
+    }
+}
+
+#[test]
+fn a_password_is_masked_in_a_statement() {
+    assert_eq!(
+        masked(&["it's-pw-1"], "ALTER ROLE app PASSWORD 'it''s-pw-1';"),
+        "ALTER ROLE app PASSWORD '********';"
+    );
+}
+
+#[test]
+fn a_secret_is_masked_in_hex() {
+    for hex in ["7a6f6e6b", "7A6F6E6B", "7a:6f:6e:6b", "7a6f 6e\n6b"] {
+        assert_eq!(masked(&["zonk"], &format!("0x{hex}.")), "0x********.");
+    }
+}
+
+#[test]
+fn base64_is_masked_when_it_is_escaped() {
+    let encoded = STANDARD.encode("me:p>?>?>?w");
+    for text in [percent_encoded(&encoded), encoded.replace('/', r"\/")] {
+        let shown = masked(&["me:p>?>?>?w"], &format!("<{text}>"));
+        assert_eq!(shown, "<********>", "{text}");
+    }
+}
+
+#[test]
+fn text_that_only_resembles_a_secret_is_left_alone() {
+    let text = "its-pw it\"s-pw it'x's-pw it&s-pw it%28s-pw IT'S-PW it's-p\nw it's pw 616263";
+    assert_eq!(masked(&["it's-pw", "abc"], text), text);
+}
+
 #[test]
 fn overlaps_lines_and_urls_are_masked() {
     assert_eq!(
