@@ -3,13 +3,24 @@
 from __future__ import annotations
 
 import base64
+import contextlib
+import os
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, BinaryIO
 
+import ansible.template
 from ansible.errors import AnsibleActionFail, AnsibleError, AnsibleFileNotFound
 from ansible.plugins.loader import lookup_loader
 
 from . import compat
+
+MIB = 1024 * 1024
+# In base64 this leaves some room in the 256 MiB of arguments that a module accepts.
+MAX_SIZE = 190 * MIB
+
+VAULT_HEADER = b"$ANSIBLE_VAULT;"
+# A vault holds hex of hex, with a line break after every 80 digits.
+VAULT_GROWTH = 4 * 81 / 80
 
 
 class ControllerFiles:
@@ -28,43 +39,107 @@ class ControllerFiles:
         raise AnsibleError(message)
 
     def read(self, name: str) -> bytes:
-        path = self.find(name)
-        try:
-            with open(path, "rb") as file:
-                content = file.read()
-        except OSError as error:
-            raise AnsibleError(f"Could not read {path} on the Ansible Controller: {error.strerror}") from None
-        if not content.startswith(b"$ANSIBLE_VAULT;"):
-            return content
-        # In memory: the loader's own way would leave the plain text in a temporary file.
-        return bytes(self._loader._vault.decrypt(content))
+        return self._content(self.find(name))
 
-    def render(self, name: str) -> str:
+    def read_for_module(self, name: str) -> bytes:
+        """Rejects a file that is too large before it is read."""
+        path = self.find(name)
+        with _opened(path) as file:
+            size = os.fstat(file.fileno()).st_size
+            if file.read(len(VAULT_HEADER)) == VAULT_HEADER:
+                size = int(size / VAULT_GROWTH)
+        if size > MAX_SIZE:
+            raise AnsibleError(_too_large(path))
+        return self._content(path)
+
+    def render(self, name: str, destination: Any = None) -> str:
+        path = self.find(name, "templates")
+        self._content(path)  # The lookup's errors do not name the file.
+
+        # The lookup would give these the absolute path and None, unlike the `template` module.
+        template_vars = {
+            "template_path": compat.untrusted(name),
+            "template_destpath": compat.untrusted(str(destination)) if destination else _unknown_destination(),
+        }
         lookup = lookup_loader.get("ansible.builtin.template", loader=self._loader, templar=self._templar)
         options = {} if compat.MARKS_TEMPLATES else {"convert_data": False}
-        rendered = lookup.run([self.find(name, "templates")], variables=self._variables, **options)[0]
+        rendered = lookup.run([path], variables=self._variables, template_vars=template_vars, **options)[0]
         return "" if rendered is None else str(rendered)
+
+    def _content(self, path: str) -> bytes:
+        with _opened(path) as file:
+            content = file.read()
+        if not content.startswith(VAULT_HEADER):
+            return content
+        try:
+            # In memory: the loader's own way would leave the plain text in a temporary file.
+            return bytes(self._loader._vault.decrypt(content))
+        except AnsibleError as error:
+            raise AnsibleError(f"Could not decrypt {path} on the Ansible Controller: {error}") from None
+
+
+@contextlib.contextmanager
+def _opened(path: str) -> Iterator[BinaryIO]:
+    try:
+        with open(path, "rb") as file:
+            yield file
+    except OSError as error:
+        raise AnsibleError(f"Could not read {path} on the Ansible Controller: {error.strerror}") from None
+
+
+def _unknown_destination() -> Any:
+    """A value that is undefined when a template uses it."""
+    template = "{{ undef('template_destpath is undefined: the task gives this template no single dest') }}"
+    return ansible.template.trust_as_template(template) if compat.MARKS_TEMPLATES else template
+
+
+def _too_large(name: str) -> str:
+    return (
+        f"{name} is too large: a module can be sent {MAX_SIZE // MIB} MiB of files from the controller in all. "
+        "Put it on the host with ansible.builtin.copy instead."
+    )
 
 
 def collect(action: Any, outline: list[dict[str, Any]], arguments: Mapping[str, Any]) -> dict[str, dict[str, str]]:
     """The content, in base64 by kind and name, of every file that a task's options name."""
     files = ControllerFiles(action._loader, action._templar, action.task_vars)
-    collected: dict[str, dict[str, str]] = {"file": {}, "template": {}}
-    for kind, name in _named(outline, arguments):
+    contents = {}
+    total_size = 0
+    for (kind, name), destination in _destinations(outline, arguments).items():
         try:
-            content = files.read(name) if kind == "file" else files.render(name).encode(errors="surrogateescape")
+            if kind == "file":
+                content = files.read_for_module(name)
+            else:
+                content = files.render(name, destination).encode(errors="surrogateescape")
         except AnsibleError as error:
             raise AnsibleActionFail(str(error)) from None
+        total_size += len(content)
+        if total_size > MAX_SIZE:
+            raise AnsibleActionFail(_too_large(name))
+        contents[kind, name] = content
+
+    collected: dict[str, dict[str, str]] = {"file": {}, "template": {}}
+    for (kind, name), content in contents.items():
         collected[kind][name] = base64.b64encode(content).decode()
     return collected
 
 
-def _named(outline: list[dict[str, Any]], arguments: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+def _destinations(outline: list[dict[str, Any]], arguments: Mapping[str, Any]) -> dict[tuple[str, str], Any]:
+    """By kind and name, each file's `dest`. It is sent once, so a file with several has none."""
+    destinations: dict[tuple[str, str], Any] = {}
+    for kind, name, destination in _named(outline, arguments):
+        if destinations.setdefault((kind, name), destination) != destination:
+            destinations[kind, name] = None
+    return destinations
+
+
+def _named(outline: list[dict[str, Any]], arguments: Mapping[str, Any]) -> Iterator[tuple[str, str, Any]]:
+    """Each file's kind and name, and the option `dest` beside it."""
     for option in outline:
         given = [arguments[name] for name in option["names"] if arguments.get(name) is not None]
         for value in _innermost(given[-1] if given else option["default"], option["kinds"]):
             if "content" in option:
-                yield option["content"], str(value)
+                yield option["content"], str(value), arguments.get("dest")
             elif isinstance(value, Mapping):
                 yield from _named(option["options"], value)
 

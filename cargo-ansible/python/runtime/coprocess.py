@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import select
 import subprocess
 from collections.abc import Callable
@@ -12,7 +13,7 @@ from typing import Any
 from ansible.errors import AnsibleError
 from ansible.utils.display import Display
 
-from . import compat
+from . import compat, values
 from .build import executable_for
 
 Answerer = Callable[[str, dict[str, Any]], dict[str, Any]]
@@ -69,27 +70,58 @@ class Coprocess:
 _idle: dict[int, list[Coprocess]] = {}
 
 
-def call(request: dict[str, Any], answer: Answerer | None = None) -> Any:
+def call(request: dict[str, Any], answer: Answerer | None = None, variables: Any = None) -> Any:
+    """The plugin's value. `variables` serve only to recognise vaulted text in an error."""
+    sent = [request]
     idle = _idle.setdefault(os.getpid(), [])
     process = idle.pop() if idle else Coprocess()
     try:
         reply = process.exchange(request)
         while answer and "ask" in reply:
-            reply = process.exchange(answer(reply["ask"], reply["kwargs"]))
+            sent.append(answer(reply["ask"], reply["kwargs"]))
+            reply = process.exchange(sent[-1])
     except BaseException:  # A timeout too: the conversation cannot be resumed.
         process.kill()
         raise
     idle.append(process)
     if len(reply) > 1:
-        _announce(reply)
+        _announce(reply, sent)
     if "error" in reply:
-        raise PluginError(reply["error"])
+        raise PluginError(_masked(reply["error"], values.vaulted_texts(sent, variables)))
     return reply["ok"]
 
 
-def _announce(reply: dict[str, Any]) -> None:
+def _announce(reply: dict[str, Any], sent: list[dict[str, Any]]) -> None:
     compat.register_secrets(reply.get("secrets", []))
     for warning in reply.get("warnings", []):
-        Display().warning(warning)
+        Display().warning(_masked(warning, values.vaulted_texts(sent)))
     for deprecation in reply.get("deprecations", []):
+        deprecation["msg"] = _masked(deprecation["msg"], values.vaulted_texts(sent))
         Display().deprecated(**deprecation)
+
+
+def _masked(message: str, secrets: set[str]) -> str:
+    """Hides vaulted text, which is an ordinary argument to Rust, and which Ansible masks only from 2.22 on."""
+    parts = set()
+    for secret in secrets:
+        # An error may quote only one line, or one item of a list that is given as a string.
+        for part in [secret, *secret.splitlines(), *secret.split(",")]:
+            parts.add(part.strip())
+    parts.discard("")
+    for part in sorted(parts, key=len, reverse=True):
+        message = re.sub("".join(map(_spellings, part)), "********", message)
+    return message
+
+
+def _spellings(character: str) -> str:
+    """A regular expression for a character as it is, and as in JSON, Python's `repr` or Rust's `{:?}`."""
+    if character.isascii() and character.isalnum():
+        return character
+    escapes = {
+        json.dumps(character)[1:-1],
+        ascii(character)[1:-1],
+        f"\\u{{{ord(character):x}}}",
+        f"\\{character}",
+    }
+    longest_first = sorted({*escapes, character}, key=len, reverse=True)
+    return "(?:" + "|".join(map(re.escape, longest_first)) + ")"

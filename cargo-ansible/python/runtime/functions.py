@@ -23,23 +23,28 @@ class Tests:
 
 
 def _function(kind: str, name: str) -> Callable[..., Any]:
-    def call(*args: Any, **kwargs: Any) -> Any:
-        try:
-            request = {"kind": kind, "name": name, "args": values.positional(args)}
-            if kwargs:
-                request["kwargs"] = values.plain(kwargs)
-            return coprocess.call(request)
-        except (coprocess.PluginError, values.UnsendableError) as error:
-            message = str(error)
-        if not compat.MARKS_TEMPLATES and name not in message:  # Later releases name the plugin themselves.
-            message = f"{name}: {message}"
-        raise AnsibleFilterError(message)
+    needs_marking = kind == "filter" and not compat.MARKS_TEMPLATES
 
-    @pass_context
-    def call_untrusted(context: Any, /, *args: Any, **kwargs: Any) -> Any:
+    def call(context: Any, /, *args: Any, **kwargs: Any) -> Any:
+        result = _call(kind, name, args, kwargs, context.parent)
+        if not needs_marking:
+            return result
         # A mark on the result alone would be lost in the next filter.
         context.unsafe = True
-        return compat.untrusted(call(*args, **kwargs))
+        return compat.untrusted(result)
 
-    needs_marking = kind == "filter" and not compat.MARKS_TEMPLATES
-    return call_untrusted if needs_marking else call
+    with_context: Callable[..., Any] = pass_context(call)
+    return with_context
+
+
+def _call(kind: str, name: str, args: tuple[Any, ...], kwargs: dict[str, Any], variables: Any) -> Any:
+    try:
+        request = {"kind": kind, "name": name, "args": values.positional(args)}
+        if kwargs:
+            request["kwargs"] = values.plain(kwargs)
+        return coprocess.call(request, variables=variables)
+    except (coprocess.PluginError, values.UnsendableError) as error:
+        message = str(error)
+    if not compat.MARKS_TEMPLATES and name not in message:  # Later releases name the plugin themselves.
+        message = f"{name}: {message}"
+    raise AnsibleFilterError(message)

@@ -17,11 +17,13 @@ class Services:
         self._files = ControllerFiles(loader, templar, variables)
         self._templar = templar
         self._variables = variables
+        self._options: dict[str, Any] = {}
         self.last_error: Exception | None = None
 
     def call(self, kind: str, name: str, args: Any, kwargs: Any) -> Any:
-        request = {"kind": kind, "name": name, "args": values.positional(args), "kwargs": values.plain(kwargs)}
-        return coprocess.call(request, self._answer)
+        self._options = values.plain(kwargs)
+        request = {"kind": kind, "name": name, "args": values.positional(args), "kwargs": self._options}
+        return coprocess.call(request, self._answer, self._variables)
 
     def _answer(self, service: str, arguments: dict[str, Any]) -> dict[str, Any]:
         self.last_error = None
@@ -39,7 +41,9 @@ class Services:
         return base64.b64encode(self._files.read(name))
 
     def serve_render_template(self, name: str) -> str:
-        return self._files.render(name)
+        # Any other template may be meant for another place than `dest`.
+        is_an_option = name in self._options.values()
+        return self._files.render(name, self._options.get("dest") if is_an_option else None)
 
     def serve_variable(self, name: str) -> list[Any]:
         # From 2.19 on, only the engine leaves an undefined value for a later `default` to catch.

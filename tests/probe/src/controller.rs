@@ -80,6 +80,9 @@ impl Lookup for Variable {
 pub struct Relay {
     /// Template to render.
     render: Option<String>,
+    /// Where the template is meant for.
+    #[arg(rename = "dest")]
+    _dest: Option<String>,
     /// Text for the module `echo`.
     echo: Option<String>,
     /// Module to call by name.

@@ -2,14 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use ansible_module_core::ControllerFile;
 use ansible_module_core::prelude::*;
+use ansible_module_core::{ControllerFile, ControllerTemplate};
 
 #[derive(ModuleArgs)]
 struct Parcel {
     /// The file.
     #[arg(alias = "source", default = "binary.dat")]
     src: ControllerFile,
+    /// A template.
+    template: Option<ControllerTemplate>,
+    /// Where it is meant for.
+    #[arg(rename = "dest")]
+    _dest: Option<String>,
 }
 
 /// Report the bytes of controller files.
@@ -33,6 +38,9 @@ impl Module for Receive {
         let mut bytes = BTreeMap::new();
         for parcel in &self.parcels {
             bytes.insert(parcel.src.name().into(), parcel.src.content().into());
+            if let Some(template) = &parcel.template {
+                bytes.insert(template.name().into(), template.content().into());
+            }
         }
         Ok(Received { bytes })
     }
