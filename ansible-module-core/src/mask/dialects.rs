@@ -11,6 +11,8 @@ pub enum Meaning {
     Byte(u8),
     /// A character outside ASCII.
     CodePoint(u32),
+    /// A space or a line break, written as a line break and indentation.
+    Fold(u8),
     /// Nothing: one quoted part of a word ends, and the next begins.
     QuoteBoundary,
     /// Nothing: the text goes on in the next line.
@@ -135,7 +137,11 @@ fn named_by_letter(letter: u8) -> Option<u32> {
 fn utf16(rest: &[u8], found: Found<'_>) -> Progress {
     match unicode_escape(rest) {
         None => open_if(is_hex(rest)),
-        Some((0xd800..=0xdbff, _)) => open_if(rest.len() < r"d83d\ude00".len()),
+        Some((0xd800..=0xdbff, _)) => match &rest[4..] {
+            [] | [b'\\'] => Progress::Open,
+            [b'\\', b'u', digits @ ..] => open_if(digits.len() < 4 && is_hex(digits)),
+            _ => Progress::Closed,
+        },
         Some((code, _)) => finish(Some(character(code)), found),
     }
 }
@@ -215,9 +221,9 @@ fn folded_line(rest: &[u8], found: Found<'_>) -> Progress {
     }
 
     if !indentation.is_empty() {
-        found(Meaning::Byte(b'\n'));
+        found(Meaning::Fold(b'\n'));
         if after_empty_line.is_none() {
-            found(Meaning::Byte(b' '));
+            found(Meaning::Fold(b' '));
         }
     }
     Progress::Open

@@ -16,6 +16,8 @@ pub struct Escape {
     /// Where the text goes on after it.
     pub end: usize,
     pub meaning: Meaning,
+    /// Whether it is a broken line, or holds one.
+    is_split: bool,
 }
 
 /// The escapes that start at a position, shortest first.
@@ -66,7 +68,7 @@ fn through_layers(text: &[u8], position: usize, layers: usize) -> Vec<Escape> {
 struct Spelling {
     bytes: [u8; MAX_SPELLING],
     length: usize,
-    /// Whether a line has been continued inside it. Allowing that only once bounds the work.
+    /// Whether a line has been broken inside it. Allowed more than once, the work would be exponential.
     is_split: bool,
 }
 
@@ -99,13 +101,17 @@ impl Reader<'_> {
                 // There may be fewer layers than the most that are allowed.
                 self.found.push(escape);
             }
+            if spelling.is_split && escape.is_split {
+                continue;
+            }
+
+            let mut spelling = spelling;
+            spelling.is_split |= escape.is_split;
             match escape.meaning {
-                Meaning::Byte(byte) => self.append(spelling, byte, escape.end),
-                Meaning::Continuation if !is_first && !spelling.is_split => {
-                    let mut split = spelling;
-                    split.is_split = true;
-                    self.read(split, escape.end);
+                Meaning::Byte(byte) | Meaning::Fold(byte) => {
+                    self.append(spelling, byte, escape.end)
                 }
+                Meaning::Continuation if !is_first => self.read(spelling, escape.end),
                 _ => {}
             }
         }
@@ -115,7 +121,19 @@ impl Reader<'_> {
         spelling.bytes[spelling.length] = byte;
         spelling.length += 1;
 
-        let mut note = |meaning| self.found.push(Escape { end, meaning });
+        // A broken line takes all of the next line's indentation with it.
+        let is_inside_indentation = byte == b' ' && self.text.get(end) == Some(&b' ');
+        let mut note = |meaning| {
+            let breaks_line = matches!(meaning, Meaning::Fold(_) | Meaning::Continuation);
+            if breaks_line && is_inside_indentation {
+                return;
+            }
+            self.found.push(Escape {
+                end,
+                meaning,
+                is_split: breaks_line || spelling.is_split,
+            });
+        };
         let progress = dialects::decode(&spelling.bytes[..spelling.length], &mut note);
         if progress == Progress::Open && spelling.length < MAX_SPELLING {
             self.read(spelling, end);
@@ -147,6 +165,13 @@ mod tests {
     #[test]
     fn the_layers_are_limited() {
         assert_eq!(bytes_and_ends("%25252541"), [('%', 3), ('%', 5), ('%', 7)]);
+    }
+
+    #[test]
+    fn blank_lines_have_few_readings() {
+        for line in ["\n  ", "\\\n "] {
+            assert!(at(line.repeat(100).as_bytes(), 0).len() < 50, "{line:?}");
+        }
     }
 
     #[test]

@@ -153,7 +153,7 @@ impl Pass<'_> {
         for escape in escapes::at(text, position) {
             let source = position..escape.end;
             match escape.meaning {
-                Meaning::Byte(byte) => self.follow(&[byte], source),
+                Meaning::Byte(byte) | Meaning::Fold(byte) => self.follow(&[byte], source),
                 Meaning::CodePoint(code) => {
                     let mut bytes = Vec::new();
                     push_code_point(&mut bytes, code);
