@@ -35,10 +35,19 @@ pub struct Error {
     pub(crate) fields: Vec<(&'static str, Value)>,
     /// Foreign text that ends the message. It is cut only after masking, as a cut could split a secret.
     pub(crate) excerpt: Vec<u8>,
+    /// Boxed, since every `Result` is as large as its error.
+    pub(crate) details: Box<Details>,
+}
+
+/// What only the task's result needs to know of an error.
+#[derive(Default)]
+pub(crate) struct Details {
     /// Whether `stdout` and `stderr` among the fields break off at an arbitrary byte.
-    pub(crate) output_is_cut_off: bool,
+    pub output_is_cut_off: bool,
+    /// What the user can do about it, for the very end of the message.
+    pub advice: Option<&'static str>,
     /// Where in the author's source it arose, and then where it was passed on.
-    pub(crate) places: Vec<&'static Location<'static>>,
+    pub places: Vec<&'static Location<'static>>,
 }
 
 impl Error {
@@ -49,8 +58,7 @@ impl Error {
             causes: vec![message.to_string()],
             fields: Vec::new(),
             excerpt: Vec::new(),
-            output_is_cut_off: false,
-            places: Vec::new(),
+            details: Box::default(),
         };
         error.at(Location::caller())
     }
@@ -125,8 +133,8 @@ impl Error {
 
     /// Notes a place that the error has passed, if that is in the author's source.
     fn at(mut self, place: &'static Location<'static>) -> Self {
-        if is_authors(place) && self.places.last() != Some(&place) {
-            self.places.push(place);
+        if is_authors(place) && self.details.places.last() != Some(&place) {
+            self.details.places.push(place);
         }
         self
     }

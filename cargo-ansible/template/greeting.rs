@@ -9,7 +9,7 @@ use ansible_module_core::prelude::*;
 ///
 /// The file is written only if it does not greet `name` already.
 #[derive(ModuleArgs)]
-#[module(name = "greeting", check_mode, examples = include_str!("greeting.yml"))]
+#[module(name = "greeting", check_mode, sandbox, examples = include_str!("greeting.yml"))]
 pub struct Greeting {
     /// File to write.
     path: PathBuf,

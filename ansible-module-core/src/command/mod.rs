@@ -28,7 +28,7 @@ pub use search::{find_program, find_program_in};
 
 use crate::error::located;
 use crate::sys::process::{Finished, Limits, Overrun, communicate};
-use crate::task::{Permit, trace};
+use crate::task::{Permit, sandbox, trace};
 use crate::{Error, ErrorContext, Result, Value};
 use watchdog::Watchdog;
 
@@ -176,7 +176,7 @@ impl Command {
         };
 
         let mut error = Error::msg(message);
-        error.output_is_cut_off = overrun.is_some() || rc < 0;
+        error.details.output_is_cut_off = overrun.is_some() || rc < 0;
         let complaint = stderr.trim_ascii_start();
         error.excerpt = complaint[..complaint.len().min(COPIED_STDERR)].to_vec();
         Err(error
@@ -216,6 +216,9 @@ impl Command {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
+        if let Some(directory) = sandbox::temp_dir() {
+            command.env("TMPDIR", directory);
+        }
         for (name, value) in &self.env {
             match value {
                 Some(value) => command.env(name, value),

@@ -27,6 +27,7 @@ pub fn run(
         return Ok(None);
     };
     let (mut settings, params) = Settings::split(arguments)?;
+    settings.has_own_process = true;
     if let Some(collection) = registry.package.collection {
         settings.collection = Some(collection.to_owned());
     }

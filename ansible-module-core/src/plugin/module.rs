@@ -3,7 +3,7 @@
 use super::{Plugin, Run};
 use crate::declaration::{Content, Package, PluginKind};
 use crate::task::run::{Surroundings, run_task};
-use crate::task::{Context, controller_files};
+use crate::task::{Context, controller_files, sandbox};
 use crate::types::{ModuleArgs, ModuleOutput, OutputType};
 use crate::value::yaml;
 use crate::{Dict, ErrorContext, Result, Value, docs};
@@ -27,6 +27,7 @@ pub const fn module<M: Module>() -> Plugin {
     Plugin::new::<M>(PluginKind::Module, M::Output::RETURN, run)
 }
 
+/// If the sandbox applies, the calling thread stays in it.
 pub fn run_module<M: Module>(
     ctx: &mut Context,
     params: Dict,
@@ -42,7 +43,12 @@ pub fn run_module<M: Module>(
             controller_files::sent(&sent_files, kind, name)
         }
     };
-    run_task(ctx, params, surroundings, &mut fetch, M::run)
+    if !sandbox::applies(&ctx.settings, M::DECL) {
+        return run_task(ctx, params, surroundings, &mut fetch, M::run);
+    }
+    sandbox::enclose(ctx, M::DECL, surroundings, |ctx, surroundings| {
+        run_task(ctx, params, surroundings, &mut fetch, M::run)
+    })
 }
 
 /// A module's documentation as the YAML that `ansible-doc` reads and `cargo ansible doc` prints.

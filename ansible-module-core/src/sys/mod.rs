@@ -7,6 +7,7 @@ pub mod clock;
 pub mod name_service;
 #[cfg(feature = "command")]
 pub mod process;
+pub mod sandbox;
 pub mod stdio;
 pub mod sudden_exit;
 #[cfg(feature = "files")]

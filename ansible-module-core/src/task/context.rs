@@ -33,7 +33,7 @@ pub struct Context {
     pub(crate) bugs: Vec<String>,
     pub(crate) predicted: PredictedFiles,
     pub(crate) trace: Trace,
-    scratch: Option<Scratch>,
+    pub(super) scratch: Option<Scratch>,
 }
 
 impl Context {

@@ -11,6 +11,7 @@ pub mod predicted;
 pub mod report;
 mod result_values;
 pub mod run;
+pub mod sandbox;
 mod scratch;
 pub mod settings;
 mod shorten;

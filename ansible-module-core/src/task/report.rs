@@ -111,12 +111,16 @@ impl Report {
 
     /// An error with its causes and its excerpt of output, masked.
     pub fn message(&self, error: &Error) -> String {
-        let message = self.masker.text(&error.chain());
+        let mut message = self.masker.text(&error.chain());
         let excerpt = error.excerpt.trim_ascii();
-        if excerpt.is_empty() {
-            return message;
+        if !excerpt.is_empty() {
+            message += ": ";
+            message += &self.masker.excerpt(excerpt, EXCERPT_LIMIT);
         }
-        format!("{message}: {}", self.masker.excerpt(excerpt, EXCERPT_LIMIT))
+        match error.details.advice {
+            Some(advice) => format!("{}. {advice}", message.trim_end_matches('.')),
+            None => message,
+        }
     }
 
     fn add_output(&mut self, result: &mut Dict, fields: Dict) {
@@ -143,7 +147,8 @@ impl Report {
                 }
                 ("stdout" | "stderr", Value::String(_) | Value::Bytes(_)) => {
                     let output = value.text_bytes().unwrap_or_default();
-                    let mut shown = shorten(output, error.output_is_cut_off, &self.masker).into();
+                    let mut shown =
+                        shorten(output, error.details.output_is_cut_off, &self.masker).into();
                     mark_whole_values(&mut shown);
                     result.insert(name, shown);
                 }
@@ -253,7 +258,7 @@ fn traceback(error: &Error) -> Option<String> {
     if let Some(text) = error.field("exception").and_then(Value::lossy_text) {
         return Some(text.into_owned());
     }
-    let (origin, callers) = error.places.split_first()?;
+    let (origin, callers) = error.details.places.split_first()?;
     let mut text = format!("failed at {origin}");
     for place in callers {
         text += &format!("\npassed on at {place}");

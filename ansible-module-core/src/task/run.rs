@@ -47,7 +47,13 @@ pub fn run_task<A: ModuleArgs, O: OutputType>(
         }
         // An earlier task on this thread may have failed and left some behind.
         dropped::take();
-        let output = run(accepted.args, ctx)?;
+        let outcome = run(accepted.args, ctx);
+        if A::DECL.read_only && ctx.changed {
+            ctx.warn_of_bug(format!(
+                "{name} is declared `read_only`, but reported a change. Declare `check_mode` instead."
+            ));
+        }
+        let output = outcome?;
         for message in dropped::take() {
             ctx.warn_of_bug(message);
         }

@@ -19,11 +19,18 @@ pub struct Scratch {
 impl Scratch {
     /// Tries the directory that Ansible made for the task, then `remote_tmp`, then the system's.
     pub fn create(settings: &Settings) -> Result<Self> {
-        let mut remote_tmp = Value::from(settings.remote_tmp.as_ref());
-        coerce(&mut remote_tmp, Kind::Path, false, &process_environment)?;
+        Self::create_in_first_usable(preferred_parents(settings)?, settings)
+    }
 
-        let path = match create_in_first_usable(&[settings.tmpdir.as_deref(), remote_tmp.as_str()])
-        {
+    /// The same, but leaves nothing behind: a missing `remote_tmp` is passed over, and not created.
+    pub fn create_without_parents(settings: &Settings) -> Result<Self> {
+        let mut parents = preferred_parents(settings)?;
+        parents.retain(|parent| parent.is_dir());
+        Self::create_in_first_usable(parents, settings)
+    }
+
+    fn create_in_first_usable(parents: Vec<PathBuf>, settings: &Settings) -> Result<Self> {
+        let path = match parents.iter().find_map(|parent| create_in(parent).ok()) {
             Some(path) => path,
             None => {
                 create_in(&std::env::temp_dir()).context("cannot create a scratch directory")?
@@ -33,6 +40,14 @@ impl Scratch {
             path,
             keep: settings.keep_remote_files,
         })
+    }
+
+    /// The same directory, for a holder that is not to remove it.
+    pub fn borrowed(&self) -> Self {
+        Self {
+            path: self.path.clone(),
+            keep: true,
+        }
     }
 
     pub fn path(&self) -> &Path {
@@ -48,16 +63,13 @@ impl Drop for Scratch {
     }
 }
 
-fn create_in_first_usable(parents: &[Option<&str>]) -> Option<PathBuf> {
-    for parent in parents.iter().flatten() {
-        let parent = Path::new(parent);
-        if parent.is_absolute()
-            && let Ok(path) = create_in(parent)
-        {
-            return Some(path);
-        }
-    }
-    None
+fn preferred_parents(settings: &Settings) -> Result<Vec<PathBuf>> {
+    let mut remote_tmp = Value::from(settings.remote_tmp.as_ref());
+    coerce(&mut remote_tmp, Kind::Path, false, &process_environment)?;
+
+    let named = [settings.tmpdir.as_deref(), remote_tmp.as_str()];
+    let parents = named.into_iter().flatten().map(PathBuf::from);
+    Ok(parents.filter(|parent| parent.is_absolute()).collect())
 }
 
 // By hand, since the mode of the parents counts too, and `tempfile` would add to every module's build.

@@ -25,6 +25,10 @@ pub struct Settings {
     /// Whether `RUST_BACKTRACE` is set.
     pub rust_backtrace: bool,
     pub inject_invocation: bool,
+    /// The variable `ansible_rust_sandbox`, if it is set.
+    pub sandbox: Option<bool>,
+    /// Whether nothing else runs in this process, unlike in a test.
+    pub has_own_process: bool,
     /// The content of controller files, from the launcher.
     pub controller_files: Value,
 }
@@ -67,6 +71,8 @@ impl Settings {
             tracebacks,
             rust_backtrace: false,
             inject_invocation: flag(&internal, "inject_invocation", true)?,
+            sandbox: optional_flag(&internal, "rust_sandbox")?,
+            has_own_process: false,
             controller_files,
         };
         Ok((settings, params))
@@ -83,13 +89,20 @@ impl Settings {
     }
 }
 
-/// A misread `check_mode` would turn a dry run into a real one, so nothing is guessed.
 fn flag(internal: &Dict, name: &str, default: bool) -> Result<bool, String> {
+    Ok(optional_flag(internal, name)?.unwrap_or(default))
+}
+
+/// A misread `check_mode` would turn a dry run into a real one, so nothing is guessed.
+fn optional_flag(internal: &Dict, name: &str) -> Result<Option<bool>, String> {
     let value = &internal[name];
     if value.is_null() {
-        return Ok(default);
+        return Ok(None);
     }
-    boolean(value).ok_or_else(|| format!("_ansible_{name} must be true or false"))
+    match boolean(value) {
+        Some(flag) => Ok(Some(flag)),
+        None => Err(format!("_ansible_{name} must be true or false")),
+    }
 }
 
 fn major_minor(version: &str) -> Option<(u32, u32)> {

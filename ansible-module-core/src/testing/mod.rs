@@ -1,7 +1,7 @@
 //! Testing modules with plain `cargo test`. It needs the Cargo feature `testing`, under `[dev-dependencies]`.
 //!
-//! A [`Task`] runs a module through the real validation and masking, in the test's own thread and with
-//! an environment of its own, so tests may run in parallel.
+//! A [`Task`] runs a module through the real validation and masking, with an environment of its own, so
+//! tests may run in parallel. It uses the test's own thread, except for a run in the sandbox.
 //!
 //! ```
 //! use ansible_module_core::testing::{Task, json};

@@ -9,10 +9,10 @@ use super::TaskResult;
 use super::snapshot::{self, Snapshot, Watcher};
 use crate::mask::{Masker, Secrets};
 use crate::plugin::module::{Module, run_module};
-use crate::task::Context;
 use crate::task::report::Report;
 use crate::task::run::Surroundings;
 use crate::task::settings::Settings;
+use crate::task::{Context, sandbox};
 use crate::{Dict, Value};
 
 /// A module with its arguments.
@@ -113,12 +113,21 @@ impl<'a, M: Module> Task<'a, M> {
         settings.diff = true;
         settings.inject_invocation = false;
         let mut ctx = Context::new(settings);
-        ctx.trace.listen_to_thread();
-        let surroundings = Surroundings {
-            env: &|name| self.env.get(name).cloned(),
-            system_log: false,
+        let is_sandboxed = sandbox::applies(&ctx.settings, M::DECL);
+        let env = &self.env;
+        let run = || {
+            ctx.trace.listen_to_thread();
+            let surroundings = Surroundings {
+                env: &|name| env.get(name).cloned(),
+                system_log: false,
+            };
+            run_module::<M>(&mut ctx, params, &surroundings)
         };
-        let outcome = run_module::<M>(&mut ctx, params, &surroundings);
+        let outcome = if is_sandboxed {
+            on_own_thread(run)
+        } else {
+            run()
+        };
 
         let mut unmasked = match &outcome {
             Ok(Value::Dict(output)) => output.clone(),
@@ -144,6 +153,18 @@ impl<'a, M: Module> Task<'a, M> {
             fields,
         }
     }
+}
+
+/// A thread cannot leave the sandbox, and the test's own must go on to write.
+fn on_own_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    const MAIN_THREADS_STACK: usize = 8 << 20;
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new()
+            .stack_size(MAIN_THREADS_STACK)
+            .spawn_scoped(scope, work)
+            .expect("cannot start a thread for the sandbox");
+        thread.join().expect("a module's panic is caught")
+    })
 }
 
 /// The first field in whose value the masker finds a secret.
