@@ -1,85 +1,13 @@
 """The HTTP client, from a static executable, against real servers on loopback."""
 
 import base64
-import contextlib
-import email.utils
-import os
-import select
+import gzip
 import socket
 import ssl
-import threading
-import time
-import urllib.parse
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from support import require, require_name_service, require_private_mounts, sh
-from support.builds import run_module
-
-# Too long to turn up in a temporary name by chance.
-TRACE = "5z8r4kd6n1wq"
-TOKEN = f"http-{TRACE}-token"
-
-
-class Handler(BaseHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-    def reply(self, status, body="", **headers):
-        self.send_response(status)
-        for name, value in {"Content_Length": len(body), **headers}.items():
-            self.send_header(name.replace("_", "-"), value)
-        self.end_headers()
-        self.wfile.write(body.encode())
-
-    def do_GET(self):
-        url = urllib.parse.urlsplit(self.path)
-        self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        self.server.seen.append((self.command, url.path, self.headers, time.monotonic()))
-        argument, is_first = urllib.parse.unquote(url.query), len(self.server.seen) == 1
-        match url.path.strip("/").split("/"):
-            case ["redirect", status]:
-                self.reply(int(status), Location=argument)
-            case ["busy"] if is_first:
-                self.reply(429, Retry_After=argument)
-            case ["busy_until"] if is_first:
-                self.reply(429, Retry_After=email.utils.formatdate(time.time() + int(argument), usegmt=True))
-            case ["down"]:
-                self.reply(503, "x" * 480 + f"{self.headers['Authorization']} " + "y" * 5000)
-            case ["hang"]:
-                self.server.stopping.wait(60)
-            case ["cut"]:
-                self.reply(200, "half", Content_Length=100)
-            case ["private"] if "Authorization" not in self.headers:
-                self.reply(401, WWW_Authenticate='Basic realm="test"')
-            case _:
-                self.reply(200, f"{self.command} {url.path} {self.headers['Authorization']}")
-
-    do_POST = do_GET
-
-    def do_CONNECT(self):
-        self.server.seen.append((self.command, self.path, self.headers, time.monotonic()))
-        with socket.create_connection(("127.0.0.1", self.path.rpartition(":")[2])) as target:
-            self.reply(200)
-            ends = {self.connection: target, target: self.connection}
-            with contextlib.suppress(OSError):
-                while data := (ready := select.select(ends, [], [])[0][0]).recv(1 << 16):
-                    ends[ready].sendall(data)
-
-
-@contextlib.contextmanager
-def serving(tls=None):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.seen, server.stopping = [], threading.Event()
-        server.url = f"http{'s' * bool(tls)}://localhost:{server.server_port}"
-        if tls:
-            server.socket = tls.wrap_socket(server.socket, server_side=True)
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        try:
-            yield server
-        finally:
-            server.stopping.set()
-            server.shutdown()
+from support.web import TOKEN, fetch, make_certificates, serving
 
 
 @pytest.fixture
@@ -88,32 +16,18 @@ def server():
         yield server
 
 
-def fetch(url, env=None, prefix=(), **arguments):
-    result = run_module("fetch", prefix, env={"PATH": os.environ["PATH"], **(env or {})}, url=url, **arguments)
-    assert TRACE not in str(result)
-    return result
-
-
 @pytest.fixture
 def certificates(tmp_path):
-    require("openssl")
-    common = ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-days", "2"]
-    sh(*common, "-subj", "/CN=authority", "-keyout", "ca.key", "-out", "ca.pem", cwd=tmp_path)
-    for name in ("server", "client"):
-        leaf = [
-            "-addext",
-            "subjectAltName=DNS:localhost",
-            "-addext",
-            "basicConstraints=CA:FALSE",
-            "-CA",
-            "ca.pem",
-            "-CAkey",
-            "ca.key",
-        ]
-        sh(*common, *leaf, "-subj", f"/CN={name}", "-keyout", f"{name}.key", "-out", f"{name}.pem", cwd=tmp_path)
-    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH, cafile=tmp_path / "ca.pem")
-    context.load_cert_chain(tmp_path / "server.pem", tmp_path / "server.key")
-    return context
+    return make_certificates(tmp_path)
+
+
+def basic(credentials):
+    return "Basic " + base64.b64encode(credentials.encode()).decode()
+
+
+def received(server, header):
+    """The values of one header in each request."""
+    return [arrival.headers.get_all(header, []) for arrival in server.seen]
 
 
 def test_tls_with_a_private_authority(certificates, tmp_path):
@@ -167,7 +81,7 @@ def test_credentials_do_not_follow_a_redirect_elsewhere(server):
             fetch(f"{server.url}/redirect/302?{other.url}/private", url_username="me", url_password=TOKEN)["status"]
             == 401
         )
-        assert all("X-Api-Key" not in headers and "Authorization" not in headers for _, _, headers, _ in other.seen)
+        assert received(other, "X-Api-Key") == received(other, "Authorization") == [[], [], []]
         assert "redirects to" in fetch(f"{server.url}/redirect/307?{other.url}", verb="post")["msg"]
     assert "redirects to" in fetch(f"{server.url}/redirect/302?/x", verb="post")["msg"]
     assert fetch(f"{server.url}/redirect/307?/x", verb="post")["body"] == "POST /x None"
@@ -180,8 +94,8 @@ def test_basic_authentication_answers_a_challenge(server):
         fetch(f"{server.url}/private", url_username="me", url_password=TOKEN)["body"] == "GET /private Basic ********"
     )
     assert fetch(server.url.replace("//", f"//me:{TOKEN}@"))["body"] == "GET / Basic ********"
-    expected = "Basic " + base64.b64encode(f"me:{TOKEN}".encode()).decode()
-    assert [headers["Authorization"] for _, _, headers, _ in server.seen] == [None, expected, expected]
+    expected = basic(f"me:{TOKEN}")
+    assert received(server, "Authorization") == [[], [expected], [expected]]
 
 
 # A date has whole seconds, so it may come up to one sooner than asked.
@@ -189,7 +103,7 @@ def test_basic_authentication_answers_a_challenge(server):
 def test_a_read_waits_as_long_as_it_is_told(server, path, seconds):
     result = fetch(f"{server.url}/{path}?{seconds}", verb="query", _ansible_check_mode=True)
     assert result["body"] == f"POST /{path} None"
-    first, second = (moment for *_, moment in server.seen)
+    first, second = (arrival.time for arrival in server.seen)
     assert second - first >= 1
 
 
@@ -232,7 +146,7 @@ def test_tls_goes_through_a_proxy(certificates, tmp_path, secure_proxy):
         env = {"https_proxy": proxy.url.replace("//", f"//me:{TOKEN}@")}
         trust = {"ca_path": str(tmp_path / "ca.pem")}
         assert fetch(server.url, env, **trust)["body"] == "GET / None"
-        assert proxy.seen[0][2]["Proxy-Authorization"] == "Basic " + base64.b64encode(f"me:{TOKEN}".encode()).decode()
+        assert proxy.seen[0].headers["Proxy-Authorization"] == basic(f"me:{TOKEN}")
         assert "timed out after 1 seconds" in fetch(f"{server.url}/hang", env, timeout=1, **trust)["msg"]
         assert "closed before the response" in fetch(f"{server.url}/cut", env, **trust)["msg"]
 
@@ -300,3 +214,155 @@ def test_a_client_certificate_may_lack_extensions(certificates, tmp_path):
 def test_a_client_key_of_another_certificate_is_explained(certificates, server, tmp_path):
     result = fetch(server.url, client_cert=str(tmp_path / "client.pem"), client_key=str(tmp_path / "server.key"))
     assert "client_cert: the key does not fit" in result["msg"]
+
+
+def test_an_authority_must_be_within_its_dates(certificates, tmp_path):
+    sh("openssl", "x509", "-in", "ca.pem", "-key", "ca.key", "-days", "-1", "-out", "expired.pem", cwd=tmp_path)
+    renewed = tmp_path / "renewed.pem"
+    renewed.write_text((tmp_path / "expired.pem").read_text() + (tmp_path / "ca.pem").read_text())
+    with serving(certificates) as server:
+        assert "certificate has expired" in fetch(server.url, ca_path=tmp_path / "expired.pem")["msg"]
+        assert "certificate has expired" in fetch(server.url, {"SSL_CERT_FILE": str(tmp_path / "expired.pem")})["msg"]
+        assert server.seen == []
+        assert fetch(server.url, ca_path=renewed)["body"] == "GET / None"
+
+
+def test_a_servers_own_certificate_can_be_trusted_without_its_issuer(certificates, tmp_path):
+    own = tmp_path / "server.pem"
+    with serving(certificates) as server:
+        assert fetch(server.url, ca_path=own)["body"] == "GET / None"
+        assert "not valid for name" in fetch(server.url.replace("localhost", "127.0.0.1"), ca_path=own)["msg"]
+        assert fetch(server.url, ca_path=tmp_path / "client.pem")["msg"].endswith("UnknownIssuer")
+
+    request = ["-new", "-key", "server.key", "-subj", "/CN=server", "-addext", "subjectAltName=DNS:localhost"]
+    sh("openssl", "req", *request, "-out", "server.csr", cwd=tmp_path)
+    issuing = ["-req", "-in", "server.csr", "-copy_extensions", "copy", "-CA", "ca.pem", "-CAkey", "ca.key"]
+    sh("openssl", "x509", *issuing, "-days", "-1", "-out", "expired.pem", cwd=tmp_path)
+    certificates.load_cert_chain(tmp_path / "expired.pem", tmp_path / "server.key")
+    with serving(certificates) as server:
+        assert "peer certificate: Expired" in fetch(server.url, ca_path=tmp_path / "expired.pem")["msg"]
+
+
+@pytest.mark.parametrize("port", ["99999", "65536", "8o", "-1"])
+def test_a_bad_port_is_rejected_before_any_connection(server, port):
+    env = {"http_proxy": server.url}
+    assert "invalid port" in fetch(f"http://127.0.0.1:{port}/", env, token=TOKEN)["msg"]
+    assert server.seen == []
+
+    server.script = [(302, "", {"Location": f"http://127.0.0.1:{port}/"})]
+    assert "cannot follow the redirect" in fetch(server.url, env, token=TOKEN)["msg"]
+    assert len(server.seen) == 1
+
+
+def test_credentials_in_a_url_are_decoded(server):
+    result = fetch(server.url.replace("//", f"//ann%40x.test:p%2F{TOKEN}@"), {"http_proxy": server.url})
+    assert received(server, "Authorization") == [[basic(f"ann@x.test:p/{TOKEN}")]]
+    assert server.seen[0].target == f"{server.url}/"
+    assert basic(f"ann@x.test:p/{TOKEN}")[-20:] not in result["body"]
+
+
+def test_only_tls_needs_a_proxy_that_tunnels(server):
+    with serving(tunnels=False) as proxy:
+        env = {"http_proxy": proxy.url, "https_proxy": proxy.url}
+        assert fetch(f"{server.url}/x", env)["body"] == "GET /x None"
+        assert [arrival.target for arrival in proxy.seen] == [f"{server.url}/x"]
+        assert "through the proxy" in fetch(server.url.replace("http", "https"), env)["msg"]
+
+
+def test_a_url_arrives_encoded_and_a_location_resolved(server):
+    server.script = [(302, "", {"Location": "./../c/../d"}), (302, "", {"Location": "caf\xe9\\x"})]
+    fetch(f'{server.url}/a/b/ "é\\?q=é "x')
+    targets = [arrival.target for arrival in server.seen]
+    assert targets == ["/a/b/%20%22%C3%A9%5C?q=%C3%A9%20%22x", "/a/d", "/a/caf%E9%5Cx"]
+
+
+def test_text_cannot_add_a_header_or_climb_the_path(server):
+    assert "control character" in fetch(server.url, token=f"{TOKEN}\r\nX-Extra: 1")["msg"]
+    assert "control character" in fetch(f"{server.url}/a\r\nX-Extra: 1")["msg"]
+    assert "'..' cannot be a name" in fetch(f"{server.url}/teams/%2E%2E", verb="post")["msg"]
+    assert server.seen == []
+
+
+@pytest.mark.parametrize(
+    ("sent", "expected"),
+    [
+        (["a=1", "b=2"], ["a=1", "b=2"]),
+        ("café".encode().decode("latin-1"), ["café"]),
+        ("caf\xe9", ["café"]),
+        ("one\r\n two", ["one two"]),
+    ],
+)
+def test_every_header_can_be_read(server, sent, expected):
+    server.script = [(200, "", {"Set-Cookie": sent})]
+    assert fetch(server.url, show_header="SET-cookie")["header"] == expected
+
+
+def test_cookies_follow_a_redirect_within_the_origin(server):
+    with serving() as other:
+        server.script = [
+            (302, "", {"Location": "/next", "Set-Cookie": ["a=new", "b=2; HttpOnly", "c=3; Path=/elsewhere"]}),
+            (302, "", {"Location": other.url}),
+        ]
+        fetch(server.url, headers={"Cookie": "a=old; own=1"})
+        assert sorted(server.seen[1].headers["Cookie"].split("; ")) == ["a=new", "b=2", "own=1"]
+        assert received(other, "Cookie") == [[]]
+
+
+def test_a_gzip_encoded_body_is_unpacked(server):
+    def answer(status, body, **arguments):
+        server.script = [(status, body, {"Content-Encoding": "gzip"})]
+        return fetch(server.url, show_header="Content-Encoding", **arguments)
+
+    packed = gzip.compress(b"one ") + gzip.compress(b"two")
+    result = answer(200, packed)
+    assert result["body"] == "one two" and result["header"] == []
+    assert answer(200, packed, verb="head")["header"] == ["gzip"]
+    assert answer(200, b"")["body"] == ""
+    assert answer(400, packed)["msg"].endswith("400 Bad Request: one two")
+    for damaged in (packed[:-4], b"this is not packed"):
+        assert "cannot unpack" in answer(200, damaged)["msg"]
+
+
+def test_there_is_one_authorization_header(server):
+    options = {"token": TOKEN, "url_username": "task", "url_password": TOKEN}
+    fetch(server.url, force_basic_auth=True, **options)
+    fetch(f"{server.url}/private", **options)
+    fetch(server.url.replace("//", f"//url:{TOKEN}@"), token=TOKEN)
+    assert fetch(server.url, token=TOKEN, password=TOKEN)["body"] == "GET / Basic ********"
+
+    expected = [
+        basic(f"task:{TOKEN}"),
+        f"Bearer {TOKEN}",
+        basic(f"task:{TOKEN}"),
+        f"Bearer {TOKEN}",
+        basic(f"me:{TOKEN}"),
+    ]
+    assert received(server, "Authorization") == [[value] for value in expected]
+
+
+def test_a_password_is_not_sent_in_answer_to_another_scheme(server):
+    server.script = [(401, "", {"WWW-Authenticate": 'Digest realm="basic", nonce="1"'})]
+    assert fetch(server.url, url_username="me", url_password=TOKEN)["status"] == 401
+    assert received(server, "Authorization") == [[]]
+
+
+def test_pages_are_followed_and_credentials_stay_with_their_server(server):
+    with serving() as other:
+        server.script = [
+            (200, "one", {"Link": '<?page=9>; rel="last", <?page=2>; rel="next"'}),
+            (200, "two", {"Link": ["<?page=1>; rel=prev", f"<{other.url}/three>; rel=next"]}),
+        ]
+        other.script = [(200, "three", {"Link": f"<{server.url}/four>; rel=next"})]
+        result = fetch("/users", base_url=f"{server.url}/api/v1/", verb="pages", token=TOKEN)
+        assert result["body"].splitlines() == ["one", "two", "three", "GET /four None"]
+        assert [arrival.target for arrival in server.seen] == ["/api/v1/users", "/api/v1/users?page=2", "/four"]
+        assert received(server, "X-Api-Key") == [[TOKEN], [TOKEN], []]
+        assert received(other, "X-Api-Key") == received(other, "Authorization") == [[]]
+
+
+def test_a_listing_that_cannot_be_completed_is_an_error(server):
+    server.script = [(200, "", {"Link": f"<{target}>; rel=next"}) for target in ("/b", "/a#again")]
+    assert "the pages form a loop" in fetch(f"{server.url}/a", verb="pages")["msg"] and len(server.seen) == 2
+
+    server.script = [(200, "", {"Link": "</b>; rel=next"}), (500, "")]
+    assert fetch(server.url, verb="pages")["status"] == 500

@@ -14,26 +14,29 @@
 //! }
 //! ```
 
+mod address;
+mod download;
 mod exchange;
+mod hop;
 mod link;
 mod options;
 mod pages;
-mod proxy;
 mod request;
 mod response;
-mod tls;
 mod transport;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use reqwest::Method;
+
+pub use download::Download;
 pub use options::UrlOptions;
 pub use pages::Pages;
 pub use request::{Reads, Request, Writes};
 pub use response::Response;
 
 use crate::Result;
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
+use crate::files::File;
 use transport::Transport;
-use ureq::http::Method;
 
 /// Makes requests with one set of [`UrlOptions`].
 ///
@@ -76,8 +79,8 @@ impl Client {
     /// Sends a user and password with every request, without waiting for the server to ask.
     #[must_use]
     pub fn basic(self, user: &str, password: &str) -> Self {
-        let encoded = STANDARD.encode(format!("{user}:{password}"));
-        self.header("Authorization", &format!("Basic {encoded}"))
+        let credentials = hop::basic(user.as_bytes(), password.as_bytes());
+        self.header("Authorization", &credentials)
     }
 
     /// Appends each request's address to this one's whole path, unless it is an absolute URL.
@@ -85,22 +88,6 @@ impl Client {
     pub fn base_url(mut self, url: &str) -> Self {
         self.base_url = Some(url.into());
         self
-    }
-
-    fn address(&self, url: &str) -> String {
-        let is_absolute = url
-            .split_once("://")
-            .is_some_and(|(scheme, _)| !scheme.contains(['/', '?', '#']));
-        match &self.base_url {
-            Some(base) if !is_absolute => {
-                format!(
-                    "{}/{}",
-                    base.trim_end_matches('/'),
-                    url.trim_start_matches('/')
-                )
-            }
-            _ => url.into(),
-        }
     }
 
     /// A `GET` request.
@@ -132,6 +119,11 @@ impl Client {
     pub fn delete(&self, url: &str) -> Request<'_, Writes> {
         Request::new(self, Method::DELETE, url)
     }
+
+    /// A download into `file`, which brings the path, the permissions, a backup and so on.
+    pub fn download(&self, url: &str, file: File) -> Download<'_> {
+        Download::new(self, url, file)
+    }
 }
 
 /// Percent-encodes text for use as one path segment or query value.
@@ -140,24 +132,15 @@ impl Client {
 /// assert_eq!(ansible_module_core::http::encode("a b/c"), "a%20b%2Fc");
 /// ```
 pub fn encode(text: &str) -> String {
-    // A segment of dots alone would climb the path.
-    let unreserved: &[u8] = if text.trim_matches('.').is_empty() {
-        b"-_~"
-    } else {
-        b"-_~."
-    };
-    percent_encode(text.as_bytes(), |byte| {
-        byte.is_ascii_alphanumeric() || unreserved.contains(&byte)
-    })
-}
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'-')
+        .remove(b'.')
+        .remove(b'_')
+        .remove(b'~');
 
-fn percent_encode(text: &[u8], stays: impl Fn(u8) -> bool) -> String {
-    let spell = |&byte: &u8| {
-        if stays(byte) {
-            char::from(byte).into()
-        } else {
-            format!("%{byte:02X}")
-        }
-    };
-    text.iter().map(spell).collect()
+    // A segment of dots alone would climb the path. Encoded, it is rejected instead.
+    if text.trim_matches('.').is_empty() {
+        return text.replace('.', "%2E");
+    }
+    utf8_percent_encode(text, RESERVED).to_string()
 }

@@ -14,30 +14,31 @@ use crate::{Error, Result};
 pub struct UrlOptions {
     /// Whether to verify the server's TLS certificate.
     #[arg(default = true)]
-    pub(super) validate_certs: bool,
+    validate_certs: bool,
     /// PEM file, or directory of them, with the authorities to trust instead of the host's own.
-    pub(super) ca_path: Option<PathBuf>,
+    ca_path: Option<PathBuf>,
     /// PEM file with the client's certificate chain, and with its key unless `client_key` is given.
-    pub(super) client_cert: Option<PathBuf>,
+    client_cert: Option<PathBuf>,
     /// PEM file with the key of `client_cert`.
     #[arg(no_log = false)]
-    pub(super) client_key: Option<PathBuf>,
+    client_key: Option<PathBuf>,
     /// User for HTTP basic authentication.
-    pub(super) url_username: Option<String>,
+    url_username: Option<String>,
     /// Password for HTTP basic authentication.
-    pub(super) url_password: Option<Secret<String>>,
+    url_password: Option<Secret<String>>,
     /// Send the user and password with the first request, without waiting for the server to ask.
     #[arg(default = false)]
-    pub(super) force_basic_auth: bool,
+    force_basic_auth: bool,
     /// Whether to honour the environment variables E(http_proxy), E(https_proxy) and E(no_proxy).
     #[arg(default = true)]
-    pub(super) use_proxy: bool,
+    use_proxy: bool,
     /// Seconds that one request may take, from connecting to the end of the response.
+    /// When a file is transferred, it limits only how long the transfer may stand still.
     #[arg(default = DEFAULT_TIMEOUT)]
-    pub(super) timeout: u32,
+    timeout: u32,
     /// Value of the `User-Agent` header.
     #[arg(default = DEFAULT_AGENT)]
-    pub(super) http_agent: String,
+    http_agent: String,
 }
 
 const DEFAULT_TIMEOUT: u32 = 30;
@@ -173,5 +174,19 @@ impl Default for UrlOptions {
             timeout: DEFAULT_TIMEOUT,
             http_agent: DEFAULT_AGENT.into(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::http::Client;
+
+    #[test]
+    fn a_value_from_a_setter_is_validated_like_a_tasks() {
+        let mut options = UrlOptions::default();
+        options.set_timeout(0);
+        let error = Client::new(&options).err().unwrap();
+        assert_eq!(error.to_string(), "timeout must be at least 1");
     }
 }

@@ -2,35 +2,46 @@
 
 use std::collections::HashSet;
 
-use super::Response;
+use url::Url;
+
 use super::exchange::Exchange;
-use crate::{Error, Result};
+use super::{Response, link};
+use crate::{ErrorContext, Result};
 
 /// The pages of a listing, from [`Request::pages`](super::Request::pages). It ends after an error.
 #[must_use = "no page is requested until you iterate"]
 pub struct Pages<'a> {
     next: Option<Result<Exchange<'a>>>,
-    visited: HashSet<String>,
+    visited: HashSet<Url>,
 }
 
 impl<'a> Pages<'a> {
-    pub(super) fn new(first: Exchange<'a>) -> Self {
+    pub(super) fn new(first: Result<Exchange<'a>>) -> Self {
         Self {
-            next: Some(Ok(first)),
+            next: Some(first),
             visited: HashSet::new(),
         }
     }
 
-    fn fetch(&mut self, exchange: Exchange<'a>) -> Result<Response> {
-        if !self.visited.insert(exchange.url.clone()) {
-            return Err(Error::msg(format!(
-                "the pages form a loop: the server links to {} again",
-                exchange.url
-            )));
+    fn fetch(&mut self, mut exchange: Exchange<'a>) -> Result<Response> {
+        let doing = exchange.hop.describe();
+        self.visited.insert(exchange.hop.url().clone());
+        let response = exchange.response().context(&doing)?;
+
+        if let Some(target) = response.header_values("link").find_map(link::next) {
+            let next = self.follow(exchange, target);
+            self.next = Some(next.context("cannot get the next page").context(doing));
         }
-        let (response, next) = exchange.page()?;
-        self.next = next;
         Ok(response)
+    }
+
+    fn follow(&self, mut exchange: Exchange<'a>, target: &str) -> Result<Exchange<'a>> {
+        exchange.hop.turn_page(target)?;
+        let url = exchange.hop.url();
+        if self.visited.contains(url) {
+            return Err(format!("the pages form a loop, back to {url}").into());
+        }
+        Ok(exchange)
     }
 }
 
@@ -38,7 +49,9 @@ impl Iterator for Pages<'_> {
     type Item = Result<Response>;
 
     fn next(&mut self) -> Option<Result<Response>> {
-        let exchange = self.next.take()?;
-        Some(exchange.and_then(|exchange| self.fetch(exchange)))
+        match self.next.take()? {
+            Ok(exchange) => Some(self.fetch(exchange)),
+            Err(error) => Some(Err(error)),
+        }
     }
 }

@@ -1,14 +1,16 @@
 //! Building a request, whose type says whether sending it needs a permit.
 
 use std::marker::PhantomData;
+use std::path::PathBuf;
 
+use reqwest::Method;
 use serde::Serialize;
-use ureq::http::Method;
 
 use super::exchange::Exchange;
-use super::{Client, Pages, Response, encode};
-use crate::Result;
+use super::transport::{Body, Timeout};
+use super::{Client, Pages, Response, address, encode};
 use crate::task::Permit;
+use crate::{ErrorContext, Result};
 
 /// Marks a request that changes nothing.
 #[non_exhaustive]
@@ -21,98 +23,139 @@ pub struct Writes;
 /// A request that has not been sent. A status outside 200 to 299 is an error with the field `status`.
 #[must_use = "call `send`"]
 pub struct Request<'a, Effect> {
-    exchange: Exchange<'a>,
+    client: &'a Client,
+    draft: Draft,
     effect: PhantomData<Effect>,
 }
 
 impl<'a, Effect> Request<'a, Effect> {
     pub(super) fn new(client: &'a Client, method: Method, url: &str) -> Self {
-        let headers = client.headers.clone();
-        let exchange = Exchange {
-            client,
-            method,
-            url: client.address(url),
-            headers,
-            body: Ok(None),
-            allowed: Vec::new(),
-            at_origin: true,
-        };
         Self {
-            exchange,
+            client,
+            draft: Draft::new(client, method, url),
             effect: PhantomData,
         }
     }
 
     /// Sets a header, in place of the client's of that name.
     pub fn header(mut self, name: &str, value: &str) -> Self {
-        self.exchange
-            .headers
-            .retain(|(existing, _)| !existing.eq_ignore_ascii_case(name));
-        self.exchange.headers.push((name.into(), value.into()));
+        self.draft.set_header(name, value);
         self
     }
 
     /// Adds a query parameter, encoded.
     pub fn query(mut self, name: &str, value: &str) -> Self {
-        // A fragment is never sent, and would swallow the parameter.
-        if let Some(fragment) = self.exchange.url.find('#') {
-            self.exchange.url.truncate(fragment);
-        }
-        let separator = if self.exchange.url.contains('?') {
-            '&'
-        } else {
-            '?'
-        };
-        self.exchange.url += &format!("{separator}{}={}", encode(name), encode(value));
+        let parameter = format!("{}={}", encode(name), encode(value));
+        self.draft.url = address::add_query(&self.draft.url, &parameter);
         self
     }
 
     /// Takes these statuses as answers, not as failures: 404 for "absent", say.
     pub fn allow_statuses(mut self, statuses: impl IntoIterator<Item = u16>) -> Self {
-        self.exchange.allowed.extend(statuses);
+        self.draft.allowed.extend(statuses);
         self
+    }
+
+    fn complete(self) -> Result<Response> {
+        let doing = self.draft.describe();
+        let mut exchange = Exchange::new(self.client, self.draft).context(&doing)?;
+        exchange.response().context(doing)
     }
 }
 
 impl<'a> Request<'a, Writes> {
     /// Sets the body.
     pub fn body(mut self, body: impl Into<Vec<u8>>) -> Self {
-        self.exchange.body = Ok(Some(body.into()));
+        self.draft.body = Ok(Some(Body::Bytes(body.into().into())));
+        self
+    }
+
+    /// Streams a file as the body, in constant memory.
+    ///
+    /// The option `timeout` then limits how long the transfer may stand still, not how long it takes.
+    pub fn body_file(mut self, path: impl Into<PathBuf>) -> Self {
+        self.draft.body = Ok(Some(Body::File(path.into())));
+        self.draft.timeout = Timeout::Silence;
         self
     }
 
     /// Sets a JSON body.
     pub fn json<T: Serialize + ?Sized>(mut self, body: &T) -> Self {
-        self.exchange.body = serde_json::to_vec(body).map(Some).map_err(Into::into);
+        match serde_json::to_vec(body) {
+            Ok(json) => self = self.body(json),
+            Err(error) => self.draft.body = Err(error.into()),
+        }
         self.header("Content-Type", "application/json")
     }
 
     /// Vouches that the request changes nothing, as a search or a GraphQL query does.
     /// It then needs no permit, is sent in a dry run, and may be retried.
-    pub fn read_only(self) -> Request<'a, Reads> {
+    pub fn read_only(mut self) -> Request<'a, Reads> {
+        self.draft.is_read = true;
         Request {
-            exchange: self.exchange,
+            client: self.client,
+            draft: self.draft,
             effect: PhantomData,
         }
     }
 
     /// Sends the request.
     pub fn send(self, _permit: &Permit) -> Result<Response> {
-        self.exchange.complete(false)
+        self.complete()
     }
 }
 
 impl<'a> Request<'a, Reads> {
+    /// Sends the request, in a dry run too.
+    pub fn send(self) -> Result<Response> {
+        self.complete()
+    }
+
     /// Sends the request, and then one for each `Link: <..>; rel="next"` that the server answers with.
     ///
     /// A page at another scheme, host or port gets no credentials, as after a redirect. A link back to an
     /// earlier page is an error.
     pub fn pages(self) -> Pages<'a> {
-        Pages::new(self.exchange)
+        let doing = self.draft.describe();
+        Pages::new(Exchange::new(self.client, self.draft).context(doing))
+    }
+}
+
+/// A request as its author has written it. It is validated when it is sent.
+pub struct Draft {
+    pub method: Method,
+    pub url: String,
+    pub headers: Vec<(String, String)>,
+    pub body: Result<Option<Body>>,
+    pub allowed: Vec<u16>,
+    pub timeout: Timeout,
+    pub is_read: bool,
+}
+
+impl Draft {
+    pub fn new(client: &Client, method: Method, url: &str) -> Self {
+        let url = match &client.base_url {
+            Some(base) => address::append(base, url),
+            None => url.into(),
+        };
+        Self {
+            is_read: method.is_safe(),
+            method,
+            url,
+            headers: client.headers.clone(),
+            body: Ok(None),
+            allowed: Vec::new(),
+            timeout: Timeout::Whole,
+        }
     }
 
-    /// Sends the request, in a dry run too.
-    pub fn send(self) -> Result<Response> {
-        self.exchange.complete(true)
+    pub fn set_header(&mut self, name: &str, value: &str) {
+        self.headers
+            .retain(|(existing, _)| !existing.eq_ignore_ascii_case(name));
+        self.headers.push((name.into(), value.into()));
+    }
+
+    pub fn describe(&self) -> String {
+        format!("{} {}", self.method, self.url)
     }
 }

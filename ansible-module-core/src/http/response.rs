@@ -1,28 +1,50 @@
 //! Reading a response.
 
 use std::borrow::Cow;
+use std::io::{self, ErrorKind, Read};
 
+use reqwest::header::{CONTENT_ENCODING, CONTENT_LENGTH, HeaderValue};
+
+use super::transport::Incoming;
 use crate::value::json_reader;
 use crate::{Error, Result, Value};
 
+const MAX_BODY_SIZE: u64 = 256 << 20;
+
+/// How much of a body an error keeps. That is far more than it shows, so that no secret is cut before masking.
+const MAX_ERROR_BODY_SIZE: usize = 1 << 20;
+
 /// A response with its whole body.
 #[derive(Debug)]
-pub struct Response(pub(super) ureq::http::Response<Vec<u8>>);
+pub struct Response {
+    status: u16,
+    headers: Vec<(String, String)>,
+    body: Vec<u8>,
+}
 
 impl Response {
     /// The status code.
     pub fn status(&self) -> u16 {
-        self.0.status().as_u16()
+        self.status
     }
 
-    /// The first header of this name, in any case.
+    /// The first header of this name, in any case. A value that is not UTF-8 is read as Latin-1.
     pub fn header(&self, name: &str) -> Option<&str> {
-        self.0.headers().get(name)?.to_str().ok()
+        self.header_values(name).next()
+    }
+
+    /// Every header of this name, in the order of their arrival: each `Set-Cookie`, say.
+    pub fn header_values<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let wanted = name.to_ascii_lowercase();
+        self.headers
+            .iter()
+            .filter(move |(name, _)| *name == wanted)
+            .map(|(_, value)| value.as_str())
     }
 
     /// The body.
     pub fn bytes(&self) -> &[u8] {
-        self.0.body()
+        &self.body
     }
 
     /// The body as text, with U+FFFD for what is not UTF-8.
@@ -36,15 +58,77 @@ impl Response {
             .bytes()
             .strip_prefix("\u{feff}".as_bytes())
             .unwrap_or(self.bytes());
-        json_reader::parse(body)
-            .map_err(|problem| self.error(problem).context("the response is not JSON"))
+        json_reader::parse(body).map_err(|problem| {
+            error(problem, self.status, &self.body).context("the response is not JSON")
+        })
     }
 
-    pub(super) fn error(&self, message: String) -> Error {
-        Error {
-            excerpt: self.bytes().into(),
-            ..Error::msg(message)
+    pub(super) fn read(incoming: Incoming) -> io::Result<Self> {
+        if incoming.length().is_some_and(|size| size > MAX_BODY_SIZE) {
+            return Err(too_large());
         }
-        .with_field("status", self.status())
+
+        let mut headers = Vec::new();
+        for (name, value) in incoming.headers() {
+            let is_about_packed_body = name == CONTENT_ENCODING || name == CONTENT_LENGTH;
+            if !(incoming.is_packed() && is_about_packed_body) {
+                headers.push((name.to_string(), decode(value)));
+            }
+        }
+
+        Ok(Self {
+            status: incoming.status().as_u16(),
+            headers,
+            body: read_within_limit(incoming.unpacked()?)?,
+        })
     }
+
+    /// The error for a status that is not allowed.
+    pub(super) fn rejection(incoming: Incoming) -> Error {
+        let status = incoming.status();
+        let mut start = Vec::new();
+        let outcome = incoming.unpacked().and_then(|body| {
+            let limit = MAX_ERROR_BODY_SIZE as u64;
+            body.take(limit).read_to_end(&mut start)
+        });
+        // A body that broke off may end in half a secret.
+        if outcome.is_err() {
+            start.clear();
+        }
+        let message = format!("the server answered {status}");
+        error(message, status.as_u16(), &start)
+    }
+}
+
+fn read_within_limit(body: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    match body.take(MAX_BODY_SIZE + 1).read_to_end(&mut bytes) {
+        Ok(size) if size as u64 > MAX_BODY_SIZE => Err(too_large()),
+        Ok(_) => Ok(bytes),
+        Err(error) if error.kind() == ErrorKind::OutOfMemory => Err(io::Error::other(format!(
+            "the response is too large: memory ran out after {} MiB",
+            bytes.len() >> 20
+        ))),
+        Err(error) => Err(error),
+    }
+}
+
+fn too_large() -> io::Error {
+    io::Error::other(format!(
+        "the response is too large: the limit is {} MiB, except for a download to a file",
+        MAX_BODY_SIZE >> 20
+    ))
+}
+
+fn decode(value: &HeaderValue) -> String {
+    match str::from_utf8(value.as_bytes()) {
+        Ok(text) => text.into(),
+        Err(_) => value.as_bytes().iter().copied().map(char::from).collect(),
+    }
+}
+
+fn error(message: String, status: u16, body: &[u8]) -> Error {
+    let mut error = Error::msg(message).with_field("status", status);
+    error.excerpt = body[..body.len().min(MAX_ERROR_BODY_SIZE)].into();
+    error
 }

@@ -9,21 +9,27 @@ use crate::{ErrorContext, Result, files};
 
 /// From a file, or from every file in a directory.
 pub fn certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>> {
-    let texts = match path.read_dir() {
-        Ok(entries) => entries
-            .flatten()
-            .flat_map(|entry| read(&entry.path()))
-            .collect(),
-        Err(_) => vec![read(path)?],
-    };
-    let found = Vec::from_iter(
-        texts
-            .iter()
-            .flat_map(|text| CertificateDer::pem_slice_iter(text).map_while(Result::ok)),
-    );
-    (!found.is_empty())
-        .then_some(found)
-        .with_context(|| format!("{} holds no certificate in PEM form", path.display()))
+    let mut texts = Vec::new();
+    match path.read_dir() {
+        Ok(entries) => {
+            // Subdirectories, dangling links and the keys that only root may read are passed over.
+            for entry in entries.flatten() {
+                if let Ok(text) = read(&entry.path()) {
+                    texts.push(text);
+                }
+            }
+        }
+        Err(_) => texts.push(read(path)?),
+    }
+
+    let mut found = Vec::new();
+    for text in &texts {
+        found.extend(CertificateDer::pem_slice_iter(text).map_while(Result::ok));
+    }
+    if found.is_empty() {
+        return Err(format!("{} holds no certificate in PEM form", path.display()).into());
+    }
+    Ok(found)
 }
 
 pub fn private_key(path: &Path) -> Result<PrivateKeyDer<'static>> {
