@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import re
 import socket
 import ssl
 
@@ -366,3 +367,15 @@ def test_a_listing_that_cannot_be_completed_is_an_error(server):
 
     server.script = [(200, "", {"Link": "</b>; rel=next"}), (500, "")]
     assert fetch(server.url, verb="pages")["status"] == 500
+
+
+def test_each_request_has_a_debug_line(server):
+    server.script = [(302, "", {"Location": "/cut?signature=unmarked"}), (503, "")]
+    result = fetch(f"{server.url}/?key={TOKEN}", token=TOKEN, _ansible_verbosity=3)
+    lines = [re.fullmatch(r"(.*) in [\d.]+.?s", line)[1] for line in result["invocation"]["debug"]]
+    assert lines == [
+        f"GET {server.url}/?key=********: 302 Found",
+        f"GET {server.url}/cut: 503 Service Unavailable",
+        f"GET {server.url}/cut: the connection closed before the response was complete",
+        f"GET {server.url}/cut: the connection closed before the response was complete",
+    ]
