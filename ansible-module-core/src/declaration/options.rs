@@ -1,6 +1,6 @@
 //! What the macros write down about a struct of options.
 
-use super::{Kind, Literal, PropertyDecl, TypeDecl, same};
+use super::{DeprecationDecl, Kind, Literal, PropertyDecl, RemovalDecl, TypeDecl, same};
 use crate::Value;
 
 /// A struct or enum that derives `ModuleArgs`, or the fields of one variant of a `Choices` enum.
@@ -19,6 +19,10 @@ pub struct StructDecl {
     pub mentions: &'static [&'static str],
     /// Whether the plugin can do a dry run.
     pub check_mode: bool,
+    /// What a dry run cannot predict, if there is anything.
+    pub partial_check_mode: Option<&'static str>,
+    /// How much of its changes `--diff` shows.
+    pub diff_mode: Support,
     /// Whether the plugin never changes anything.
     pub read_only: bool,
     /// Present if the kernel is to keep a dry run dry, with the paths that may be written all the same.
@@ -29,6 +33,21 @@ pub struct StructDecl {
     pub authors: &'static [&'static str],
     /// The version of the collection that brought the plugin.
     pub version_added: Option<&'static str>,
+    /// Present if the plugin is deprecated.
+    pub deprecation: Option<DeprecationDecl>,
+    /// The names that redirect to it, each with its removal if it is deprecated.
+    pub former_names: &'static [(&'static str, Option<RemovalDecl>)],
+}
+
+/// How far a module supports one of Ansible's modes.
+#[derive(Clone, Copy)]
+pub enum Support {
+    /// Without a limit.
+    Full,
+    /// With the limits that the text gives.
+    Partial(&'static str),
+    /// Not at all.
+    None,
 }
 
 impl StructDecl {
@@ -41,11 +60,15 @@ impl StructDecl {
         constraints: &[],
         mentions: &[],
         check_mode: false,
+        partial_check_mode: None,
+        diff_mode: Support::Full,
         read_only: false,
         sandbox: None,
         examples: "",
         authors: &[],
         version_added: None,
+        deprecation: None,
+        former_names: &[],
     };
 
     /// The field that a constraint names.
@@ -119,6 +142,8 @@ pub struct FieldDecl {
     pub aliases: &'static [(&'static str, Option<RemovalDecl>)],
     /// Its value when a task leaves it out.
     pub default: Option<Literal>,
+    /// Whether the default may differ between hosts or runs.
+    pub default_varies: bool,
     /// Whether a block of suboptions that a task leaves out gets their defaults.
     pub apply_defaults: bool,
     /// The environment variables to fall back on.
@@ -137,6 +162,8 @@ pub struct FieldDecl {
     pub version_added: Option<&'static str>,
     /// Data for other tools.
     pub context: Option<Literal>,
+    /// The keys of a free-form value, for the documentation only.
+    pub documented_keys: Option<&'static StructDecl>,
     /// The text of its `#[arg(..)]` settings, to compare two variants' declarations of one option.
     pub settings_text: &'static str,
     /// What `#[property(..)]` says.
@@ -154,6 +181,7 @@ impl FieldDecl {
         flatten: false,
         aliases: &[],
         default: None,
+        default_varies: false,
         apply_defaults: false,
         env: &[],
         vars: &[],
@@ -163,6 +191,7 @@ impl FieldDecl {
         removal: None,
         version_added: None,
         context: None,
+        documented_keys: None,
         settings_text: "",
         property: PropertyDecl::PLAIN,
     };
@@ -206,21 +235,18 @@ impl FieldDecl {
         self.ty.choices.iter().filter_map(|choice| choice.options)
     }
 
+    /// The suboptions that its documentation lists, whether or not they are validated.
+    pub(crate) const fn documented_options(&self) -> Option<&'static StructDecl> {
+        match self.documented_keys {
+            Some(keys) => Some(keys),
+            None => self.ty.innermost().options,
+        }
+    }
+
     /// The struct whose options a flattened field stands for.
     pub(crate) const fn flattened(&self) -> Option<&'static StructDecl> {
         if self.flatten { self.ty.options } else { None }
     }
-}
-
-/// When a deprecated option or alias goes away.
-#[derive(Clone, Copy)]
-pub struct RemovalDecl {
-    /// In this version, unless there is a date.
-    pub version: Option<&'static str>,
-    /// After this date, unless there is a version.
-    pub date: Option<&'static str>,
-    /// The collection that the version belongs to, if it is not the plugin's own.
-    pub collection: Option<&'static str>,
 }
 
 /// A field's identifier, after those of the flattened fields that lead to it.

@@ -60,16 +60,6 @@ fn list_item(line: &str) -> Option<&str> {
     line.strip_prefix("- ").or(line.strip_prefix("* "))
 }
 
-/// The first paragraph, as plain text with no full stop.
-pub fn summary(doc: &str) -> String {
-    for section in sections(doc) {
-        if let Some(first) = section.paragraphs.first() {
-            return first.trim_end_matches('.').replace(['`', '\\'], "");
-        }
-    }
-    String::new()
-}
-
 /// The blocks of YAML under the heading "Examples", with their indentation.
 pub fn examples(doc: &str) -> String {
     let mut examples = String::new();
@@ -106,11 +96,6 @@ mod tests {
         assert_eq!(found[0].paragraphs, ["One line.", "Two."]);
         assert_eq!(found[1].heading, "Notes");
         assert_eq!(found[1].paragraphs, ["a b", "c", "`` # d ``"]);
-    }
-
-    #[test]
-    fn the_summary_is_plain_text() {
-        assert_eq!(summary("Manage `a\\_b`.\n\nMore."), "Manage a_b");
     }
 
     #[test]

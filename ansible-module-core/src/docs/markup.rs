@@ -2,6 +2,7 @@
 
 use super::blocks::{self, Section};
 use super::scope::Scope;
+use crate::spec::Spec;
 
 /// Where Ansible's own markup ends, if `letters` name some. `rest` follows its opening parenthesis.
 pub fn markup_end(letters: &str, rest: &str) -> Option<usize> {
@@ -46,28 +47,57 @@ pub fn section(section: &Section, scope: Scope<'_>) -> Vec<String> {
 
 /// Converts one paragraph.
 pub fn inline(text: &str, scope: Scope<'_>) -> String {
-    let mut converted = String::new();
-    let mut rest = text;
-    while let Some(next) = rest.chars().next() {
-        let in_word = converted.ends_with(|last: char| last.is_ascii_alphanumeric() || last == '_');
-        match leading_span(rest, in_word, scope) {
-            Some(span) => {
-                converted.push_str(&span.markup);
-                rest = span.rest;
-            }
-            None => {
-                converted.push(next);
-                rest = &rest[next.len_utf8()..];
-            }
+    convert(text, scope).markup
+}
+
+/// One paragraph for a place that takes no markup.
+pub fn plain(text: &str) -> String {
+    convert(text, Scope::top(&Spec::default())).plain
+}
+
+/// The first paragraph of a doc comment, as plain text with no full stop.
+pub fn summary(doc: &str) -> String {
+    for section in blocks::sections(doc) {
+        if let Some(first) = section.paragraphs.first() {
+            return plain(first).trim_end_matches('.').to_owned();
         }
     }
-    converted
+    String::new()
 }
 
 /// A piece of Markdown, converted, and the text that follows it.
 struct Span<'t> {
     markup: String,
+    /// The same with no markup.
+    plain: String,
     rest: &'t str,
+}
+
+/// All of the text as one span.
+fn convert<'t>(text: &'t str, scope: Scope<'_>) -> Span<'t> {
+    let mut markup = String::new();
+    let mut plain = String::new();
+    let mut rest = text;
+    while let Some(next) = rest.chars().next() {
+        let in_word = markup.ends_with(|last: char| last.is_ascii_alphanumeric() || last == '_');
+        match leading_span(rest, in_word, scope) {
+            Some(span) => {
+                markup.push_str(&span.markup);
+                plain.push_str(&span.plain);
+                rest = span.rest;
+            }
+            None => {
+                markup.push(next);
+                plain.push(next);
+                rest = &rest[next.len_utf8()..];
+            }
+        }
+    }
+    Span {
+        markup,
+        plain,
+        rest,
+    }
 }
 
 /// The piece of Markdown that the text starts with. Some kinds cannot start inside a word.
@@ -77,7 +107,7 @@ fn leading_span<'t>(text: &'t str, in_word: bool, scope: Scope<'_>) -> Option<Sp
         '`' => code(text, scope),
         '[' => link(text, scope),
         _ if in_word => None,
-        '*' => emphasis(text),
+        '*' => emphasis(text, scope),
         'A'..='Z' => ansible_markup(text, scope),
         _ => url(text),
     }
@@ -89,8 +119,11 @@ fn escape(text: &str) -> Option<Span<'_>> {
     if !escaped.starts_with(|next: char| next.is_ascii_punctuation()) {
         return None;
     }
-    let markup = escaped.to_owned();
-    Some(Span { markup, rest })
+    Some(Span {
+        markup: escaped.to_owned(),
+        plain: escaped.to_owned(),
+        rest,
+    })
 }
 
 /// Text between equal runs of backticks.
@@ -113,7 +146,11 @@ fn code<'t>(text: &'t str, scope: Scope<'_>) -> Option<Span<'t>> {
     } else {
         format!("C({code})")
     };
-    Some(Span { markup, rest })
+    Some(Span {
+        markup,
+        plain: code.to_owned(),
+        rest,
+    })
 }
 
 /// `state` and `=absent` for `state=absent`.
@@ -129,24 +166,28 @@ pub fn with_escapes(text: &str) -> String {
 fn link<'t>(text: &'t str, scope: Scope<'_>) -> Option<Span<'t>> {
     let (label, rest) = text.strip_prefix('[')?.split_once(']')?;
     if let Some((target, rest)) = split_parenthesised(rest) {
-        let markup = if target.contains("://") {
-            let label = label.replace(['`', ',', '(', ')'], "");
-            let target = target.replace('(', "%28").replace(')', "%29");
-            format!("L({label},{target})")
-        } else {
-            inline(label, scope)
+        let mut span = Span {
+            rest,
+            ..convert(label, scope)
         };
-        return Some(Span { markup, rest });
+        if target.contains("://") {
+            let label = span.plain.replace([',', '(', ')'], "");
+            let target = target.replace('(', "%28").replace(')', "%29");
+            span.markup = format!("L({label},{target})");
+        }
+        return Some(span);
     }
     if label.starts_with('`') && label.ends_with('`') {
-        let markup = inline(label, scope);
-        return Some(Span { markup, rest });
+        return Some(Span {
+            rest,
+            ..convert(label, scope)
+        });
     }
     None
 }
 
 /// What stands in the parentheses that the text starts with, and what follows them.
-fn split_parenthesised(text: &str) -> Option<(&str, &str)> {
+pub fn split_parenthesised(text: &str) -> Option<(&str, &str)> {
     let text = text.strip_prefix('(')?;
     let mut depth = 0;
     for (index, character) in text.char_indices() {
@@ -172,7 +213,26 @@ fn ansible_markup<'t>(text: &'t str, scope: Scope<'_>) -> Option<Span<'t>> {
         Some(path) if letters == "O" => format!("O({path}{assignment})"),
         _ => format!("{letters}({inner})"),
     };
-    Some(Span { markup, rest })
+    let plain = shown_text(letters, inner);
+    Some(Span {
+        markup,
+        plain,
+        rest,
+    })
+}
+
+/// What a reader sees of Ansible's markup, which has `inner` in its parentheses.
+fn shown_text(letters: &str, inner: &str) -> String {
+    let label_and_target = match letters {
+        "O" | "V" | "E" | "RV" => return inner.replace("\\)", ")").replace("\\\\", "\\"),
+        "L" | "R" => inner.split_once(','),
+        "P" => inner.split_once('#'),
+        _ => None,
+    };
+    match label_and_target {
+        Some((label, _target)) => label.to_owned(),
+        None => inner.to_owned(),
+    }
 }
 
 /// A web address, bare or in angle brackets.
@@ -187,12 +247,13 @@ fn url(text: &str) -> Option<Span<'_>> {
     let rest = &bare[url.len()..];
     Some(Span {
         markup: format!("U({url})"),
+        plain: url.to_owned(),
         rest: rest.strip_prefix('>').unwrap_or(rest),
     })
 }
 
 /// `**bold**` or `*italic*`.
-fn emphasis(text: &str) -> Option<Span<'_>> {
+fn emphasis<'t>(text: &'t str, scope: Scope<'_>) -> Option<Span<'t>> {
     let (fence, letter) = if text.starts_with("**") {
         ("**", 'B')
     } else {
@@ -200,24 +261,29 @@ fn emphasis(text: &str) -> Option<Span<'_>> {
     };
     let (inner, rest) = text.strip_prefix(fence)?.split_once(fence)?;
 
-    // Stars also stand in globs and in sums, and `B(..)` and `I(..)` hold only plain text.
+    // Stars also stand in globs and in sums.
     let first = inner.chars().next()?;
-    if first == ' '
-        || first.is_ascii_punctuation()
-        || inner.ends_with(' ')
-        || inner.contains([')', '`'])
-    {
+    let opens_text = matches!(first, '`' | '[') || !first.is_ascii_punctuation();
+    let splits_code = inner.matches('`').count() % 2 == 1;
+    if !opens_text || first == ' ' || inner.ends_with(' ') || splits_code {
         return None;
     }
-    let markup = format!("{letter}({inner})");
-    Some(Span { markup, rest })
+    let mut span = Span {
+        rest,
+        ..convert(inner, scope)
+    };
+    // `B(..)` and `I(..)` hold only plain text, so anything else loses its emphasis.
+    if !span.markup.contains(')') {
+        span.markup = format!("{letter}({})", span.markup);
+    }
+    Some(span)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::declaration::Kind;
-    use crate::spec::{OptionSpec, Spec};
+    use crate::spec::OptionSpec;
 
     /// Converts as in the doc comment of `port`, a suboption of the list `rules`.
     fn converted(text: &str) -> String {
@@ -279,6 +345,34 @@ mod tests {
         assert_eq!(converted(r"**a** *b* \*c\*"), "B(a) I(b) *c*");
         for text in ["*.txt or *.md", "2 * 3 * 4", "a*b*", "`open", "[1]", r"\é"] {
             assert_eq!(converted(text), text);
+        }
+    }
+
+    #[test]
+    fn emphasis_gives_way_to_other_markup() {
+        assert_eq!(
+            converted("**`ls` (sic)** *x `a*b`"),
+            "C(ls) (sic) *x C(a*b)"
+        );
+    }
+
+    #[test]
+    fn the_summary_is_plain_text() {
+        let cases = [
+            ("Manage a\\_b in `C:\\x`.\n\nMore.", r"Manage a_b in C:\x"),
+            ("Run [Gitea, **fast**](https://h/(x)).", "Run Gitea, fast"),
+            ("**Bold**, *italic* and **`code`**", "Bold, italic and code"),
+            (
+                "See <https://h>, [`Foo`] and *.txt",
+                "See https://h, Foo and *.txt",
+            ),
+            (
+                r"M(a.b.c) P(a.b.d#lookup) L(x,https://h) V(f(\))",
+                "a.b.c a.b.d x f()",
+            ),
+        ];
+        for (doc, expected) in cases {
+            assert_eq!(summary(doc), expected);
         }
     }
 

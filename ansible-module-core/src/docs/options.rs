@@ -42,6 +42,7 @@ fn option_entry(option: &OptionSpec, scope: Scope<'_>, configurable: bool) -> Di
     }
     if let Some(default) = &option.default
         && !option.is_secret()
+        && !option.default_varies
     {
         entry.insert("default", default.clone());
     }
@@ -55,7 +56,7 @@ fn option_entry(option: &OptionSpec, scope: Scope<'_>, configurable: bool) -> Di
     if option.is_single_or_list() {
         entry.insert_some("choices", choices(option, scope));
     }
-    if let Some(level) = &option.suboptions {
+    if let Some(level) = option.documented_options() {
         let prefix = format!("{}{}.", scope.prefix, path_part(option));
         let inner = Scope {
             level,
@@ -151,7 +152,7 @@ fn remarks(option: &OptionSpec, configurable: bool) -> Vec<String> {
     let mut remarks = Vec::new();
     if let Some(kind) = inner_kind(option) {
         let kind = kind.name();
-        let keys = if option.suboptions.is_some() {
+        let keys = if option.documented_options().is_some() {
             ", with the suboptions below"
         } else {
             ""
@@ -167,6 +168,9 @@ fn remarks(option: &OptionSpec, configurable: bool) -> Vec<String> {
         remarks.push(format!(
             "If it is not given, the environment variable {names} is used."
         ));
+    }
+    if option.default_varies {
+        remarks.push("The default is computed when the task runs.".into());
     }
     if option.clearable {
         remarks.push("The empty string clears the value.".into());

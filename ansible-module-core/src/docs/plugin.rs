@@ -1,7 +1,8 @@
 //! One plugin's documentation, laid out as Ansible expects for its kind.
 
+use super::attributes::attributes;
 use super::scope::Scope;
-use super::{blocks, markup, options, returns};
+use super::{blocks, deprecation, markup, options, returns, see_also};
 use crate::declaration::{Package, PluginDecl, PluginKind, StructDecl};
 use crate::spec::Spec;
 use crate::{Dict, Value};
@@ -21,15 +22,18 @@ pub fn sections(plugin: &PluginDecl, package: &Package) -> Dict {
         .unwrap_or_else(|| vec!["The result."].into());
 
     let mut doc = Dict::new().with(name_key(plugin.kind), plugin.name());
-    doc.insert("short_description", blocks::summary(declared.doc));
+    doc.insert("short_description", markup::summary(declared.doc));
     doc.extend(prose);
     doc.insert_some("version_added", declared.version_added);
+    if let Some(deprecated) = &declared.deprecation {
+        doc.insert("deprecated", deprecation::section(deprecated, scope));
+    }
     doc.insert("author", authors(declared, package));
 
     let options = options::options(scope, plugin.kind.is_configurable());
     let returned = match plugin.kind {
         PluginKind::Module | PluginKind::Action => {
-            doc.insert("attributes", attributes(plugin, &spec));
+            doc.insert("attributes", attributes(plugin, scope));
             doc.insert_some("options", options);
             returns::fields(&plugin.returns, scope)
         }
@@ -75,7 +79,8 @@ fn name_key(kind: PluginKind) -> &'static str {
 fn prose(doc: &str, scope: Scope<'_>) -> Dict {
     let mut description = Vec::new();
     let mut keyed = Dict::new();
-    for section in blocks::sections(doc) {
+    let mut references = Vec::new();
+    for mut section in blocks::sections(doc) {
         let key = section.heading.to_ascii_lowercase();
         match key.as_str() {
             "notes" | "requirements" | "terms" | "returns" => {
@@ -85,6 +90,13 @@ fn prose(doc: &str, scope: Scope<'_>) -> Dict {
                     .map(|text| markup::inline(text, scope))
                     .collect();
                 keyed.insert_some(&key, paragraphs);
+            }
+            "see also" => {
+                references.extend(see_also::take_entries(&mut section, scope));
+                // Ansible has no place for prose there.
+                if !section.paragraphs.is_empty() {
+                    description.extend(markup::section(&section, scope));
+                }
             }
             "examples" => {}
             _ => description.extend(markup::section(&section, scope)),
@@ -96,6 +108,7 @@ fn prose(doc: &str, scope: Scope<'_>) -> Dict {
     }
     let mut prose = Dict::new().with("description", description);
     prose.extend(keyed);
+    prose.insert_some("seealso", references);
     prose
 }
 
@@ -126,36 +139,6 @@ fn examples(declared: &StructDecl) -> String {
     } else {
         text.replace("\r\n", "\n")
     }
-}
-
-/// What a task supports.
-fn attributes(plugin: &PluginDecl, spec: &Spec) -> Dict {
-    let declared = plugin.declared;
-    let check_support = if declared.check_mode { "full" } else { "none" };
-    let diff_support = if declared.read_only { "N/A" } else { "full" };
-    let check_mode = attribute(
-        "Can predict its changes without making them.",
-        check_support,
-    );
-    let diff_mode = attribute("Can show what it changes, or would change.", diff_support);
-    let platform = attribute("The systems that it can manage.", "N/A").with("platforms", "posix");
-    let mut attributes = Dict::new()
-        .with("check_mode", check_mode)
-        .with("diff_mode", diff_mode)
-        .with("platform", platform);
-
-    let reads_controller_files = spec.any(|option| option.content.is_some());
-    if plugin.kind.runs_on_controller() || reads_controller_files {
-        let action = attribute("Does part of its work on the controller.", "full");
-        attributes.insert("action", action);
-    }
-    attributes
-}
-
-fn attribute(description: &str, support: &str) -> Dict {
-    Dict::new()
-        .with("description", description)
-        .with("support", support)
 }
 
 /// The parameters of a filter or test that follow its input.

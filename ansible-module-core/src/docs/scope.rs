@@ -57,7 +57,7 @@ fn path_in(spec: &Spec, dotted_name: &str) -> Option<String> {
     match dotted_name.split_once('.') {
         Some((first, rest)) => {
             let parent = spec.option(without_index(first))?;
-            let below = path_in(parent.suboptions.as_ref()?, rest)?;
+            let below = path_in(parent.documented_options()?, rest)?;
             Some(format!("{}.{below}", path_part(parent)))
         }
         None => {

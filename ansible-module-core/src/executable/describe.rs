@@ -40,14 +40,14 @@ pub fn description(registry: &Registry) -> Dict {
     let plugins: Value = registry
         .plugins
         .iter()
-        .map(|plugin| describe_plugin(&plugin.decl, &registry.package))
+        .map(|plugin| describe_plugin(&plugin.decl, registry))
         .collect();
     Dict::new()
         .with("protocol", PROTOCOL)
         .with("plugins", plugins)
 }
 
-fn describe_plugin(plugin: &PluginDecl, package: &Package) -> Dict {
+fn describe_plugin(plugin: &PluginDecl, registry: &Registry) -> Dict {
     let spec = Spec::from(plugin.declared);
     let mut python_spec = spec.to_python();
     if plugin.declared.check_mode {
@@ -56,10 +56,11 @@ fn describe_plugin(plugin: &PluginDecl, package: &Package) -> Dict {
     let mut description = Dict::new()
         .with("kind", plugin.kind.name())
         .with("name", plugin.name())
-        .with("docs", docs::sections(plugin, package))
+        .with("docs", docs::sections(plugin, &registry.package))
         .with("spec", python_spec)
+        .with("routing", docs::routing(plugin.declared))
         .with("controller_files", controller_files(&spec))
-        .with("problems", problems(plugin, &spec));
+        .with("problems", problems(plugin, &spec, registry));
     if plugin.kind.is_configurable() {
         description.insert("configuration", configuration(&spec));
     }
@@ -114,13 +115,38 @@ fn configuration(spec: &Spec) -> Vec<Dict> {
 }
 
 /// The errors in a declaration that only running code can see.
-fn problems(plugin: &PluginDecl, spec: &Spec) -> Vec<String> {
+fn problems(plugin: &PluginDecl, spec: &Spec, registry: &Registry) -> Vec<String> {
     let mut problems = invalid_defaults(plugin.declared);
+    for other in registry.plugins {
+        problems.extend(former_names_in_use(plugin, &other.decl));
+    }
     let has_sources = spec.any(|option| !option.vars.is_empty() || !option.ini.is_empty());
     if has_sources && !plugin.kind.is_configurable() {
         problems.push(
             "`var` and `ini` are sources for the options of a lookup or an inventory only".into(),
         );
+    }
+    problems
+}
+
+/// A redirect would hide the other plugin, or be lost to its redirect.
+fn former_names_in_use(plugin: &PluginDecl, other: &PluginDecl) -> Vec<String> {
+    let shares_names = plugin.kind == other.kind || (plugin.kind.is_task() && other.kind.is_task());
+    if !shares_names || plugin.name() == other.name() {
+        return Vec::new();
+    }
+    let mut taken = vec![other.name()];
+    taken.extend(other.declared.former_names.iter().map(|(name, _)| *name));
+
+    let mut problems = Vec::new();
+    for (name, _) in plugin.declared.former_names {
+        if taken.contains(name) {
+            problems.push(format!(
+                "the former name `{name}` is also a name of the {} `{}`",
+                other.kind,
+                other.name()
+            ));
+        }
     }
     problems
 }

@@ -82,12 +82,16 @@ pub struct OptionSpec {
     pub choices: Vec<(Value, String)>,
     /// The options inside it, if it is a block or holds blocks.
     pub suboptions: Option<Spec>,
+    /// The keys of a free-form value, which are documented and not validated.
+    pub documented_keys: Option<Spec>,
     /// How the controller reads the file that it names, if it names one.
     pub content: Option<Content>,
     /// Whether a task must give it.
     pub required: bool,
     /// Its value if neither the task nor a fallback gives one.
     pub default: Option<Value>,
+    /// Whether the default may differ between hosts or runs, so that no one value can be documented.
+    pub default_varies: bool,
     /// Whether a block that is left out still gets the defaults of its suboptions.
     pub apply_defaults: bool,
     /// Its other names, the deprecated ones included.
@@ -161,6 +165,11 @@ impl OptionSpec {
     /// Whether an environment variable or a function may give its value.
     pub fn has_fallback(&self) -> bool {
         !self.env.is_empty() || self.fallback.is_some()
+    }
+
+    /// The suboptions that its documentation lists, whether or not they are validated.
+    pub(crate) fn documented_options(&self) -> Option<&Spec> {
+        self.suboptions.as_ref().or(self.documented_keys.as_ref())
     }
 
     /// Whether a null counts as left out, because a variant would need a value there.

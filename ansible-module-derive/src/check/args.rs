@@ -18,6 +18,7 @@ pub fn args(args: &ArgsStruct, errors: &Errors) {
         require_docs(&args.ident, &args.docs, errors);
         plugin_name(name, errors);
     }
+    former_names(&args.settings, errors);
     sandbox(&args.settings, errors);
     option_names(&args.fields, errors);
     for field in &args.fields {
@@ -41,6 +42,21 @@ fn option_variant(field: &Field, errors: &Errors) {
     }
     if let Some(flatten) = &settings.flatten {
         errors.at(flatten, "each variant is one option; remove `flatten`");
+    }
+}
+
+fn former_names(settings: &ModuleSettings, errors: &Errors) {
+    let mut taken: Vec<String> = settings.name.iter().map(LitStr::value).collect();
+    for former in &settings.former_names {
+        plugin_name(&former.name, errors);
+        let text = former.name.value();
+        if taken.contains(&text) {
+            errors.at(
+                &former.name,
+                format!("the plugin already has the name `{text}`; remove this one"),
+            );
+        }
+        taken.push(text);
     }
 }
 

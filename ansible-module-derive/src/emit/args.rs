@@ -9,6 +9,7 @@ use super::field::{codec_name, decl_name};
 use super::values::option;
 use super::{const_check, constraint, field, scoped};
 use crate::model::args::{ArgsStruct, Shape};
+use crate::model::support::Support;
 use crate::syntax::docs::Mention;
 use crate::syntax::items::name_of;
 
@@ -80,6 +81,11 @@ fn struct_decl(args: &ArgsStruct, has_errors: bool) -> TokenStream {
     let mentions = unchecked_mentions.iter().map(|mention| &mention.path);
     let read_only = settings.read_only.is_some();
     let check_mode = settings.check_mode.is_some() || read_only;
+    let partial_check_mode = option(match &settings.check_mode {
+        Some(Support::Partial(details)) => Some(details),
+        _ => None,
+    });
+    let diff_mode = &settings.diff_mode;
     let sandbox = option(settings.sandbox.as_ref().map(|sandbox| {
         let writable = &sandbox.writable;
         quote!(&[#(#writable),*])
@@ -87,6 +93,8 @@ fn struct_decl(args: &ArgsStruct, has_errors: bool) -> TokenStream {
     let examples = settings.examples.clone().unwrap_or_else(|| quote!(""));
     let authors = &settings.authors;
     let version_added = option(settings.version_added.as_ref());
+    let deprecation = option(settings.deprecation.as_ref());
+    let former_names = &settings.former_names;
     quote! {
         const __DECL: &__rt::StructDecl = &__rt::StructDecl {
             name: #name,
@@ -96,11 +104,15 @@ fn struct_decl(args: &ArgsStruct, has_errors: bool) -> TokenStream {
             constraints: &[#(#constraints),*],
             mentions: &[#(#mentions),*],
             check_mode: #check_mode,
+            partial_check_mode: #partial_check_mode,
+            diff_mode: #diff_mode,
             read_only: #read_only,
             sandbox: #sandbox,
             examples: #examples,
             authors: &[#(#authors),*],
             version_added: #version_added,
+            deprecation: #deprecation,
+            former_names: &[#(#former_names),*],
         };
     }
 }

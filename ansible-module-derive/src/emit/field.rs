@@ -41,6 +41,7 @@ pub fn constants(index: usize, field: &Field, owner: &Ident) -> TokenStream {
             .as_ref()
             .map(|value| given(value, index, owner)),
     );
+    let default_varies = settings.default.as_ref().is_some_and(Given::may_vary);
     let apply_defaults = settings.apply_defaults.is_some();
     let env = &settings.env;
     let vars = &settings.vars;
@@ -56,6 +57,12 @@ pub fn constants(index: usize, field: &Field, owner: &Ident) -> TokenStream {
     let removal = option(settings.removal.as_ref());
     let version_added = option(settings.version_added.as_ref());
     let context = option(settings.context.as_ref());
+    let documented_keys = option(
+        settings
+            .documented_keys
+            .as_ref()
+            .map(|keys| quote_spanned!(keys.span()=> <#keys as __rt::ModuleArgs>::DECL)),
+    );
     let settings_text = &field.settings_text;
     let property = property(&field.property, owner);
     quote! {
@@ -67,6 +74,7 @@ pub fn constants(index: usize, field: &Field, owner: &Ident) -> TokenStream {
             flatten: #flatten,
             aliases: &[#(#aliases),*],
             default: #default,
+            default_varies: #default_varies,
             apply_defaults: #apply_defaults,
             env: &[#(#env),*],
             vars: &[#(#vars),*],
@@ -76,6 +84,7 @@ pub fn constants(index: usize, field: &Field, owner: &Ident) -> TokenStream {
             removal: #removal,
             version_added: #version_added,
             context: #context,
+            documented_keys: #documented_keys,
             settings_text: #settings_text,
             property: #property,
             ..#codec.typed
@@ -159,6 +168,10 @@ pub fn checks(index: usize, field: &Field) -> TokenStream {
             flag.span(),
             quote!(__rt::checks::apply_defaults(&#decl)),
         ));
+    }
+    if let Some(keys) = &field.settings.documented_keys {
+        let call = quote!(__rt::checks::documented_keys(&#decl));
+        checks.extend(const_check(keys.span(), call));
     }
     for name in field.names() {
         let call = quote!(__rt::checks::credential_name(&#decl, #name));

@@ -4,6 +4,8 @@ use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 use crate::model::removal::Removal;
+use crate::model::retirement::{Deprecation, FormerName};
+use crate::model::support::Support;
 use crate::syntax::docs::Docs;
 use crate::syntax::literal::Literal;
 
@@ -75,5 +77,34 @@ impl ToTokens for Removal {
         tokens.extend(quote! {
             __rt::RemovalDecl { version: #version, date: #date, collection: #collection }
         });
+    }
+}
+
+impl ToTokens for Deprecation {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let Self { removal, why, .. } = self;
+        let alternative = option(self.alternative.as_ref());
+        tokens.extend(quote! {
+            __rt::DeprecationDecl { removal: #removal, why: #why, alternative: #alternative }
+        });
+    }
+}
+
+impl ToTokens for FormerName {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let name = &self.name;
+        let removal = option(self.removal.as_ref());
+        tokens.extend(quote!((#name, #removal)));
+    }
+}
+
+impl ToTokens for Support {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let variant = match self {
+            Self::Full => quote!(Full),
+            Self::Partial(details) => quote!(Partial(#details)),
+            Self::None => quote!(None),
+        };
+        tokens.extend(quote!(__rt::Support::#variant));
     }
 }

@@ -6,7 +6,9 @@ use syn::{Attribute, Data, DataEnum, DeriveInput, LitStr};
 use super::constraint::{Constraint, ConstraintKind};
 use super::field::Field;
 use super::one_of::{self, OptionVariant};
+use super::retirement::{Deprecation, FormerName};
 use super::sandbox::Sandbox;
+use super::support::Support;
 use crate::errors::Errors;
 use crate::syntax::docs::Docs;
 use crate::syntax::grammar::Grammar;
@@ -17,10 +19,13 @@ use crate::syntax::setting::Setting;
 enum Key {
     Name,
     CheckMode,
+    DiffMode,
     ReadOnly,
     Sandbox,
     Examples,
     VersionAdded,
+    Deprecated,
+    FormerName,
     Validate,
     Allow,
     Author,
@@ -32,15 +37,18 @@ const GRAMMAR: Grammar<Key> = Grammar {
     once: &[
         ("name", Key::Name),
         ("check_mode", Key::CheckMode),
+        ("diff_mode", Key::DiffMode),
         ("read_only", Key::ReadOnly),
         ("sandbox", Key::Sandbox),
         ("examples", Key::Examples),
         ("version_added", Key::VersionAdded),
+        ("deprecated", Key::Deprecated),
         ("validate", Key::Validate),
         ("allow", Key::Allow),
     ],
     repeatable: &[
         ("author", Key::Author),
+        ("former_name", Key::FormerName),
         (
             "mutually_exclusive",
             Key::Constraint(ConstraintKind::MutuallyExclusive),
@@ -70,10 +78,13 @@ impl Key {
     fn needs_plugin(self) -> bool {
         match self {
             Self::CheckMode
+            | Self::DiffMode
             | Self::ReadOnly
             | Self::Sandbox
             | Self::Examples
             | Self::VersionAdded
+            | Self::Deprecated
+            | Self::FormerName
             | Self::Author => true,
             Self::Name | Self::Validate | Self::Allow | Self::Constraint(_) => false,
         }
@@ -113,12 +124,15 @@ pub struct ArgsStruct {
 #[derive(Default)]
 pub struct ModuleSettings {
     pub name: Option<LitStr>,
-    pub check_mode: Option<Ident>,
+    pub check_mode: Option<Support>,
+    pub diff_mode: Support,
     pub read_only: Option<Ident>,
     pub sandbox: Option<Sandbox>,
     pub examples: Option<TokenStream>,
     pub authors: Vec<LitStr>,
     pub version_added: Option<LitStr>,
+    pub deprecation: Option<Deprecation>,
+    pub former_names: Vec<FormerName>,
     pub validate: Option<TokenStream>,
     pub constraints: Vec<Constraint>,
     pub allow_always_satisfied: bool,
@@ -178,13 +192,16 @@ impl ModuleSettings {
     fn apply(&mut self, key: Key, setting: &Setting, fields: &[Field], errors: &Errors) {
         match key {
             Key::Name => self.name = setting.value("\"..\"", errors),
-            Key::CheckMode => self.check_mode = Some(setting.flag(errors)),
+            Key::CheckMode => self.check_mode = Some(Support::of_check_mode(setting, errors)),
+            Key::DiffMode => self.diff_mode = Support::of_diff_mode(setting, errors),
             Key::ReadOnly => self.read_only = Some(setting.flag(errors)),
             Key::Sandbox => self.sandbox = Some(Sandbox::read(setting, errors)),
             Key::Examples => {
                 self.examples = setting.tokens("include_str!(\"examples.yml\")", errors)
             }
             Key::VersionAdded => self.version_added = setting.text(errors),
+            Key::Deprecated => self.deprecation = Deprecation::read(setting, errors),
+            Key::FormerName => self.former_names.extend(FormerName::read(setting, errors)),
             Key::Validate => self.validate = setting.tokens("Self::method_name", errors),
             Key::Allow => self.allow(setting, errors),
             Key::Author => self.authors.extend(setting.text(errors)),

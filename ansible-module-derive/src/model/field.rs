@@ -2,7 +2,6 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote_spanned;
-use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, LitBool, LitStr, Type};
 
 use super::property::PropertySettings;
@@ -12,7 +11,7 @@ use crate::syntax::docs::Docs;
 use crate::syntax::grammar::Grammar;
 use crate::syntax::items::{name_of, reject_attribute};
 use crate::syntax::literal::{Given, Literal};
-use crate::syntax::setting::{Setting, until_comma};
+use crate::syntax::setting::Setting;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Key {
@@ -25,6 +24,7 @@ enum Key {
     Context,
     ApplyDefaults,
     Flatten,
+    DocumentedKeys,
     Alias,
     DeprecatedAlias,
     Env,
@@ -44,6 +44,7 @@ const GRAMMAR: Grammar<Key> = Grammar {
         ("context", Key::Context),
         ("apply_defaults", Key::ApplyDefaults),
         ("flatten", Key::Flatten),
+        ("documented_keys", Key::DocumentedKeys),
     ],
     repeatable: &[
         ("alias", Key::Alias),
@@ -106,6 +107,7 @@ pub struct ArgSettings {
     pub removal: Option<Removal>,
     pub version_added: Option<LitStr>,
     pub context: Option<Literal>,
+    pub documented_keys: Option<Type>,
 }
 
 pub struct Alias {
@@ -202,6 +204,7 @@ impl ArgSettings {
             }
             Key::ApplyDefaults => self.apply_defaults = Some(setting.flag(errors)),
             Key::Flatten => self.flatten = Some(setting.flag(errors)),
+            Key::DocumentedKeys => self.documented_keys = setting.value("StructName", errors),
             Key::Alias => {
                 if let Some(name) = setting.text(errors) {
                     self.aliases.push(Alias {
@@ -221,12 +224,7 @@ impl ArgSettings {
 /// `deprecated_alias("old_name", version = "2.0.0")`
 fn deprecated_alias(setting: &Setting, errors: &Errors) -> Option<Alias> {
     let example = "\"old_name\", version = \"2.0.0\"";
-    let split = |input: ParseStream<'_>| Ok((until_comma(input)?, input.parse::<TokenStream>()?));
-    let (first, rest) = split.parse2(setting.list(example, errors)?).ok()?;
-    let Ok(name) = syn::parse2(first.clone()) else {
-        errors.at(first, format!("write `deprecated_alias({example})`"));
-        return None;
-    };
+    let (name, rest) = setting.text_and_list(example, errors)?;
     let removal = Some(Removal::read(&setting.name, rest, errors));
     Some(Alias { name, removal })
 }

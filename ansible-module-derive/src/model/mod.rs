@@ -9,4 +9,6 @@ pub mod one_of;
 pub mod output;
 pub mod property;
 pub mod removal;
+pub mod retirement;
 pub mod sandbox;
+pub mod support;

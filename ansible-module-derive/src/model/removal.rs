@@ -49,7 +49,7 @@ impl Removal {
         removal
     }
 
-    fn validate(&self, keyword: &Ident, errors: &Errors) {
+    pub fn validate(&self, keyword: &Ident, errors: &Errors) {
         match (&self.version, &self.date) {
             (Some(_), Some(date)) => {
                 errors.at(

@@ -1,6 +1,6 @@
 //! Values in attributes: JSON-like literals, which are checked at compile time, or Rust expressions.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use syn::parse::{Parse, ParseStream};
 use syn::spanned::Spanned;
 use syn::token::{Brace, Bracket, Paren};
@@ -38,6 +38,55 @@ impl Given {
             Self::Expression(tokens) => tokens.span(),
         }
     }
+
+    /// Whether the value may depend on when and where it is computed, as `SystemTime::now()` does.
+    pub fn may_vary(&self) -> bool {
+        match self {
+            Self::Literal(..) => false,
+            Self::Expression(tokens) => calls_function(tokens),
+        }
+    }
+}
+
+/// Methods and constructors do not count, since they work only on what they are given.
+///
+/// It reads tokens and not syntax, so that it sees into `vec![..]` and `format!(..)`.
+fn calls_function(tokens: &TokenStream) -> bool {
+    let tokens: Vec<TokenTree> = tokens.clone().into_iter().collect();
+    for (position, token) in tokens.iter().enumerate() {
+        let found = match token {
+            TokenTree::Group(group) => calls_function(&group.stream()),
+            TokenTree::Ident(name) => {
+                let is_method = matches!(&tokens[..position], [.., last] if is_punct(last, '.'));
+                starts_call(&tokens[position + 1..]) && !is_method && !is_constructor(name)
+            }
+            TokenTree::Punct(_) | TokenTree::Literal(_) => false,
+        };
+        if found {
+            return true;
+        }
+    }
+    false
+}
+
+/// `(..)` or `::<`.
+fn starts_call(tokens: &[TokenTree]) -> bool {
+    match tokens {
+        [TokenTree::Group(group), ..] => group.delimiter() == Delimiter::Parenthesis,
+        [first, _, third, ..] => is_punct(first, ':') && is_punct(third, '<'),
+        _ => false,
+    }
+}
+
+fn is_punct(token: &TokenTree, character: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == character)
+}
+
+fn is_constructor(name: &Ident) -> bool {
+    let name = name.to_string();
+    matches!(name.as_str(), "new" | "default" | "from")
+        || name.starts_with("from_")
+        || name.starts_with(char::is_uppercase)
 }
 
 impl Literal {
@@ -125,6 +174,27 @@ mod tests {
             quote!({"a": [true, "b"],}),
         ] {
             assert!(matches!(Given::read(tokens), Given::Literal(..)));
+        }
+    }
+
+    #[test]
+    fn only_a_functions_result_may_vary() {
+        for tokens in [
+            quote!(SystemTime::now().elapsed()),
+            quote!(vec![format!("{}", hostname())]),
+            quote!(PathBuf::from(env::var("HOME").unwrap())),
+            quote!(random::<u8>()),
+        ] {
+            assert!(Given::read(tokens.clone()).may_vary(), "{tokens}");
+        }
+        for tokens in [
+            quote!(limits::HIGH * (1 + 1)),
+            quote!(Even(2)),
+            quote!(BTreeMap::<String, u32>::new()),
+            quote!(Parsed::from("::1".parse::<Ipv6Addr>().unwrap())),
+            quote!(<u8 as Default>::default()),
+        ] {
+            assert!(!Given::read(tokens.clone()).may_vary(), "{tokens}");
         }
     }
 

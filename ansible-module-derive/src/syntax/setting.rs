@@ -88,7 +88,7 @@ pub fn value_tokens(input: ParseStream<'_>) -> syn::Result<TokenStream> {
     until_comma(input)
 }
 
-pub fn until_comma(input: ParseStream<'_>) -> syn::Result<TokenStream> {
+fn until_comma(input: ParseStream<'_>) -> syn::Result<TokenStream> {
     let mut tokens = TokenStream::new();
     while !input.is_empty() && !input.peek(Token![,]) {
         input.parse::<TokenTree>()?.to_tokens(&mut tokens);
@@ -112,6 +112,10 @@ impl Setting {
 
     pub fn is_bare(&self) -> bool {
         matches!(self.argument, Argument::None)
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self.argument, Argument::List(_))
     }
 
     /// `name` alone. It counts as set even with a value, so that no further error follows.
@@ -163,6 +167,21 @@ impl Setting {
                 None
             }
         }
+    }
+
+    /// `name("text", tokens)`.
+    pub fn text_and_list(&self, example: &str, errors: &Errors) -> Option<(LitStr, TokenStream)> {
+        let split = |input: ParseStream<'_>| {
+            let first = until_comma(input)?;
+            input.parse::<Option<Token![,]>>()?;
+            Ok((first, input.parse::<TokenStream>()?))
+        };
+        let (first, rest) = split.parse2(self.list(example, errors)?).ok()?;
+        let Ok(text) = syn::parse2(first.clone()) else {
+            errors.at(first, format!("write `{}({example})`", self.name));
+            return None;
+        };
+        Some((text, rest))
     }
 }
 

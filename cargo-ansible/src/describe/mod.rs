@@ -20,6 +20,8 @@ pub struct Plugin {
     pub spec: Value,
     /// The options that name files on the controller.
     pub controller_files: Value,
+    /// Its `deprecation` and its `former_names`, where it has them.
+    pub routing: Dict,
     pub problems: Vec<String>,
     configuration: Value,
 }
@@ -34,6 +36,7 @@ impl Plugin {
             docs: entry["docs"].as_dict().cloned().unwrap_or_default(),
             spec: entry["spec"].clone(),
             controller_files: entry["controller_files"].clone(),
+            routing: entry["routing"].as_dict().cloned().unwrap_or_default(),
             problems: problems.iter().map(text).collect(),
             configuration: entry["configuration"].clone(),
         })

@@ -3,6 +3,7 @@
 use ansible_module_core::{Dict, ErrorContext, Result, Value};
 
 use super::{Built, yaml_file};
+use crate::describe::Plugin;
 use crate::yaml;
 
 pub const PATH: &str = "meta/runtime.yml";
@@ -24,21 +25,54 @@ pub fn runtime_yml(built: &Built<'_>, author_has_one: bool) -> Result<String> {
 }
 
 fn generated(built: &Built<'_>) -> Value {
-    let mut names = Vec::new();
-    let mut routes = Dict::new();
+    let collection = built.project.collection();
+    let mut task_names = Vec::new();
+    let mut routing = Value::from(Dict::new().with("modules", Dict::new()));
     for plugin in &built.description.plugins {
+        let mut section = plugin.kind.name();
         if plugin.kind.is_task() {
-            names.push(&plugin.name);
-            // Ansible would find it by its name, but not through a redirect that the author adds.
-            let action = format!("{}.{}", built.project.collection(), plugin.name);
-            routes.insert(&plugin.name, Dict::new().with("action_plugin", action));
+            task_names.push(&plugin.name);
+            section = "modules";
+        }
+        let routes = routes(plugin, &collection);
+        if !routes.is_empty() {
+            merge(&mut routing, Dict::new().with(section, routes).into());
         }
     }
     Dict::new()
         .with("requires_ansible", ">=2.16.0")
-        .with("action_groups", Dict::new().with("all", names))
-        .with("plugin_routing", Dict::new().with("modules", routes))
+        .with("action_groups", Dict::new().with("all", task_names))
+        .with("plugin_routing", routing)
         .into()
+}
+
+/// The entries for a plugin's name and for its former names.
+fn routes(plugin: &Plugin, collection: &str) -> Dict {
+    let full_name = format!("{collection}.{}", plugin.name);
+    let mut own = Dict::new();
+    if plugin.kind.is_task() {
+        // Ansible would find it by its name, but not through a redirect.
+        own.insert("action_plugin", &full_name);
+    }
+    if let Some(deprecation) = plugin.routing.get("deprecation") {
+        own.insert("deprecation", deprecation.clone());
+    }
+
+    let mut routes = Dict::new();
+    if !own.is_empty() {
+        routes.insert(&plugin.name, own);
+    }
+    if let Value::Dict(former_names) = &plugin.routing["former_names"] {
+        for (name, removal) in former_names.iter() {
+            let mut route = Dict::new().with("redirect", &full_name);
+            if let Value::Dict(removal) = removal {
+                let advice = format!("Use {full_name} instead.");
+                route.insert("deprecation", removal.clone().with("warning_text", advice));
+            }
+            routes.insert(name, route);
+        }
+    }
+    routes
 }
 
 /// Mappings are merged, lists are joined, and otherwise the author's value wins.

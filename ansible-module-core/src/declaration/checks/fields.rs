@@ -2,7 +2,7 @@
 
 use super::values::fits;
 use crate::declaration::credential::looks_like_credential;
-use crate::declaration::{CheckResult, FieldDecl, Kind, TypeDecl};
+use crate::declaration::{CheckResult, FieldDecl, Kind, StructDecl, TypeDecl};
 
 /// Some types cannot stand inside others.
 pub const fn supported_type(field: &FieldDecl) -> CheckResult {
@@ -83,6 +83,55 @@ pub const fn apply_defaults(field: &FieldDecl) -> CheckResult {
             .and(&["is never `None`; remove the `Option`"]);
     }
     CheckResult::OK
+}
+
+/// `documented_keys` is for a free-form value, in which no key is masked by itself.
+pub const fn documented_keys(field: &FieldDecl) -> CheckResult {
+    let Some(keys) = field.documented_keys else {
+        return CheckResult::OK;
+    };
+    if !is_free_form(&field.ty) {
+        return CheckResult::error(&["`documented_keys` needs a field whose type is "])
+            .and(&["`Dict`, `Value` or a list of them"]);
+    }
+    if !field.is_secret()
+        && let Some(key) = secret_option(keys)
+    {
+        return CheckResult::error(&[
+            "`",
+            key,
+            "` is only documented, so it would not be masked; ",
+        ])
+        .and(&["make all of `", field.name, "` a `Secret`, "])
+        .and(&["or give it the struct as its type"]);
+    }
+    CheckResult::OK
+}
+
+const fn is_free_form(ty: &TypeDecl) -> bool {
+    match (ty.kind, ty.item) {
+        (Kind::List, Some(item)) => is_free_form(item),
+        (Kind::Dict | Kind::Raw, None) => ty.options.is_none(),
+        _ => false,
+    }
+}
+
+/// The name of a secret option at any depth.
+const fn secret_option(declared: &StructDecl) -> Option<&'static str> {
+    each!(field in declared.fields => {
+        if field.is_secret() {
+            return Some(field.name);
+        }
+        if let Some(inner) = field.ty.innermost().options && let Some(name) = secret_option(inner) {
+            return Some(name);
+        }
+        each!(choice in field.ty.choices => {
+            if let Some(variant) = choice.options && let Some(name) = secret_option(variant) {
+                return Some(name);
+            }
+        });
+    });
+    None
 }
 
 /// A variant of a `ModuleArgs` enum is there only if it has a value.

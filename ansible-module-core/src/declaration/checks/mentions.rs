@@ -14,7 +14,7 @@ pub const fn mention(options: &StructDecl, path: &str) -> CheckResult {
             .and(&["`", name, "`, which is no option"])
             .suggesting(Suggestion::among_options(name, options));
     };
-    match (rest, field.ty.innermost().options) {
+    match (rest, field.documented_options()) {
         (None, _) => CheckResult::OK,
         (Some(rest), Some(suboptions)) => mention(suboptions, rest),
         (Some(rest), None) => mention(&StructDecl::BLANK, rest),
@@ -37,7 +37,7 @@ pub const fn nested_mentions(
             });
         }
     });
-    if let Some(inner) = ty.options {
+    if let Some(inner) = field.documented_options() {
         return_if_error!(all_known(module, inner, inner.mentions));
         each!(inner_field in inner.fields => {
             return_if_error!(nested_mentions(module, inner, inner_field));
