@@ -16,6 +16,8 @@ with open(os.path.join(FOLDER, "build.json"), encoding="utf-8") as _file:
 
 def executable_for(platform: str) -> tuple[str, dict[str, Any]]:
     """The path and the record of the executable for a platform, as `uname -sm` names it."""
+    if not platform:
+        raise AnsibleError("The host's platform cannot be told, as it lacks the program uname.")
     for record in BUILD["executables"]:
         if platform in record["platforms"]:
             return os.path.join(FOLDER, "bin", record["file"]), record

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import json
+import os
 from typing import Any
 
 import ansible.template
@@ -45,6 +46,17 @@ def task_result(action: Any, output: dict[str, Any]) -> dict[str, Any]:
         if stream in parsed:
             parsed.setdefault(f"{stream}_lines", (parsed[stream] or "").splitlines())
     return dict(untrusted(parsed))
+
+
+def ssh_command(connection: Any, remote_command: str) -> list[str]:
+    """What the `ssh` connection would run, but without any means of giving a password."""
+    program = connection.get_option("ssh_executable")
+    connection.host = connection.get_option("host") or connection.host
+    command = [os.fsdecode(word) for word in connection._build_command(program, "ssh", connection.host, remote_command)]
+    if command[0] != program:  # 2.16 puts sshpass in front, and opens a pipe for it.
+        for descriptor in connection.sshpass_pipe:
+            os.close(descriptor)
+    return command[command.index(program) :]
 
 
 def warm_up() -> None:

@@ -9,35 +9,17 @@ import shlex
 from collections.abc import Iterator
 from typing import Any
 
-from .build import BUILD, FOLDER
+from . import channel, shell
+from .build import BUILD
 
 STATUS_LINE = re.compile(r"\r?\n?(rust-[0-9a-f]{16}) (\w+) ?([^\r\n]*)\r?\n")
 # What ssh says when it has failed before it could send a command.
 NEVER_CONNECTED = re.compile(r"ssh: (connect to host|Could not resolve)|exchange_identification|during banner exchange")
 TERMINAL_OPTION = re.compile(r"-t+|(-o)?requesttty[= ]+(yes|force)", re.I)
-# Under `sudo -i` or `-s` a further shell expands whatever reads $name, even in quotes, so no command may hold that.
-ESCAPES = {ord(special): "\\" + special for special in '"\\`'} | {ord("$"): '\\$""'}
-VARIABLE = re.compile(r"\$(\w+)")
 
-
-def _one_line(script: str) -> str:
-    """Some login shells cannot take a line break inside quotes."""
-    parts = []
-    for line in map(str.strip, script.splitlines()):
-        if not line or line.startswith("#"):
-            continue
-        takes_semicolon = not line.endswith(("{", ";;", " in", "then", "else", "do"))
-        parts.append(line + ";" if takes_semicolon else line)
-    return " ".join(parts)
-
-
-def _quoted(text: str) -> str:
-    """In double quotes, since each shell on the way multiplies single ones."""
-    return '"' + text.translate(ESCAPES) + '"'
-
-
-with open(os.path.join(FOLDER, "launch.sh"), encoding="utf-8") as _file:
-    SCRIPT = VARIABLE.sub(r"${\1}", _one_line(_file.read()).rstrip(";"))
+PLATFORM = shell.load("platform.sh")
+LAUNCH = shell.load("launch.sh")
+STORE = shell.load("store.sh")
 
 
 class Answer:
@@ -53,43 +35,67 @@ class Answer:
 
 def _case_arm(record: dict[str, Any]) -> str:
     """The arm of a shell's `case` that selects one executable by the host's platform."""
-    pattern = "|".join(_quoted(name) for name in record["platforms"])
-    return f"{pattern}) r_file={record['file']} r_sum={_quoted(record['cksum'])} ;;"
+    pattern = "|".join(shlex.quote(name) for name in record["platforms"])
+    return f"{pattern}) r_file={record['file']} r_sum={shlex.quote(record['cksum'])} ;;"
 
 
-def command(mode: str, mark: str, **variables: str) -> str:
+def script(mode: str, cache: str, environment: str = "") -> str:
+    """launch.sh as one line, with all that it needs but the heading."""
+    settings = shell.assignments({"cache": cache, "environment": environment})
     cases = " ".join(_case_arm(record) for record in BUILD["executables"])
-    values = {"mode": mode, "mark": mark, "cache": "", "module": "", "environment": "", **variables}
-    settings = " ".join(f"r_{name}={_quoted(value)}" for name, value in values.items())
-    return f"{settings}; r_select() {{ case ${{r_platform}} in {cases} *) false ;; esac; }}; {SCRIPT}"
+    select = f"r_select() {{ case $r_platform in {cases} *) false ;; esac; }};"
+    store = STORE if mode == "store" else ""
+    return f"{settings}{select} {PLATFORM} {store} {LAUNCH}\n"
+
+
+def heading(mode: str, module: str, mark: str) -> str:
+    """The variables that go on the command line, so that `-vvv` and sudo's log say what was run."""
+    return f"r_mode={mode} r_module={BUILD['collection']}.{module} r_mark={mark};"
 
 
 def new_mark() -> str:
     return "rust-" + os.urandom(8).hex()
 
 
-def run(action: Any, mode: str, stdin: bytes | None, **variables: str) -> Answer:
-    if mode in ("run", "transferred"):
-        # ssh would send the command again after losing the connection in mid-run.
-        with overridden(action._connection, "reconnection_retries", 0):
-            return _run(action, mode, stdin, variables)
-    return _run(action, mode, stdin, variables)
-
-
-def _run(action: Any, mode: str, stdin: bytes | None, variables: dict[str, str]) -> Answer:
+def run(action: Any, mode: str, module: str, stdin: bytes, cache: str, environment: str = "") -> Answer:
+    """Sends the script on stdin, ahead of its own input."""
     mark = new_mark()
-    # Without this, the local connection would keep stdin for a password.
-    pipelining = overridden(action._connection, "pipelining", True) if stdin else contextlib.nullcontext()
-    with pipelining:
-        output = action._low_level_execute_command(command(mode, mark, **variables), in_data=stdin)
-        return Answer(output, mark)
+    # The script never returns, so the last command says that it has not arrived.
+    command = f"{heading(mode, module, mark)} [ -t 0 ] || {{ {shell.READ_SCRIPT}; }}; echo ${{r_mark}} unusable"
+    stdin = script(mode, cache, environment).encode(errors="surrogateescape") + stdin
+
+    connection = action._connection
+    with contextlib.ExitStack() as changes:
+        # Without this, the local connection would keep stdin for a password.
+        changes.enter_context(overridden(connection, "pipelining", True))
+        if mode == "run":
+            changes.enter_context(without_retries(connection))
+        if action.keeps_channel:
+            changes.enter_context(channel.in_place_of_ssh(connection))
+        return Answer(_execute(action, command, in_data=stdin), mark)
+
+
+def run_transferred(action: Any, module: str, script_path: str) -> Answer:
+    """Runs a script that Ansible has put on the host."""
+    mark = new_mark()
+    source = shell.quoted(script_path)
+    command = f"{heading('transferred', module, mark)} {{ {shell.READ_SCRIPT}; }} <{source}; echo ${{r_mark}} damaged"
+    with without_retries(action._connection):
+        return Answer(_execute(action, command), mark)
 
 
 def platform(action: Any) -> str:
     """Marked, since the user's shell may print text of its own."""
     mark = new_mark()
-    output = action._low_level_execute_command(f'echo {mark} platform "$(uname -sm)"', sudoable=False)
-    return Answer(output, mark).statuses.get("platform") or "a host without uname"
+    output = _execute(action, f'{PLATFORM} r_identify; echo {mark} platform "$r_platform"', sudoable=False)
+    return Answer(output, mark).statuses.get("platform", "")
+
+
+def _execute(action: Any, command: str, **options: Any) -> dict[str, Any]:
+    if getattr(action._connection._shell, "SHELL_FAMILY", "sh") != "sh":
+        command = f"/bin/sh -c {shlex.quote(command)}"
+    output: dict[str, Any] = action._low_level_execute_command(command, **options)
+    return output
 
 
 def option(connection: Any, name: str) -> Any:
@@ -110,6 +116,11 @@ def overridden(connection: Any, name: str, value: Any) -> Iterator[None]:
         yield
     finally:
         connection.set_option(name, original)
+
+
+def without_retries(connection: Any) -> contextlib.AbstractContextManager[None]:
+    """ssh would send a command again after losing the connection in mid-run."""
+    return overridden(connection, "reconnection_retries", 0)
 
 
 def has_stdin(connection: Any) -> bool:

@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154,SC2012
-# Runs on the managed host as the module's user. The launcher sets the r_ variables in front of it, and
+# Runs on the managed host as the module's user. The launcher sets the r_ variables and functions in front of it, and
 # sends it as one line, so each command stays on a line of its own and no comment follows one.
 #
 # r_mode is one of:
@@ -20,56 +20,56 @@ finish() {
   [ "$r_mode" = transferred ] || [ -t 0 ] || cat >/dev/null
   exit 0
 }
+# The cause of a failure may be a program that the host lacks.
+fail() {
+  for r_tool in cat chmod id ls mkdir mv rm; do
+    has "$r_tool" || r_lacks="$r_lacks $r_tool"
+  done
+  has cksum || has sha256sum || r_lacks="$r_lacks cksum"
+  [ -z "$r_lacks" ] || say "lacks$r_lacks"
+  finish "$@"
+}
+has() {
+  command -v "$1" >/dev/null
+}
 is_whole() {
-  [ "$(cksum 2>/dev/null <"$1")" = "$r_sum" ]
+  if has cksum; then
+    [ "$(cksum <"$1")" = "$r_sum" ]
+  else
+    # The executable's name ends with the start of its hash.
+    case $(sha256sum <"$1") in
+      "${r_file##*-}"*) ;;
+      *) false ;;
+    esac
+  fi 2>/dev/null
 }
 
 # Under `async`, the task's own PATH is already in force.
 r_path=$PATH
 PATH=$PATH:/usr/bin:/bin
-# Every process costs about a millisecond, and recent Linux can tell without one.
-if { read -r r_platform </proc/sys/kernel/arch; } 2>/dev/null; then
-  r_platform="Linux $r_platform"
-else
-  r_platform=$(uname -sm)
-fi
+r_identify
 say platform "$r_platform"
 r_select || finish unbuilt
 r_start=$PWD
 
 if [ "$r_mode" = transferred ]; then
-  cd -P "$r_cache" 2>/dev/null && is_whole "$r_file" || finish damaged
+  cd -P "$r_cache" 2>/dev/null && is_whole "$r_file" || fail damaged
 else
-  [ -t 0 ] && finish unusable
   case $r_cache in
     "="*) r_cache=${r_cache#=} ;;
-    /*) r_cache=$r_cache/$(id -u) ;;
+    /*) r_cache=$r_cache/$(id -u) || fail unusable ;;
     *) [ -O "$HOME" ] || finish unusable; r_cache=$HOME/${r_cache#"~/"} ;;
   esac
   [ -d "$r_cache" ] || (umask 077; mkdir -p "$r_cache") 2>/dev/null
   # From here on all names are relative, so nobody can swap the directory after it has been checked.
-  cd -P "$r_cache" 2>/dev/null || finish unusable
+  cd -P "$r_cache" 2>/dev/null || fail unusable
   r_listing=$(LC_ALL=C ls -ldn . "$r_file" 2>/dev/null)
   case $r_listing in
     drwx--[-S]---*) [ -O . ] || finish exposed "$r_cache" ;;
-    *) finish exposed "$r_cache" ;;
+    *) fail exposed "$r_cache" ;;
   esac
 
-  if [ "$r_mode" = store ]; then
-    r_part=part.$r_mark
-    trap "rm -f $r_part" EXIT HUP TERM
-    (umask 077; cat >"$r_part") 2>/dev/null && is_whole "$r_part" || finish unusable
-    sync "$r_part" 2>/dev/null
-    chmod 700 "$r_part" && mv -f "$r_part" "$r_file" || finish unusable
-    # Any later write replaces this date, so that a run can tell from the listing that the file is as verified.
-    # It comes after the move, since another fork would take a part with an old date for a leftover.
-    touch -c -t 200006151200 "$r_file"
-    ls -tc "${r_file%-*}"-* | tail -n +4 | while read -r r_old; do
-      [ "$r_old" = "$r_file" ] || rm -f "$r_old"
-    done
-    find . -name "part.rust-*" -mtime +0 -exec rm -f {} + 2>/dev/null
-    finish stored
-  fi
+  [ "$r_mode" = store ] && r_store
 
   [ -O "$r_file" ] || finish missing
   case $r_listing in
@@ -85,6 +85,6 @@ fi
 [ "$r_mode" = transferred ] && [ -e arguments ] && exec <arguments
 say started
 PWD=$r_start PATH=$r_path
-eval "$r_environment ./\$r_file --module \$r_module --chdir \"\$r_start\" -"
+eval "$r_environment ./\$r_file --module \${r_module#*.*.} --chdir \"\$r_start\" -"
 say exit $?
 exit 0

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 from typing import Any
 
 from ansible import constants
@@ -14,6 +15,7 @@ from . import compat, host
 from .build import BUILD, executable_for
 
 CACHE_VARIABLE = "ansible_rust_cache"
+CHANNEL_VARIABLE = "ansible_rust_keep_channel"
 SANDBOX_VARIABLE = "ansible_rust_sandbox"
 DEFAULT_CACHE = "~/.ansible/rust"
 BOOLEANS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
@@ -23,6 +25,8 @@ compat.warm_up()
 
 class Launcher(ActionBase):
     _supports_async = True
+    _is_starting_job = False
+    keeps_channel = True
     rust_name: str
 
     def run(self, tmp: Any = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
@@ -50,18 +54,24 @@ class Launcher(ActionBase):
         sandbox = self._switch(SANDBOX_VARIABLE)
         if sandbox is not None:
             arguments["_ansible_rust_sandbox"] = sandbox
+        self.keeps_channel = self._switch(CHANNEL_VARIABLE) is not False
         cache = self._cache()
         if self._task.async_val:
             return self._start_job(name, arguments, cache)
         spelt = self._task.action if task_args is self._task.args else name
         self._update_module_args(spelt, arguments, self.task_vars)
         encoded = compat.encode_arguments(arguments)
-        variables = {"module": name, "environment": self._compute_environment_string()}
-        answer = self._from_cache("run", encoded, cache=cache, **variables) if cache else None
+        environment = self._environment()
+        answer = self._from_cache("run", name, encoded, cache, environment) if cache else None
         if not answer:
-            answer = host.run(self, "transferred", None, cache=self._transfer(encoded), **variables)
-            self._raise_refusal(answer, "remote_tmp (the variable ansible_remote_tmp)")
+            answer = self._from_transfer(name, encoded, environment)
         return compat.task_result(self, answer.output)
+
+    def _environment(self) -> str:
+        """The task's `environment` for a POSIX shell. Ansible would write it for the host's, which may be fish."""
+        variables: dict[str, Any] = {}
+        self._compute_environment_string(variables)
+        return " ".join(f"{shlex.quote(str(name))}={shlex.quote(str(value))}" for name, value in variables.items())
 
     def _setting(self, name: str) -> bool | str | None:
         """A variable of the host that runs the task, or else the environment variable of that name in capitals."""
@@ -95,29 +105,43 @@ class Launcher(ActionBase):
             return ""
         return setting
 
-    def _from_cache(self, mode: str, stdin: bytes, **variables: str) -> host.Answer | None:
+    def _from_cache(self, mode: str, name: str, stdin: bytes, cache: str, environment: str = "") -> host.Answer | None:
         """Fills the cache if need be. Gives None only if the module has certainly not run."""
         try:
-            answer = host.run(self, mode, stdin, **variables)
+            answer = host.run(self, mode, name, stdin, cache, environment)
         except AnsibleConnectionFailure as error:
             retries = host.option(self._connection, "reconnection_retries")
             if not retries or not host.NEVER_CONNECTED.search(str(error)):
                 raise
             # The user's retries go to a command that is safe to repeat.
             self._low_level_execute_command("true", sudoable=False)
-            answer = host.run(self, mode, stdin, **variables)
+            answer = host.run(self, mode, name, stdin, cache, environment)
         if "missing" in answer.statuses:
             with open(executable_for(answer.statuses["platform"])[0], "rb") as executable:
-                answer = host.run(self, "store", executable.read(), cache=variables["cache"])
+                answer = host.run(self, "store", name, executable.read(), cache)
             if "stored" in answer.statuses:
-                answer = host.run(self, mode, stdin, **variables)
+                answer = host.run(self, mode, name, stdin, cache, environment)
+        if "started" in answer.statuses:
+            return answer
+
         self._raise_refusal(answer, f"the variable {CACHE_VARIABLE}")
-        if "exposed" in answer.statuses:
+        if "lacks" in answer.statuses:
+            Display().warning(f"Not using the cache, as the host lacks these programs: {answer.statuses['lacks']}.")
+        elif "exposed" in answer.statuses:
             Display().warning(f"Not using the cache {answer.statuses['exposed']}: it is not private to its user.")
         declined = any(status in answer.statuses for status in ("missing", "unusable", "exposed"))
         # With no word from the script, `become` has refused to start it, as under requiretty.
         never_began = not answer.statuses and self._connection.become and 0 < answer.output["rc"] < 128
         return None if declined or never_began else answer
+
+    def _from_transfer(self, name: str, arguments: bytes, environment: str) -> host.Answer:
+        folder = self._remote_folder()
+        script = host.script("transferred", folder, environment).encode(errors="surrogateescape")
+        self._transfer({"arguments": arguments, "launch": script})
+        answer = host.run_transferred(self, name, self._connection._shell.join_path(folder, "launch"))
+        if "started" not in answer.statuses:
+            self._raise_refusal(answer, "remote_tmp (the variable ansible_remote_tmp)")
+        return answer
 
     def _raise_refusal(self, answer: host.Answer, setting: str) -> None:
         statuses = answer.statuses
@@ -128,35 +152,56 @@ class Launcher(ActionBase):
                 f"Programs cannot run from {statuses['noexec']}, which seems to be mounted noexec. "
                 f"Set {setting} to a directory where they can."
             )
+        if "damaged" in statuses and "cksum" in statuses.get("lacks", ""):
+            raise AnsibleActionFail("The host needs the program cksum or sha256sum, to verify the executable.")
         if "damaged" in statuses:
             raise AnsibleActionFail("The executable did not reach the host whole, and was not run. Is its disk full?")
 
-    def _transfer(self, arguments: bytes | None) -> str:
-        """Ansible's ordinary way: files in a temporary directory."""
+    def _remote_folder(self) -> str:
+        folder: str = self._connection._shell.tmpdir or self._make_tmp_path()
+        return folder
+
+    def _transfer(self, contents: dict[str, bytes]) -> None:
+        """Ansible's ordinary way: the executable and other files, in a temporary directory."""
         shell = self._connection._shell
-        folder: str = shell.tmpdir or self._make_tmp_path()
+        folder = self._remote_folder()
         path, record = executable_for(host.platform(self))
         files = [self._transfer_file(path, shell.join_path(folder, record["file"]))]
-        if arguments is not None:
-            files.append(self._transfer_data(shell.join_path(folder, "arguments"), arguments))
+        for name, content in contents.items():
+            files.append(self._transfer_data(shell.join_path(folder, name), content))
         self._fixup_perms2([folder, *files], self._get_remote_user())
-        return folder
 
     def _start_job(self, name: str, arguments: dict[str, Any], cache: str) -> dict[str, Any]:
         """Ansible's job wrapper starts the module's Python file, which starts the executable."""
-        answer = self._from_cache("probe", b"\n", cache=cache) if cache else None
+        answer = self._from_cache("probe", name, b"", cache) if cache else None
         if answer and "ready" not in answer.statuses:
             return compat.task_result(self, answer.output)
-        mark = host.new_mark()
         if answer:
-            command = host.command("run", mark, cache="=" + answer.statuses["ready"], module=name)
+            mode, folder = "run", "=" + answer.statuses["ready"]
         else:
-            command = host.command("transferred", mark, cache=self._transfer(None), module=name)
+            mode, folder = "transferred", self._remote_folder()
+            self._transfer({})
+        mark = host.new_mark()
+        command = f"{host.heading(mode, name, mark)} {host.script(mode, folder)}"
         arguments["_ansible_rust_launch"] = {"command": command, "mark": mark}
-        with host.overridden(self._connection, "reconnection_retries", 0):
+
+        self._is_starting_job = True
+        with host.without_retries(self._connection):
             result: dict[str, Any] = self._execute_module(
                 module_args=arguments, task_vars=self.task_vars, wrap_async=True
             )
+        self._is_starting_job = False
         if not result.get("failed"):
             self._connection._shell.tmpdir = None
         return result
+
+    def _fixup_perms2(self, *arguments: Any, **options: Any) -> Any:
+        """Ansible calls this between a job's last upload and its start.
+
+        The job's wrapper removes the uploads when it ends, and one of them holds the module's arguments. For that,
+        an unprivileged become user must be able to write to their directory.
+        """
+        paths = super()._fixup_perms2(*arguments, **options)
+        if self._is_starting_job and self._is_become_unprivileged():
+            self._remote_set_user_facl([self._remote_folder()], self.get_become_option("become_user"), "rwx")
+        return paths

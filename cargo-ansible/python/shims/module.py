@@ -5,19 +5,19 @@ import sys
 from ansible.module_utils.basic import _load_params
 
 
-def launch() -> None:
-    """Starts the executable for an `async` task. Every other task bypasses this file."""
+def launch():
+    # type: () -> None
+    """Starts the executable for an `async` task, in a Python as old as 2.7. Every other task bypasses this file."""
     arguments = _load_params()
     plan = arguments.pop("_ansible_rust_launch", None)
     problem = "This module is written in Rust, and must be started by its action plugin."
     if plan:
-        output = subprocess.run(
-            ["/bin/sh", "-c", plan["command"]], input=json.dumps(arguments).encode(), stdout=subprocess.PIPE
-        )
-        lines = output.stdout.decode(errors="replace").splitlines()
+        shell = subprocess.Popen(["/bin/sh", "-c", plan["command"]], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        output, _ = shell.communicate(json.dumps(arguments).encode())
+        lines = output.decode("utf-8", "replace").split("\n")
         for line in lines:
             if line.startswith("{"):
-                print(line)
+                print(json.dumps(json.loads(line)))  # As ASCII, which the job can print in any locale.
                 return
         statuses = [line.replace(plan["mark"], "") for line in lines if line]
         problem = "The executable gave no result:" + ",".join(statuses)

@@ -17,11 +17,19 @@ macro_rules! runtime_files {
 const FOR_MODULES: &[(&str, &str)] = runtime_files!(
     "__init__.py",
     "build.py",
+    "channel.py",
+    "channel.sh",
     "compat.py",
     "controller_files.py",
+    "exchange.py",
     "host.py",
+    "keeper.py",
     "launch.sh",
-    "launcher.py"
+    "launcher.py",
+    "lease.py",
+    "platform.sh",
+    "shell.py",
+    "store.sh"
 );
 const FOR_CONTROLLER: &[(&str, &str)] = runtime_files!(
     "action.py",

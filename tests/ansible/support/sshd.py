@@ -12,11 +12,12 @@ from . import eventually, require, require_private_mounts, sh
 
 PASSWORD = "sudo-pass-1"
 # "asked" must give a password to sudo, and "tty" must have a terminal. "service" is there to be become.
-USERS = ["alice", "bob", "asked", "tty", "service", "homeless"]
+# "keyless" must give a password both to sshd and to sudo.
+USERS = ["alice", "bob", "asked", "tty", "service", "homeless", "keyless"]
 SUDOERS = """\
 Defaults !fqdn, timestamp_timeout=0, env_reset, secure_path="/usr/sbin:/usr/bin:/sbin:/bin"
 Defaults:tty requiretty
-root,asked ALL=(ALL:ALL) ALL
+root,asked,keyless ALL=(ALL:ALL) ALL
 alice,bob,tty ALL=(ALL:ALL) NOPASSWD: ALL
 """
 NAMESPACE = """
@@ -46,7 +47,8 @@ class Sshd:
         (folder / "sshd_config").write_text(
             f"ListenAddress 127.0.0.1:{self.port}\nHostKey {folder}/host_key\nPidFile none\nLogLevel VERBOSE\n"
             f"AuthorizedKeysFile {folder}/client_key.pub\nStrictModes no\nUsePAM no\nPasswordAuthentication no\n"
-            "Subsystem sftp internal-sftp\n"
+            "Subsystem sftp internal-sftp\nMaxStartups 200\n"
+            "Match User keyless\nPubkeyAuthentication no\nPasswordAuthentication yes\n"
         )
         self.process = subprocess.Popen(["unshare", "--mount", "sh", "-c", NAMESPACE, folder], cwd="/")
         assert eventually(lambda: "Server listening" in self._log()), self._log()
@@ -80,6 +82,30 @@ class Sshd:
         """A path as the host sees it."""
         return Path(f"/proc/{self.process.pid}/root{path}")
 
+    def append(self, path, text):
+        with open(self.path(path), "a") as file:
+            file.write(text)
+
+    def set_shell(self, user, shell):
+        accounts = self.path("/etc/passwd")
+        accounts.write_text(accounts.read_text().replace(f"/home/{user}:/bin/sh", f"/home/{user}:{shell}"))
+
+    def mount(self, source, target):
+        """Puts a file or a folder in the place of another, for the host alone."""
+        sh("nsenter", "--target", self.process.pid, "--mount", "mount", "--bind", source, target)
+
+    def processes(self):
+        """The command line of each process on the host, other than sshd's own."""
+        namespace = os.readlink(f"/proc/{self.process.pid}/ns/mnt")
+        found = []
+        for process in Path("/proc").glob("[0-9]*"):
+            with contextlib.suppress(OSError):
+                if os.readlink(process / "ns/mnt") == namespace and not (process / "comm").read_text().startswith(
+                    "sshd"
+                ):
+                    found.append((process / "cmdline").read_text().replace("\0", " "))
+        return found
+
     def host(self, user, port=None, **variables):
         return {
             "ansible_host": "127.0.0.1",
@@ -103,7 +129,7 @@ class Sshd:
 @contextlib.contextmanager
 def sshd():
     require_private_mounts()
-    require("/usr/sbin/sshd", "ssh", "ssh-keygen", "sudo", "su", "openssl", "setfacl", "/usr/bin/python3")
+    require("/usr/sbin/sshd", "nsenter", "ssh", "ssh-keygen", "sudo", "su", "openssl", "setfacl", "/usr/bin/python3")
     folder = Path(tempfile.mkdtemp(prefix="sshd-", dir="/tmp"))
     folder.chmod(0o755)
     try:
