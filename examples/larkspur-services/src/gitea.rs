@@ -82,9 +82,9 @@ pub fn teams(client: &Client) -> Result<Vec<Team>> {
     let mut teams = Vec::new();
     for organization in list(client, "admin/orgs")? {
         let organization = text(&organization, "name")?;
-        for team in list(client, &format!("orgs/{}/teams", encode(organization)))? {
+        for team in unlinked_list(client, &format!("orgs/{}/teams", encode(organization)))? {
             let id = team["id"].clone();
-            let members = list(client, &format!("teams/{id}/members"))?;
+            let members = unlinked_list(client, &format!("teams/{id}/members"))?;
             teams.push(Team {
                 id,
                 name: format!("{organization}/{}", text(&team, "name")?),
@@ -95,12 +95,27 @@ pub fn teams(client: &Client) -> Result<Vec<Team>> {
     Ok(teams)
 }
 
-/// The items of every page of a list.
+/// The items of every page of a list, which Gitea joins by `Link` headers.
 pub fn list(client: &Client, path: &str) -> Result<Vec<Value>> {
     let mut items = Vec::new();
+    // Without a number, Gitea sends every item and still links to a second page.
     for page in client.get(path).query("page", "1").pages() {
         let page = page?.json()?;
         items.extend_from_slice(page.as_list().context("Gitea sent no list")?);
+    }
+    Ok(items)
+}
+
+/// The same for the lists of teams and of their members, which have no such headers.
+fn unlinked_list(client: &Client, path: &str) -> Result<Vec<Value>> {
+    let mut items = Vec::new();
+    for number in 1.. {
+        let request = client.get(path).query("page", &number.to_string());
+        let page = request.send()?.json()?;
+        match page.as_list().context("Gitea sent no list")? {
+            [] => break,
+            more => items.extend_from_slice(more),
+        }
     }
     Ok(items)
 }
