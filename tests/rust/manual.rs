@@ -16,6 +16,7 @@ pages! {
     files: "docs/files.md",
     http: "docs/http.md",
     reference: "docs/reference.md",
+    resources: "docs/resources.md",
     secrets: "docs/secrets.md",
     testing: "docs/testing.md",
 }
