@@ -42,6 +42,8 @@ def test_an_error_never_shows_a_vaulted_string(ansible):
         "[1] | larkspur.web.chunk(hostvars.local.simple)",
         "[simple] | map('tests.probe.crash') | list",
         "lines | larkspur.web.kv_to_dict",
+        "awkward is tests.probe.halves",
+        "indirect is tests.probe.halves",
         "lookup('tests.probe.variable', 'x', copies=awkward)",
         "lookup('tests.probe.variable', 'x')",
         "lookup('larkspur.web.lastline', simple)",

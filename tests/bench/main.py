@@ -9,6 +9,7 @@ import processes
 BENCHMARKS = {
     "process": processes.process,
     "scaling": processes.scaling,
+    "masking": processes.masking,
     "compile": processes.compile_time,
     "ssh": over_ssh.tasks,
     "tree": playbooks.tree,

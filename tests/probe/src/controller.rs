@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use ansible_module_core::controller::{Action, Controller, Host, Lookup, LookupContext};
-use ansible_module_core::filter;
 use ansible_module_core::prelude::*;
+use ansible_module_core::{filter, jinja_test};
 
 use crate::protocol::{Echo, overflow};
 
@@ -40,6 +40,15 @@ pub fn unique(
     value: Value,
 ) -> Value {
     value
+}
+
+/// Whether a number is even.
+#[jinja_test]
+pub fn halves(
+    /// The number.
+    number: i64,
+) -> bool {
+    number % 2 == 0
 }
 
 /// Read variables.

@@ -19,5 +19,6 @@ ansible_module_core::main!(
     ],
     actions: [controller::Relay],
     filters: [controller::identity, controller::crash, controller::unique],
+    tests: [controller::halves],
     lookups: [controller::Variable],
 );
