@@ -7,7 +7,7 @@ use similar::TextDiff;
 use crate::terminal::{self, AnsiColor, paint};
 
 /// The keys that are shown in a form of their own. All others are listed as YAML.
-const SPECIAL_KEYS: [&str; 7] = [
+const SPECIAL_KEYS: [&str; 8] = [
     "failed",
     "skipped",
     "changed",
@@ -15,6 +15,7 @@ const SPECIAL_KEYS: [&str; 7] = [
     "deprecations",
     "diff",
     "msg",
+    "exception",
 ];
 
 pub fn show(name: &str, result: &Value, check_mode: bool) -> Result<()> {
@@ -26,19 +27,30 @@ pub fn show(name: &str, result: &Value, check_mode: bool) -> Result<()> {
         }
     }
 
-    let mut text = match &result["diff"] {
-        Value::List(diffs) => diffs.iter().map(unified_diff).collect(),
-        diff => unified_diff(diff),
-    };
+    let mut text = String::new();
+    let debug_lines = result["invocation"]["debug"].as_list().unwrap_or_default();
+    for line in debug_lines.iter().filter_map(Value::as_str) {
+        text += &format!("{} {line}\n", paint(AnsiColor::Blue, "debug:"));
+    }
+    match &result["diff"] {
+        Value::List(diffs) => text.extend(diffs.iter().map(unified_diff)),
+        diff => text += &unified_diff(diff),
+    }
     let (color, status) = status(result, check_mode);
     text += &format!("{} {name}\n", paint(color, format!("{status}:")));
     if let Some(message) = result["msg"].as_str() {
         text += &format!("  {message}\n");
     }
+    for line in result["exception"].as_str().unwrap_or_default().lines() {
+        text += &format!("  {line}\n");
+    }
 
     let mut fields = result.as_dict().cloned().unwrap_or_default();
     for key in SPECIAL_KEYS {
         fields.remove(key);
+    }
+    if result["invocation"]["module_args"].is_null() {
+        fields.remove("invocation");
     }
     if !fields.is_empty() {
         for line in to_yaml(&fields).lines() {
