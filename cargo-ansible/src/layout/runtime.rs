@@ -33,8 +33,11 @@ const FOR_MODULES: &[(&str, &str)] = runtime_files!(
 );
 const FOR_CONTROLLER: &[(&str, &str)] = runtime_files!(
     "action.py",
+    "configuration.py",
     "coprocess.py",
     "functions.py",
+    "inventory.py",
+    "inventory_cache.py",
     "lookup.py",
     "services.py",
     "values.py"

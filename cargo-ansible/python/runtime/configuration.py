@@ -1,0 +1,56 @@
+"""Options of lookups and inventories that come from variables, the environment or ansible.cfg.
+
+Ansible's `set_options` would find them too, but its errors quote secrets.
+"""
+
+from __future__ import annotations
+
+import configparser
+import functools
+import os
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ansible import constants
+from ansible.parsing.quoting import unquote
+
+from . import values
+
+
+def add_missing(
+    options: dict[str, Any], configurable: list[dict[str, Any]], templar: Any, variables: Mapping[str, Any]
+) -> None:
+    """Gives each option that was left out the value of its best source, if it has one."""
+    for option in configurable:
+        if any(name in options for name in option["names"]):
+            continue
+        for value in _sources(option, templar, variables):
+            if value is not None:
+                options[option["names"][0]] = value
+                break
+
+
+def _sources(option: dict[str, Any], templar: Any, variables: Mapping[str, Any]) -> Iterator[Any]:
+    """An option's values, best first."""
+    for name in option["vars"]:
+        if name in variables:
+            # Inside a list, `omit` vanishes.
+            yield from values.plain(templar.template([variables[name]]))
+    for text in _settings(option):
+        yield [item.strip() for item in text.split(",")] if option["is_list"] else text
+
+
+def _settings(option: dict[str, Any]) -> Iterator[str]:
+    for name in option["env"]:
+        if name in os.environ:
+            yield os.environ[name]
+    for place in option["ini"]:
+        if _config().has_option(place["section"], place["key"]):
+            yield unquote(_config().get(place["section"], place["key"]))
+
+
+@functools.cache
+def _config() -> configparser.ConfigParser:
+    config = configparser.ConfigParser(inline_comment_prefixes=(";",), interpolation=None)
+    config.read(constants.CONFIG_FILE or [], encoding="utf-8")
+    return config
