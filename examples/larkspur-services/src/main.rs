@@ -3,6 +3,7 @@
 mod gitea;
 mod gitea_user;
 mod gitea_user_info;
+mod pg_hosts;
 mod pg_role;
 mod postgres;
 mod scram;
@@ -13,4 +14,5 @@ ansible_module_core::main!(
         gitea_user_info::GiteaUserInfo,
         pg_role::PgRole,
     ],
+    inventories: [pg_hosts::PgHosts],
 );
