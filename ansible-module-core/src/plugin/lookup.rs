@@ -10,7 +10,7 @@ use crate::task::Context;
 use crate::task::run::accept;
 use crate::types::codec::codec;
 use crate::types::{ArgType, FileContents, ModuleArgs, OutputType, Secret};
-use crate::validate::{Mode, Rules, process_environment, validate};
+use crate::validate::{Environment, Mode, Rules, process_environment, validate};
 use crate::{Dict, Result, Value};
 
 /// A lookup. The struct declares its options; the doc comment may have `# Terms` and `# Returns` sections.
@@ -82,23 +82,32 @@ pub const fn lookup<L: Lookup>() -> Plugin {
 
 fn handle<L: Lookup>(ctx: &mut Context, request: Request<'_>) -> Result<Value> {
     let controller = Controller::new(request.channel);
+    let (terms, options) = (request.positional, request.keywords);
+    run_lookup::<L>(ctx, terms, options, &process_environment, &controller)
+}
+
+/// Validates the options and the terms, and runs the lookup.
+pub fn run_lookup<L: Lookup>(
+    ctx: &mut Context,
+    terms: Vec<Value>,
+    options: Dict,
+    env: Environment<'_>,
+    controller: &Controller<'_>,
+) -> Result<Value> {
     let mut fetch = |kind, name: &str| controller.content(kind, name);
     let kind = PluginKind::Lookup.name();
-    let lookup = accept::<L>(
-        ctx,
-        request.keywords,
-        kind,
-        &process_environment,
-        &mut fetch,
-    )?
-    .args;
-    let terms = convert_terms::<L::Term>(ctx, request.positional)?;
-    let found = lookup.run(terms, &mut LookupContext(ctx), &controller)?;
+    let lookup = accept::<L>(ctx, options, kind, env, &mut fetch)?.args;
+    let terms = convert_terms::<L::Term>(ctx, terms, env)?;
+    let found = lookup.run(terms, &mut LookupContext(ctx), controller)?;
     Ok(found.to_output())
 }
 
 /// Validates the positional arguments as if they were one option, a list called `_terms`.
-fn convert_terms<T: ArgType>(ctx: &mut Context, terms: Vec<Value>) -> Result<Vec<T>> {
+fn convert_terms<T: ArgType>(
+    ctx: &mut Context,
+    terms: Vec<Value>,
+    env: Environment<'_>,
+) -> Result<Vec<T>> {
     let codec = codec::<Vec<T>>();
     let field = FieldDecl {
         name: "_terms",
@@ -111,7 +120,7 @@ fn convert_terms<T: ArgType>(ctx: &mut Context, terms: Vec<Value>) -> Result<Vec
     let rules = Rules {
         name: "",
         kind: PluginKind::Lookup.name(),
-        env: &process_environment,
+        env,
         mode: Mode::Call,
         ignore_unknown: false,
     };

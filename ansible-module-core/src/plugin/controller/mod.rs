@@ -1,7 +1,7 @@
 //! What the plugins on the controller share: a call from Ansible, and ways to ask it for things.
 
 mod channel;
-mod files_and_variables;
+pub mod files_and_variables;
 mod host;
 
 pub use channel::Channel;
