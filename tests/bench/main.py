@@ -2,6 +2,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import download
 import over_ssh
 import playbooks
 import processes
@@ -14,6 +15,7 @@ BENCHMARKS = {
     "ssh": over_ssh.tasks,
     "tree": playbooks.tree,
     "filters": playbooks.filters,
+    "download": download.download,
 }
 
 if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
