@@ -137,6 +137,8 @@ def test_passwords_are_sent_only_when_asked_for(ansible, sshd):
             visit("second", **right),
             # sudo must not remember the password of the task before.
             visit("missing", **failing),
+            # sudo ends without a prompt, while the host still waits for the task's input.
+            visit("rejected", become_flags="--no-such-flag", ignore_errors=True, **right),
             visit("third", **right),
             visit("wrong", vars={"ansible_become_password": "not-the-one"}, **failing),
             visit("last", **right),
@@ -147,6 +149,7 @@ def test_passwords_are_sent_only_when_asked_for(ansible, sshd):
         results = [run.by_host(name)[host] for name in ("first", "second", "third", "last")]
         assert {(result["user"], "/.ansible/rust/" in result["executable"]) for result in results} == {("root", True)}
         assert len({session(result) for result in results[:3]}) == 1
+        assert run.by_host("rejected")[host]["failed"]
     assert "Missing sudo password" in run.by_host("missing")["asked"]["msg"]
     assert "Incorrect sudo password" in run.by_host("wrong")["asked"]["msg"]
     assert PASSWORD not in run.output

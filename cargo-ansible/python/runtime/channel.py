@@ -13,6 +13,7 @@ from typing import Any
 
 import ansible.plugins.connection
 from ansible.errors import AnsibleConnectionFailure, AnsibleError
+from ansible.module_utils.common.text.converters import to_bytes
 from ansible.utils.display import Display
 
 from . import compat, keeper, shell
@@ -127,8 +128,8 @@ def _escalate(exchange: Exchange, become: Any, timeout: float) -> bool:
         if become.expect_prompt() and any(stream.take_line(become.check_password_prompt) for stream in streams):
             if has_answered:
                 raise AnsibleError(f"Incorrect {become.name} password")
-            password = str(become.get_option("become_pass"))
-            exchange.send(password.encode(errors="surrogateescape") + b"\n", is_last=False)
+            password = to_bytes(become.get_option("become_pass"), errors="surrogate_or_strict")
+            exchange.send(password + b"\n", is_last=False)
             has_answered = True
         try:
             exchange.advance(timeout)

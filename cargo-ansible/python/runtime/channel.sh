@@ -42,8 +42,11 @@ for r_variable in $r_given; do
 done
 IFS=$r_spaces
 
-# A forced command and these files must see every command, so sshd has to start each one itself.
-[ -n "$SSH_ORIGINAL_COMMAND" ] || [ -e "$HOME/.ssh/rc" ] || [ -e /etc/ssh/sshrc ] && exit
+# sshd applies a forced command and these files to every command, so it has to start each one itself.
+[ -n "$SSH_ORIGINAL_COMMAND" ] && exit
+for r_file in "$HOME/.ssh/rc" "$HOME/.ssh/environment" /etc/ssh/sshrc; do
+  [ -e "$r_file" ] && exit
+done
 [ -t 0 ] && exit
 [ "$(echo yes | setsid head -c 1 | cat)" = y ] && [ -x "$SHELL" ] || exit
 
