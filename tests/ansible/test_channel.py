@@ -215,7 +215,7 @@ def test_what_goes_wrong_in_one_task_does_not_reach_the_next(ansible, sshd):
             {"raw": end_channel},
             visit("replaced"),
             visit("late", wait_for_next, timeout=3, ignore_errors=True),
-            visit("next", "touch ~/next; sleep 0.5; echo own answer"),
+            visit("next", "touch ~/next; sleep 0.5; echo own answer", timeout=60),
             visit("settled"),
             lose,
             visit("last"),
