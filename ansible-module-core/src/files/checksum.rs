@@ -9,7 +9,7 @@ use std::str::FromStr;
 use ansible_module_derive::Choices;
 use sha2::Digest;
 
-use super::paths::{require_regular, unless_missing};
+use super::content::regular_file_exists;
 use crate::{Choices as _, CustomArg, Error, ErrorContext, Result};
 
 const BLOCK_SIZE: usize = 64 * 1024;
@@ -167,10 +167,9 @@ pub fn digest(path: impl AsRef<Path>, algorithm: Algorithm) -> Result<Option<Che
 }
 
 fn digest_regular(path: &Path, algorithm: Algorithm) -> Result<Option<Checksum>> {
-    let Some(metadata) = unless_missing(path.metadata())? else {
+    if !regular_file_exists(path)? {
         return Ok(None);
-    };
-    require_regular(&metadata)?;
+    }
     Ok(Some(Checksum::of(fs::File::open(path)?, algorithm)?))
 }
 

@@ -1,9 +1,8 @@
 //! The diffs that `--diff` shows for files, directories and links.
 
-use std::fs::{self, Metadata};
-use std::io::Read;
 use std::path::Path;
 
+use super::entry::Content;
 use crate::{Dict, Result, Value};
 
 /// Ansible's own limit for the files that it shows a diff of.
@@ -24,40 +23,30 @@ pub fn state(path: &Path, before: &str, after: &str) -> Dict {
     sides(path, "state", format!("{before}\n"), format!("{after}\n"))
 }
 
-/// A change of content. For a large or binary file it gives only the sizes.
-pub fn content(path: &Path, existing: Option<&Metadata>, after: &[u8]) -> Result<Dict> {
-    let mut before = Vec::new();
-    let mut old_size = 0;
-    if let Some(metadata) = existing {
-        old_size = metadata.len();
-        let file = fs::File::open(path)?;
-        file.take(MAX_SIZE as u64 + 1).read_to_end(&mut before)?;
-    }
+/// A change that is told in one line.
+pub fn summary(path: &Path, what: &str) -> Dict {
+    Dict::new().with("prepared", format!("{}: {what}\n", path.display()))
+}
 
+/// A change of content. For a large or binary file it gives only the sizes.
+pub fn content(path: &Path, old: Option<&Content>, new: &Content) -> Result<Dict> {
+    let nothing = Content::Bytes(Default::default());
+    let old = old.unwrap_or(&nothing);
+    let (Some(old_size), Some(new_size)) = (old.size(), new.size()) else {
+        return Ok(summary(path, "new content"));
+    };
+
+    let before = old.start(MAX_SIZE as u64 + 1)?;
+    let after = new.start(MAX_SIZE as u64 + 1)?;
     let is_large = before.len() > MAX_SIZE || after.len() > MAX_SIZE;
     let is_binary = before.contains(&0) || after.contains(&0);
     if is_large || is_binary {
         let kind = if is_large { "large" } else { "binary" };
-        let summary = format!(
-            "{}: {kind} content differs, {old_size} bytes before and {} after\n",
-            path.display(),
-            after.len()
-        );
-        return Ok(Dict::new().with("prepared", summary));
+        let what = format!("{kind} content differs, {old_size} bytes before and {new_size} after");
+        return Ok(summary(path, &what));
     }
 
     let before = Value::from_text_bytes(before);
-    let after = Value::from_text_bytes(after.to_vec());
+    let after = Value::from_text_bytes(after);
     Ok(sides(path, "content", before, after))
-}
-
-/// What [`state`] calls an entry.
-pub fn kind(metadata: &Metadata) -> &'static str {
-    if metadata.is_dir() {
-        "directory"
-    } else if metadata.is_symlink() {
-        "link"
-    } else {
-        "file"
-    }
 }

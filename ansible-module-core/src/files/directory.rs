@@ -1,13 +1,13 @@
 //! Making sure that a directory exists.
 
-use std::fs::DirBuilder;
-use std::os::unix::fs::DirBuilderExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::attributes::Attributes;
-use super::outcome::{Outcome, change};
-use super::paths::{follow_links, missing_ancestors};
-use super::{FileOptions, diff};
+use super::entry::{Entry, Kind};
+use super::new_directories::NewDirectories;
+use super::outcome::{Fingerprint, Outcome, change};
+use super::request::Request;
+use super::times::{Times, Timestamp};
+use super::{FileOptions, diff, dry_run, tree, view};
 use crate::task::Context;
 use crate::{ErrorContext, Result};
 
@@ -16,6 +16,10 @@ use crate::{ErrorContext, Result};
 pub struct Directory {
     path: PathBuf,
     options: FileOptions,
+    times: Times,
+    follow: bool,
+    recurse: bool,
+    follow_in_tree: bool,
 }
 
 impl Directory {
@@ -24,6 +28,10 @@ impl Directory {
         Self {
             path: path.into(),
             options: FileOptions::new(),
+            times: Times::default(),
+            follow: true,
+            recurse: false,
+            follow_in_tree: false,
         }
     }
 
@@ -33,38 +41,108 @@ impl Directory {
         self
     }
 
-    /// Brings the directory to this state.
-    pub fn ensure(&self, ctx: &mut Context) -> Result<Outcome> {
-        self.converge(ctx)
-            .with_context(|| format!("cannot update the directory {}", self.path.display()))
+    /// Sets the modification time.
+    pub fn modified(mut self, time: impl Into<Timestamp>) -> Self {
+        self.times.modified = time.into();
+        self
     }
 
-    fn converge(&self, ctx: &mut Context) -> Result<Outcome> {
-        let (target, existing) = follow_links(ctx, &self.path)?;
-        if existing.as_ref().is_some_and(|metadata| !metadata.is_dir()) {
-            return Err("something else is there".into());
+    /// Sets the access time.
+    pub fn accessed(mut self, time: impl Into<Timestamp>) -> Self {
+        self.times.accessed = time.into();
+        self
+    }
+
+    /// Whether a symbolic link at the path is followed, as it is by default. If not, a link there is an error.
+    pub fn follow(mut self, follow: bool) -> Self {
+        self.follow = follow;
+        self
+    }
+
+    /// Gives everything below the directory the same options and times.
+    ///
+    /// A symbolic link in the tree gets the owner, the label and the times itself, and is not followed.
+    pub fn recurse(mut self, recurse: bool) -> Self {
+        self.recurse = recurse;
+        self
+    }
+
+    /// Has [`recurse`](Self::recurse) also go where the links in the tree lead, even outside it.
+    ///
+    /// Whoever can write in the tree can then have any file on the host changed.
+    pub fn follow_in_tree(mut self, follow: bool) -> Self {
+        self.follow_in_tree = follow;
+        self
+    }
+
+    /// Brings the directory to this state.
+    pub fn ensure(&self, ctx: &mut Context) -> Result<Outcome> {
+        let changed = self
+            .converge(ctx)
+            .with_context(|| format!("cannot update the directory {}", self.path.display()))?;
+        Ok(Outcome::new(&self.path, changed))
+    }
+
+    fn converge(&self, ctx: &mut Context) -> Result<bool> {
+        let found = view::find(ctx, &self.path, self.follow)?;
+        if let Some(entry) = &found.entry
+            && !entry.is_directory()
+        {
+            return Err(format!("something else is there: a {}", entry.noun()).into());
         }
-        let attributes = Attributes::wanted(ctx, &self.options, &target, existing.as_ref(), true)?;
-        if existing.is_some() {
-            return attributes.converge(ctx, &self.path, &target);
+        let request = Request::new(ctx, &self.options, self.times, found.entry.as_ref())?;
+
+        let Some(entry) = &found.entry else {
+            self.create(ctx, &request, &found.path)?;
+            return Ok(true);
+        };
+        let comparison = request.compare(ctx, &found.path, entry)?;
+        let diff = comparison.diff(ctx, &self.path);
+        let mut changed = comparison.converge(ctx, &found.path, entry, diff)?;
+
+        if self.recurse {
+            let count = tree::converge(ctx, &request, &found.path, entry, self.follow_in_tree)?;
+            if count > 0 {
+                let what = format!("attributes differ on {count} of the entries below it");
+                ctx.record([diff::summary(&self.path, &what)]);
+                changed = true;
+            }
         }
+        Ok(changed)
+    }
+
+    fn create(&self, ctx: &mut Context, request: &Request<'_>, target: &Path) -> Result<()> {
+        let missing = view::missing_directories(ctx, target)?;
+        let above = view::directory_above(ctx, target)?;
+        let new = Entry::new_in(ctx, &above, Kind::Directory)?;
+        let comparison = request.compare_new(ctx, target, &new)?;
+        let attributes = &comparison.attributes;
 
         let mut diffs = vec![diff::state(&self.path, "absent", "directory")];
-        diffs.extend(attributes.diff(&self.path));
-        // A directory stays private until it has the permissions that were asked for.
-        let first_mode = match attributes.mode {
-            Some(_) => 0o700,
-            None => 0o777,
-        };
-        change(ctx, diffs, |permit| {
-            for directory in missing_ancestors(&target) {
-                DirBuilder::new()
-                    .mode(first_mode)
-                    .recursive(true)
-                    .create(&directory)?;
-                attributes.apply(permit, &directory)?;
-            }
-            Ok(())
-        })
+        diffs.extend(comparison.diff(ctx, &self.path));
+        change(
+            ctx,
+            diffs,
+            || missing.first().and_then(|first| Fingerprint::of(first)),
+            |permit| {
+                NewDirectories::create(permit, &missing, attributes)?.keep();
+                Ok(())
+            },
+            |ctx| {
+                let mut above = above;
+                let mut created = Vec::new();
+                for path in &missing {
+                    let new = Entry::new_in(ctx, &above, Kind::Directory)?;
+                    above = attributes.predict(&new)?;
+                    dry_run::create(ctx, path, above.clone())?;
+                    created.push(above.clone());
+                }
+                // As in a real run, the times are set last.
+                for directory in created {
+                    ctx.predicted.alter(directory);
+                }
+                Ok(())
+            },
+        )
     }
 }

@@ -1,18 +1,19 @@
-//! Making sure that a regular file has the wanted content and attributes.
+//! The state that a regular file should have.
 
-use std::fs::{self, Metadata};
+use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::attributes::Attributes;
-use super::paths::{follow_links, require_regular};
-use super::replacement::{Plan, Replacement};
-use super::validator::Validator;
-use super::{Algorithm, Checksum, FileOptions, Outcome, diff, digest};
+use super::entry::{Content, Entry};
+use super::paths::has_final_slash;
+use super::times::{Times, Timestamp};
+use super::update::Update;
+use super::{Checksum, FileOptions, Outcome, dry_run, view};
 use crate::task::{Context, Permit};
-use crate::{Dict, ErrorContext, Result};
+use crate::{ErrorContext, Result};
 
-/// The state that a regular file should have. A symbolic link to it is followed and stays.
+/// The state that a regular file should have. By default, a symbolic link to it is followed and stays.
 ///
 /// New content is written beside the file, synced and renamed over it, so an interruption or a full disk
 /// leaves the old file whole. The new file has the old one's owner, permissions, extended attributes and
@@ -20,21 +21,35 @@ use crate::{Dict, ErrorContext, Result};
 #[doc(alias = "atomic_move", alias = "set_fs_attributes_if_different")]
 #[must_use = "call `ensure`"]
 pub struct File {
-    pub(super) path: PathBuf,
-    content: Option<Vec<u8>>,
-    options: FileOptions,
+    path: PathBuf,
+    name_in_directory: Option<OsString>,
+    origin: Option<Origin>,
+    create: bool,
+    pub(super) options: FileOptions,
+    pub(super) times: Times,
+    pub(super) follow: bool,
     pub(super) backup: bool,
-    validate: Option<String>,
+    pub(super) validate: Option<String>,
     pub(super) create_parents: bool,
 }
 
+/// Where the content comes from.
+enum Origin {
+    Bytes(Arc<Vec<u8>>),
+    Source(PathBuf),
+}
+
 impl File {
-    /// A file that must exist, unless it is given [`content`](Self::content).
+    /// A file that must exist, unless it is given [`content`](Self::content) or a [`source`](Self::source).
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self {
             path: path.into(),
-            content: None,
+            name_in_directory: None,
+            origin: None,
+            create: false,
             options: FileOptions::new(),
+            times: Times::default(),
+            follow: true,
             backup: false,
             validate: None,
             create_parents: false,
@@ -43,13 +58,56 @@ impl File {
 
     /// Sets the content. A missing file is created.
     pub fn content(mut self, content: impl Into<Vec<u8>>) -> Self {
-        self.content = Some(content.into());
+        self.origin = Some(Origin::Bytes(Arc::new(content.into())));
+        self
+    }
+
+    /// Takes the content from another file on the host, in constant memory. A missing file is created.
+    ///
+    /// The mode `preserve` stands for the source's permissions. If the path is a directory or ends in a
+    /// slash, the file goes into it under the source's name.
+    #[doc(alias = "remote_src")]
+    pub fn source(mut self, source: impl Into<PathBuf>) -> Self {
+        self.origin = Some(Origin::Source(source.into()));
+        self
+    }
+
+    /// Creates a missing file empty, if it is given no content. An existing file keeps what it holds.
+    #[doc(alias = "touch")]
+    pub fn create(mut self, create: bool) -> Self {
+        self.create = create;
+        self
+    }
+
+    /// Names the file in case the path is a directory or ends in a slash. [`Outcome::path`] says where it went.
+    pub fn name_in_directory(mut self, name: impl Into<OsString>) -> Self {
+        self.name_in_directory = Some(name.into());
         self
     }
 
     /// Sets the owner, the permissions and so on.
     pub fn options(mut self, options: &FileOptions) -> Self {
         self.options = options.clone();
+        self
+    }
+
+    /// Sets the modification time.
+    pub fn modified(mut self, time: impl Into<Timestamp>) -> Self {
+        self.times.modified = time.into();
+        self
+    }
+
+    /// Sets the access time.
+    pub fn accessed(mut self, time: impl Into<Timestamp>) -> Self {
+        self.times.accessed = time.into();
+        self
+    }
+
+    /// Whether a symbolic link at the path is followed, as it is by default.
+    ///
+    /// If not, the file takes the link's place. Without content to put there, a link is an error.
+    pub fn follow(mut self, follow: bool) -> Self {
+        self.follow = follow;
         self
     }
 
@@ -60,7 +118,8 @@ impl File {
         self
     }
 
-    /// Has a command approve new content before it replaces the old. `%s` stands for the temporary file.
+    /// Has a command approve new content before it replaces the old. `%s` stands for the temporary file,
+    /// which has the path's extension.
     ///
     /// The command is split into words as a shell would, but no shell runs it, and a dry run does not.
     pub fn validate<'a>(mut self, command: impl Into<Option<&'a str>>) -> Self {
@@ -79,8 +138,9 @@ impl File {
 
     /// Brings the file to this state.
     pub fn ensure(&self, ctx: &mut Context) -> Result<Outcome> {
-        self.converge(ctx)
-            .with_context(|| format!("cannot update {}", self.path.display()))
+        let path = self.destination(ctx)?;
+        self.converge(ctx, &path)
+            .with_context(|| format!("cannot update {}", path.display()))
     }
 
     /// Brings the file to this state, with the content that `write` streams into the staged file.
@@ -88,143 +148,76 @@ impl File {
     /// `write` is not called in a dry run, nor if the file already has the `expected` checksum. If it fails,
     /// or what it wrote has another checksum, the old file stays whole and the task unchanged. Content that
     /// turns out to equal the old is no change.
-    #[allow(dead_code, reason = "only `http` streams content")]
+    #[cfg_attr(not(feature = "http"), allow(dead_code))]
     pub(crate) fn ensure_streamed(
         &self,
         ctx: &mut Context,
         expected: Option<&Checksum>,
         write: impl FnOnce(&Permit, &mut dyn Write) -> Result<()>,
     ) -> Result<Outcome> {
-        self.converge_streamed(ctx, expected, write)
-            .with_context(|| format!("cannot update {}", self.path.display()))
+        let path = self.destination(ctx)?;
+        Update::new(ctx, self, &path, &self.options)
+            .and_then(|update| update.stream_content(ctx, expected, write))
+            .with_context(|| format!("cannot update {}", path.display()))
     }
 
-    fn converge_streamed(
-        &self,
-        ctx: &mut Context,
-        expected: Option<&Checksum>,
-        write: impl FnOnce(&Permit, &mut dyn Write) -> Result<()>,
-    ) -> Result<Outcome> {
-        let (target, existing) = follow_links(ctx, &self.path)?;
-        let algorithm = expected.map_or(Algorithm::Sha256, Checksum::algorithm);
-        let old = digest(&target, algorithm)?;
-        let wanted = Attributes::wanted(ctx, &self.options, &target, existing.as_ref(), false)?;
-        if expected.is_some() && old.as_ref() == expected {
-            return wanted.converge(ctx, &self.path, &target);
+    /// The path or, if that is a directory and the file has a name, the file in it.
+    fn destination(&self, ctx: &Context) -> Result<PathBuf> {
+        let name = match (&self.name_in_directory, &self.origin) {
+            (Some(name), _) => Some(name.as_os_str()),
+            (None, Some(Origin::Source(source))) => source.file_name(),
+            (None, _) => None,
+        };
+        let Some(name) = name else {
+            return Ok(self.path.clone());
+        };
+        if !has_final_slash(&self.path) && !view::is_directory(ctx, &self.path) {
+            return Ok(self.path.clone());
         }
 
-        let summary = format!("{}: new content\n", self.path.display());
-        let mut diffs = vec![Dict::new().with("prepared", summary)];
-        diffs.extend(wanted.diff(&self.path));
+        // A name with `/` or `..` could lead out of the directory.
+        if Path::new(name).file_name() != Some(name) {
+            let (name, directory) = (name.display(), self.path.display());
+            return Err(format!("'{name}' is not a name for a file in {directory}").into());
+        }
+        Ok(self.path.join(name))
+    }
 
-        let attributes = Attributes::wanted(ctx, &self.options, &target, existing.as_ref(), false)?;
-        let replacement = self.replacement(ctx, &target, existing, attributes)?;
-        let mut new = None;
-        let staging = ctx.unless_dry_run(|permit| {
-            replacement.stage(permit, |staged| {
-                write(permit, &mut staged.writer())?;
-                if let Some(expected) = expected {
-                    expected.verify(staged.reader()?)?;
-                } else if old.is_some() {
-                    new = Some(Checksum::of(staged.reader()?, algorithm)?);
+    fn converge(&self, ctx: &mut Context, path: &Path) -> Result<Outcome> {
+        let mut options = self.options.clone();
+        let content = match &self.origin {
+            None => None,
+            Some(Origin::Bytes(bytes)) => Some(Content::Bytes(Arc::clone(bytes))),
+            Some(Origin::Source(source)) => {
+                let source = find_source(ctx, source)
+                    .with_context(|| format!("cannot read the source {}", source.display()))?;
+                if options.preserves_mode() {
+                    options = options.mode(format!("{:04o}", source.mode));
                 }
-                Ok(())
-            })
-        })?;
-        let plan = staging.applied();
-        if new.is_some() && new == old {
-            return wanted.converge(ctx, &self.path, &target);
-        }
-        commit(ctx, &replacement, plan, diffs)
-    }
-
-    fn converge(&self, ctx: &mut Context) -> Result<Outcome> {
-        let (target, existing) = follow_links(ctx, &self.path)?;
-        if let Some(metadata) = &existing {
-            require_regular(metadata)?;
-        }
-        self.validator()?;
-        let attributes = Attributes::wanted(ctx, &self.options, &target, existing.as_ref(), false)?;
-
-        let Some(content) = &self.content else {
-            // In a dry run, an earlier task may have been about to create it.
-            if existing.is_none() && !ctx.check_mode() {
-                return Err("it does not exist".into());
+                Some(source.content()?.clone())
             }
-            return attributes.converge(ctx, &self.path, &target);
         };
-        if let Some(metadata) = &existing
-            && has_content(&target, metadata, content)?
-        {
-            return attributes.converge(ctx, &self.path, &target);
-        }
 
-        let mut diffs = Vec::new();
-        if ctx.diff_mode() {
-            diffs.push(diff::content(&self.path, existing.as_ref(), content)?);
+        let update = Update::new(ctx, self, path, &options)?;
+        match content {
+            Some(content) => update.set_content(ctx, &content),
+            None if self.create && update.is_missing() => {
+                update.set_content(ctx, &Content::Bytes(Arc::default()))
+            }
+            None => update.keep_content(ctx),
         }
-        diffs.extend(attributes.diff(&self.path));
-
-        let replacement = self.replacement(ctx, &target, existing, attributes)?;
-        let staging = ctx.unless_dry_run(|permit| {
-            replacement.stage(permit, |staged| Ok(staged.fill(content.as_slice())?))
-        })?;
-        commit(ctx, &replacement, staging.applied(), diffs)
-    }
-
-    fn validator(&self) -> Result<Option<Validator>> {
-        match &self.validate {
-            Some(command) => Ok(Some(Validator::parse(command)?)),
-            None => Ok(None),
-        }
-    }
-
-    fn replacement<'a>(
-        &'a self,
-        ctx: &mut Context,
-        target: &'a Path,
-        existing: Option<Metadata>,
-        mut attributes: Attributes,
-    ) -> Result<Replacement<'a>> {
-        if let Some(metadata) = &existing {
-            attributes.keep_the_rest_of(metadata);
-        }
-        let scratch = if self.options.unsafe_writes && !ctx.check_mode() {
-            Some(ctx.scratch_dir()?.to_path_buf())
-        } else {
-            None
-        };
-        Ok(Replacement {
-            file: self,
-            target,
-            attributes,
-            existing,
-            validator: self.validator()?,
-            scratch,
-        })
     }
 }
 
-fn commit(
-    ctx: &mut Context,
-    replacement: &Replacement<'_>,
-    plan: Option<Plan>,
-    diffs: Vec<Dict>,
-) -> Result<Outcome> {
-    // Up to the rename a failure changes nothing, so the change goes on record only then.
-    ctx.record(diffs);
-
-    let mut backup = None;
-    if let Some(plan) = plan {
-        let commit = ctx.unless_dry_run(|permit| replacement.commit(permit, plan))?;
-        backup = commit.applied().flatten();
+/// The regular file that `source` leads to, which can be read.
+fn find_source(ctx: &mut Context, source: &Path) -> Result<Entry> {
+    let found = view::follow_links(ctx, source)?;
+    let Some(entry) = found.entry else {
+        return dry_run::assume_file(ctx, &found.path);
+    };
+    let content = entry.content()?;
+    if content.size().is_some() {
+        content.open()?;
     }
-    Ok(Outcome {
-        changed: true,
-        backup,
-    })
-}
-
-fn has_content(path: &Path, metadata: &Metadata, content: &[u8]) -> Result<bool> {
-    Ok(metadata.len() == content.len() as u64 && fs::read(path)? == content)
+    Ok(entry)
 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::entry::Entry;
 use crate::Result;
 use crate::command::Command;
 use crate::task::Permit;
@@ -26,7 +27,14 @@ pub fn letters(flags: Flags) -> String {
     letters
 }
 
-pub fn current(path: &Path) -> Result<Flags> {
+pub fn of(entry: &Entry) -> Result<Flags> {
+    match entry.flags {
+        Some(predicted) => Ok(predicted),
+        None => on_disk(&entry.on_disk),
+    }
+}
+
+pub fn on_disk(path: &Path) -> Result<Flags> {
     let listing = Command::new("lsattr")
         .args(["-d", "--"])
         .arg(path)
@@ -64,7 +72,7 @@ pub fn wanted(request: &str, current: Flags) -> Result<Flags> {
 }
 
 pub fn set(permit: &Permit, path: &Path, wanted: Flags) -> Result<()> {
-    let current = current(path)?;
+    let current = on_disk(path)?;
     chattr(permit, path, '-', current & !wanted)?;
     chattr(permit, path, '+', wanted & !current)
 }

@@ -4,6 +4,7 @@ use std::ffi::CStr;
 use std::path::Path;
 
 use super::FileOptions;
+use super::entry::Entry;
 use crate::command::Command;
 use crate::sys::xattr;
 use crate::{ErrorContext, Result};
@@ -13,7 +14,7 @@ const XATTR: &CStr = c"security.selinux";
 const PARTS: usize = 4;
 
 /// The parts of a label that a task asks for.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Label {
     parts: [Option<String>; PARTS],
 }
@@ -39,17 +40,18 @@ impl Label {
         Ok(Self { parts })
     }
 
-    /// How the label of `path` must change, if it must. Without SELinux a file has none, and none is wanted.
-    pub fn relabelling(&self, path: &Path) -> Result<Option<Relabelling>> {
-        if self.parts.iter().all(Option::is_none) {
+    /// How the label of `entry` must change, if it must. Without SELinux a file has none, and none is wanted.
+    pub fn relabelling(&self, entry: &Entry) -> Result<Option<Relabelling>> {
+        if self.is_empty() {
             return Ok(None);
         }
-        let Some(stored) = xattr::get(path, XATTR)? else {
+        let current = match &entry.label {
+            Some(predicted) => Some(predicted.clone()),
+            None => on_disk(&entry.on_disk)?,
+        };
+        let Some(current) = current else {
             return Ok(None);
         };
-        let current = String::from_utf8_lossy(&stored)
-            .trim_end_matches('\0')
-            .to_owned();
         let wanted = self.laid_over(&current);
         if wanted == current {
             return Ok(None);
@@ -58,11 +60,18 @@ impl Label {
     }
 
     pub fn set(&self, path: &Path) -> Result<()> {
-        if let Some(relabelling) = self.relabelling(path)? {
+        if !self.is_empty()
+            && let Some(entry) = Entry::read(path)?
+            && let Some(relabelling) = self.relabelling(&entry)?
+        {
             let stored = format!("{}\0", relabelling.wanted);
             xattr::set(path, XATTR, stored.as_bytes()).context("cannot set the SELinux label")?;
         }
         Ok(())
+    }
+
+    fn is_empty(&self) -> bool {
+        self.parts.iter().all(Option::is_none)
     }
 
     /// `current`, with the wanted parts in place of its own.
@@ -73,6 +82,15 @@ impl Label {
         }
         parts.join(":")
     }
+}
+
+/// The label of `path` itself, if it has one.
+pub fn on_disk(path: &Path) -> Result<Option<String>> {
+    let Some(stored) = xattr::get(path, XATTR)? else {
+        return Ok(None);
+    };
+    let label = String::from_utf8_lossy(&stored);
+    Ok(Some(label.trim_end_matches('\0').to_owned()))
 }
 
 /// One part of the label that the policy gives `path`, if SELinux is enabled.

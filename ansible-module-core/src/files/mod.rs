@@ -16,45 +16,43 @@
 //! }
 //! ```
 
+mod acl;
 mod attributes;
+mod backup;
 mod checksum;
+mod content;
+mod denial;
 mod diff;
 mod directory;
+mod dry_run;
+mod entry;
 mod file;
 mod flags;
 mod label;
 mod link;
 mod mode;
+mod new_directories;
 mod options;
 mod outcome;
+mod path_info;
 mod paths;
 mod removal;
 mod replacement;
+mod request;
 mod staged;
+mod times;
+mod tree;
+mod update;
 mod validator;
-
-use std::path::Path;
+mod view;
 
 pub use checksum::{Algorithm, Checksum, digest};
+pub use content::{current_content, read};
 pub use directory::Directory;
 pub use file::File;
 pub use link::Link;
 pub use options::FileOptions;
 pub use outcome::Outcome;
+pub use path_info::PathInfo;
 pub use removal::{remove, remove_tree};
-
-use crate::{ErrorContext, Result};
-
-/// A file's content, or `None` if there is no such file.
-pub fn read(path: impl AsRef<Path>) -> Result<Option<Vec<u8>>> {
-    let path = path.as_ref();
-    read_regular(path).with_context(|| format!("cannot read {}", path.display()))
-}
-
-fn read_regular(path: &Path) -> Result<Option<Vec<u8>>> {
-    let Some(metadata) = paths::unless_missing(path.metadata())? else {
-        return Ok(None);
-    };
-    paths::require_regular(&metadata)?;
-    Ok(Some(std::fs::read(path)?))
-}
+pub use times::Timestamp;

@@ -1,13 +1,15 @@
 //! Permissions as `chmod` takes them. Parsed by hand, to keep Ansible's numbers and messages.
 
+use crate::sys::umask;
 use crate::task::Context;
 use crate::value::python;
 use crate::{Result, Value};
 
 pub const ALL: u32 = 0o7777;
 pub const SET_IDS: u32 = 0o6000;
+const SET_USER_ID: u32 = 0o4000;
 pub const SET_GROUP_ID: u32 = 0o2000;
-const STICKY: u32 = 0o1000;
+pub const STICKY: u32 = 0o1000;
 
 // One permission, for all three classes.
 const READ: u32 = 0o444;
@@ -19,16 +21,13 @@ const USER: u32 = 0o4700;
 const GROUP: u32 = 0o2070;
 const OTHER: u32 = 0o1007;
 
+/// Stands for the permissions of a file's source.
+pub const PRESERVE: &str = "preserve";
+
 const OPERATORS: [char; 3] = ['+', '-', '='];
 
 /// The permissions that `mode` gives something that has `current` ones.
-pub fn resolve(
-    ctx: &mut Context,
-    mode: &Value,
-    current: u32,
-    is_directory: bool,
-    umask: u32,
-) -> Result<u32> {
+pub fn resolve(ctx: &mut Context, mode: &Value, current: u32, is_directory: bool) -> Result<u32> {
     let bits = match mode {
         Value::Int(number) => {
             if meant_as_octal(*number) {
@@ -39,7 +38,10 @@ pub fn resolve(
             }
             u32::try_from(*number).ok()
         }
-        Value::String(text) => parse(text, current, is_directory, umask),
+        Value::String(text) if text == PRESERVE => {
+            return Err("mode 'preserve' needs a source file on the host to take it from".into());
+        }
+        Value::String(text) => parse(text, current, is_directory, umask::current()),
         _ => None,
     };
     match bits {
@@ -51,6 +53,15 @@ pub fn resolve(
             );
             Err(message.into())
         }
+    }
+}
+
+/// What Linux leaves of a file's permissions when its owner or group changes.
+pub fn after_chown(bits: u32) -> u32 {
+    if bits & GROUP & EXECUTE == 0 {
+        bits & !SET_USER_ID
+    } else {
+        bits & !SET_IDS
     }
 }
 

@@ -2,6 +2,7 @@
 
 use ansible_module_derive::ModuleArgs;
 
+use super::mode;
 use crate::Value;
 
 /// The options that Python's `add_file_common_args` adds. Flatten them into a module, or fill them in by hand.
@@ -80,5 +81,26 @@ impl FileOptions {
     pub fn group(mut self, group: impl Into<String>) -> Self {
         self.group = Some(group.into());
         self
+    }
+
+    /// The permissions, as they were given: a number or text.
+    pub fn get_mode(&self) -> Option<&Value> {
+        self.mode.as_ref()
+    }
+
+    /// The owner, as it was given.
+    pub fn get_owner(&self) -> Option<&str> {
+        self.owner.as_deref()
+    }
+
+    /// The group, as it was given.
+    pub fn get_group(&self) -> Option<&str> {
+        self.group.as_deref()
+    }
+
+    /// Whether the mode is `preserve`. A file with a [`source`](super::File::source) takes that one's
+    /// permissions. For anything else, set a [`mode`](Self::mode) in its place.
+    pub fn preserves_mode(&self) -> bool {
+        self.mode.as_ref().and_then(Value::as_str) == Some(mode::PRESERVE)
     }
 }

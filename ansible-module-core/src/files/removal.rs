@@ -1,11 +1,13 @@
 //! Making sure that a path is gone.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::diff;
+use walkdir::WalkDir;
+
 use super::outcome::{Outcome, change};
-use super::paths::{entry, real_place};
+use super::paths::without_final_slash;
+use super::{denial, diff, dry_run, view};
 use crate::task::Context;
 use crate::{ErrorContext, Result};
 
@@ -20,43 +22,44 @@ pub fn remove_tree(ctx: &mut Context, path: impl AsRef<Path>) -> Result<Outcome>
 }
 
 fn remove_entry(ctx: &mut Context, path: &Path, with_content: bool) -> Result<Outcome> {
-    // A trailing slash would make the system follow a link.
-    let path: PathBuf = path.components().collect();
-    converge(ctx, &path, with_content).with_context(|| format!("cannot remove {}", path.display()))
+    let path = without_final_slash(path);
+    let changed = converge(ctx, &path, with_content)
+        .with_context(|| format!("cannot remove {}", path.display()))?;
+    Ok(Outcome::new(&path, changed))
 }
 
-fn converge(ctx: &mut Context, path: &Path, with_content: bool) -> Result<Outcome> {
-    let Some(metadata) = entry(ctx, path)? else {
-        return Ok(Outcome::default());
+fn converge(ctx: &mut Context, path: &Path, with_content: bool) -> Result<bool> {
+    let Some(entry) = view::entry(ctx, path)? else {
+        return Ok(false);
     };
-    if metadata.is_dir() && !with_content && !is_empty(ctx, path)? {
+    // The system would empty `..` or `/`, and then fail.
+    if path.file_name().is_none() {
+        return Err("the path does not end in a name".into());
+    }
+    if entry.is_directory() && !with_content && !view::names_in(ctx, path, &entry)?.is_empty() {
         return Err("the directory is not empty".into());
     }
-    if ctx.check_mode() {
-        ctx.predicted.removed.insert(real_place(path));
-    }
 
-    let diff = diff::state(path, diff::kind(&metadata), "absent");
-    change(ctx, vec![diff], |_permit| {
-        if !metadata.is_dir() {
-            fs::remove_file(path)?;
-        } else if with_content {
-            fs::remove_dir_all(path)?;
-        } else {
-            fs::remove_dir(path)?;
-        }
-        Ok(())
-    })
+    change(
+        ctx,
+        vec![diff::state(path, entry.noun(), "absent")],
+        || count_entries(path),
+        |_permit| {
+            let removed = if !entry.is_directory() {
+                fs::remove_file(path)
+            } else if with_content {
+                fs::remove_dir_all(path)
+            } else {
+                fs::remove_dir(path)
+            };
+            removed.map_err(|error| denial::of_name(error, path))
+        },
+        |ctx| dry_run::remove(ctx, path),
+    )?;
+    Ok(true)
 }
 
-/// Whether a directory is empty, or in a dry run would be by now. What cannot be examined counts as there.
-fn is_empty(ctx: &Context, directory: &Path) -> Result<bool> {
-    for child in directory.read_dir()? {
-        let Ok(child) = child else { return Ok(false) };
-        let is_gone = matches!(entry(ctx, &child.path()), Ok(None));
-        if !is_gone {
-            return Ok(false);
-        }
-    }
-    Ok(true)
+fn count_entries(path: &Path) -> usize {
+    let walk = WalkDir::new(path).follow_root_links(false);
+    walk.into_iter().flatten().count()
 }

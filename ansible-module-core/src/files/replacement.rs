@@ -1,173 +1,181 @@
 //! Giving a file new content: staging, validation, the backup and the rename.
 
-use std::fs::{self, Metadata};
-use std::io::{self, ErrorKind};
+use std::ffi::OsStr;
+use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 
-use super::File;
 use super::attributes::Attributes;
-use super::paths::{missing_ancestors, parent};
+use super::backup::Backup;
+use super::denial::{self, is_denied};
+use super::new_directories::NewDirectories;
+use super::outcome::Fingerprint;
+use super::paths::{parent, temporary_beside};
 use super::staged::Staged;
 use super::validator::Validator;
-use crate::sys::clock;
 use crate::task::Permit;
 use crate::{Error, ErrorContext, Result};
 
 pub struct Replacement<'a> {
-    pub file: &'a File,
     pub target: &'a Path,
-    pub existing: Option<Metadata>,
+    /// Whether a regular file is there now.
+    pub has_original: bool,
     pub attributes: Attributes,
-    pub validator: Option<Validator>,
-    /// Present if writing in place is allowed.
+    pub missing_directories: Vec<PathBuf>,
+    pub validator: Option<&'a Validator>,
+    /// That of the task's path. A validator may go by it.
+    pub extension: Option<&'a OsStr>,
+    pub backup: Option<Backup>,
+    /// Present if there is an original, and writing it in place is allowed.
     pub scratch: Option<PathBuf>,
 }
 
-/// How validated content gets to the target.
-pub enum Plan {
-    Rename(Staged),
-    WriteInPlace(Staged),
+/// Validated content, ready for the target. Dropping it leaves nothing behind.
+pub struct Prepared {
+    pub staged: Staged,
+    route: Route,
+    // Dropped after the staged file, which is in them.
+    _directories: NewDirectories,
+}
+
+enum Route {
+    Rename,
+    WriteInPlace,
 }
 
 impl Replacement<'_> {
-    /// Does all that can be done without touching the target. A failure leaves nothing behind.
-    pub fn stage(&self, permit: &Permit, fill: impl FnOnce(&Staged) -> Result<()>) -> Result<Plan> {
-        let new_directories = if self.file.create_parents {
-            missing_ancestors(parent(self.target))
-        } else {
-            Vec::new()
-        };
-        let plan = self.prepare(permit, &new_directories, fill);
-        if plan.is_err() {
-            for directory in new_directories.iter().rev() {
-                let _ = fs::remove_dir(directory);
-            }
-        }
-        plan
-    }
-
-    fn prepare(
+    /// Does all that can be done without touching the target. `fill` writes the content.
+    pub fn prepare(
         &self,
         permit: &Permit,
-        new_directories: &[PathBuf],
         fill: impl FnOnce(&Staged) -> Result<()>,
-    ) -> Result<Plan> {
-        if let Some(innermost) = new_directories.last() {
-            fs::create_dir_all(innermost)?;
+    ) -> Result<Prepared> {
+        let directories =
+            NewDirectories::create(permit, &self.missing_directories, &Attributes::default())?;
+        let (staged, route) = self.stage(permit, fill)?;
+        if let Some(validator) = self.validator {
+            validator.run(permit, staged.path())?;
         }
+        self.attributes.times.set(staged.path())?;
+        Ok(Prepared {
+            staged,
+            route,
+            _directories: directories,
+        })
+    }
 
-        let staged = match Staged::beside(permit, self.target, &self.attributes) {
+    fn stage(
+        &self,
+        permit: &Permit,
+        fill: impl FnOnce(&Staged) -> Result<()>,
+    ) -> Result<(Staged, Route)> {
+        let path = self.temporary_beside(self.target);
+        let staged = match Staged::create(permit, path.clone(), &self.attributes) {
             Ok(staged) => staged,
             Err(error) if is_denied(&error) => {
                 let doing = format!("cannot create a file in {}", parent(self.target).display());
-                return self.prepare_in_place(permit, Error::from(error).context(doing), fill);
+                let obstacle = denial::of_name(error, &path).context(doing);
+                return self.stage_in_scratch(permit, obstacle, fill);
             }
             // On a full or failing disk, writing in place would lose the old content too.
             Err(error) => return Err(error.into()),
         };
         fill(&staged)?;
 
-        let original = if self.existing.is_some() {
-            Some(self.target)
-        } else {
-            None
-        };
+        let original = self.has_original.then_some(self.target);
         let finished = staged.finish(&self.attributes, original);
         staged.sync()?;
-        if let Err(error) = finished {
-            return self.prepare_in_place(permit, error, |copy| Ok(copy.fill(staged.reader()?)?));
+        match finished {
+            Ok(()) => Ok((staged, Route::Rename)),
+            Err(error) => {
+                let obstacle = error.context("cannot give the new file its attributes");
+                self.stage_in_scratch(permit, obstacle, |copy| Ok(copy.fill(staged.reader()?)?))
+            }
         }
-
-        if let Some(validator) = &self.validator {
-            validator.run(permit, staged.path())?;
-        }
-        Ok(Plan::Rename(staged))
     }
 
     /// Falls back on writing in place if that is allowed, and otherwise fails with `obstacle`.
-    fn prepare_in_place(
+    fn stage_in_scratch(
         &self,
         permit: &Permit,
         obstacle: Error,
         fill: impl FnOnce(&Staged) -> Result<()>,
-    ) -> Result<Plan> {
-        let (Some(scratch), Some(_)) = (&self.scratch, &self.existing) else {
+    ) -> Result<(Staged, Route)> {
+        let Some(scratch) = &self.scratch else {
             return Err(obstacle);
         };
-        let candidate = Staged::beside(permit, &scratch.join("content"), &Attributes::default())?;
-        fill(&candidate)?;
-        if let Some(validator) = &self.validator {
-            validator.run(permit, candidate.path())?;
-        }
-        Ok(Plan::WriteInPlace(candidate))
+        let path = self.temporary_beside(&scratch.join("content"));
+        let staged = Staged::create(permit, path, &Attributes::default())?;
+        fill(&staged)?;
+        Ok((staged, Route::WriteInPlace))
     }
 
-    /// Changes the target. Returns the backup, if one was made.
-    pub fn commit(&self, permit: &Permit, plan: Plan) -> Result<Option<PathBuf>> {
-        let mut backup = None;
-        if let Some(metadata) = &self.existing {
-            if self.file.backup {
-                backup = Some(
-                    self.back_up(permit, metadata)
-                        .context("cannot make a backup")?,
-                );
-            }
+    fn temporary_beside(&self, path: &Path) -> PathBuf {
+        match self.validator {
+            Some(_) => temporary_beside(path, self.extension),
+            None => temporary_beside(path, None),
+        }
+    }
+
+    /// Makes the backup and changes the target.
+    pub fn commit(&self, permit: &Permit, prepared: &Prepared) -> Result<()> {
+        let Some(backup) = &self.backup else {
+            return self.install(permit, prepared);
+        };
+        backup.make(permit).context("cannot make a backup")?;
+
+        let before = Fingerprint::of(self.target);
+        let installed = self.install(permit, prepared);
+        if installed.is_err() && Fingerprint::of(self.target) == before {
+            let _ = fs::remove_file(&backup.path);
+        }
+        installed
+    }
+
+    fn install(&self, permit: &Permit, prepared: &Prepared) -> Result<()> {
+        if self.has_original {
             self.attributes.unlock(permit, self.target)?;
         }
-        match plan {
-            Plan::Rename(staged) => self.rename(permit, staged)?,
-            Plan::WriteInPlace(staged) => self.write_in_place(permit, &staged)?,
+        match prepared.route {
+            Route::Rename => self.rename(&prepared.staged)?,
+            Route::WriteInPlace => self.write_in_place(&prepared.staged)?,
         }
-        Ok(backup)
+        self.attributes.set_flags(permit, self.target)
     }
 
-    fn rename(&self, permit: &Permit, staged: Staged) -> Result<()> {
-        match staged.rename(self.target) {
-            Ok(()) => self.attributes.set_flags(permit, self.target),
-            Err(error) if !is_denied(&error) => Err(error.into()),
-            Err(_) if self.scratch.is_some() => self.write_in_place(permit, &staged),
-            Err(error) => {
-                Err(error).context("cannot replace it atomically, and unsafe_writes is off")
-            }
+    fn rename(&self, staged: &Staged) -> Result<()> {
+        let Err(error) = staged.rename(self.target) else {
+            return Ok(());
+        };
+        if is_denied(&error) && self.scratch.is_some() {
+            return self.write_in_place(staged);
         }
+
+        // The option is named only where it would help.
+        let could_write_in_place = is_denied(&error) && self.has_original && self.is_writable();
+        let doing = if could_write_in_place {
+            "cannot replace it atomically, and unsafe_writes is off"
+        } else {
+            "cannot replace it"
+        };
+        Err(denial::of_name(error, self.target).context(doing))
     }
 
-    fn write_in_place(&self, permit: &Permit, staged: &Staged) -> Result<()> {
-        let mut file = fs::File::options().write(true).open(self.target)?;
-        self.attributes.apply(permit, self.target)?;
+    fn is_writable(&self) -> bool {
+        fs::File::options().write(true).open(self.target).is_ok()
+    }
+
+    fn write_in_place(&self, staged: &Staged) -> Result<()> {
+        let mut file = fs::File::options()
+            .write(true)
+            .open(self.target)
+            .map_err(|error| denial::of_entry(error, self.target))
+            .context("cannot write it in place")?;
+        self.attributes.set_owner_and_access(self.target)?;
+
         let length = io::copy(&mut staged.reader()?, &mut file)?;
         file.set_len(length)?;
         file.sync_all()?;
-        Ok(())
+        self.attributes.times.set(self.target)
     }
-
-    fn back_up(&self, permit: &Permit, metadata: &Metadata) -> Result<PathBuf> {
-        let mut name = self.file.path.clone().into_os_string();
-        name.push(format!(".{}.{}~", std::process::id(), clock::timestamp()));
-        // The same process may back a file up twice in one second.
-        while Path::new(&name).exists() {
-            name.push("~");
-        }
-        let backup = PathBuf::from(name);
-
-        let attributes = Attributes::of(metadata);
-        let copy = Staged::beside(permit, &backup, &attributes)?;
-        copy.fill(fs::File::open(self.target)?)?;
-        copy.finish(&attributes, Some(self.target))?;
-        copy.sync()?;
-        copy.rename(&backup)?;
-        Ok(backup)
-    }
-}
-
-/// Whether the system forbids the operation, as opposed to failing at it.
-fn is_denied(error: &io::Error) -> bool {
-    matches!(
-        error.kind(),
-        ErrorKind::PermissionDenied
-            | ErrorKind::ReadOnlyFilesystem
-            | ErrorKind::ResourceBusy
-            | ErrorKind::CrossesDevices
-            | ErrorKind::Unsupported
-    )
 }

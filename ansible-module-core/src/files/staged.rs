@@ -6,13 +6,13 @@ use std::io::{self, Read, Seek, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
-use super::attributes::{Attributes, creation_mode};
-use super::paths::{parent, temporary_beside};
+use super::acl;
+use super::attributes::Attributes;
+use super::paths::parent;
 use crate::sys::xattr;
 use crate::task::Permit;
 use crate::{ErrorContext, Result};
 
-const ACL: &CStr = c"system.posix_acl_access";
 /// These vouch for the old content.
 const NOT_INHERITED: [&CStr; 2] = [c"security.ima", c"security.evm"];
 
@@ -24,9 +24,8 @@ pub struct Staged {
 
 impl Staged {
     /// Unless the file is to be left just as the system creates it, nobody can read it for now.
-    pub fn beside(_permit: &Permit, target: &Path, attributes: &Attributes) -> io::Result<Self> {
-        let as_created = attributes.mode.is_none() && !attributes.has_owner_or_group();
-        let path = temporary_beside(target);
+    pub fn create(_permit: &Permit, path: PathBuf, attributes: &Attributes) -> io::Result<Self> {
+        let as_created = attributes.mode.is_none();
         let file = fs::File::options()
             .read(true)
             .write(true)
@@ -63,12 +62,6 @@ impl Staged {
             self.inherit(original)
                 .context("cannot keep the extended attributes")?;
         }
-        // It was created unreadable, and no mode is there to open it up.
-        if attributes.mode.is_none() && attributes.has_owner_or_group() {
-            let mut usual = Attributes::default();
-            usual.mode = Some(creation_mode(false));
-            usual.set_access(&self.path)?;
-        }
         attributes.set_access(&self.path)
     }
 
@@ -78,8 +71,8 @@ impl Staged {
 
     fn inherit(&self, original: &Path) -> io::Result<()> {
         // The directory's default ACL must not add to what the original allowed.
-        if xattr::get(&self.path, ACL)?.is_some() {
-            xattr::remove(&self.path, ACL)?;
+        if xattr::get(&self.path, acl::ACCESS)?.is_some() {
+            xattr::remove(&self.path, acl::ACCESS)?;
         }
         for name in &xattr::names(original)? {
             if NOT_INHERITED.contains(&name.as_c_str()) {
@@ -88,8 +81,8 @@ impl Staged {
             let Some(mut value) = xattr::get(original, name)? else {
                 continue;
             };
-            if name.as_c_str() == ACL {
-                close_acl(&mut value);
+            if name.as_c_str() == acl::ACCESS {
+                acl::close(&mut value);
             }
             let present = xattr::get(&self.path, name).unwrap_or(None);
             if present.as_ref() != Some(&value) {
@@ -110,24 +103,5 @@ impl Staged {
 impl Drop for Staged {
     fn drop(&mut self) {
         let _ = fs::remove_file(&self.path);
-    }
-}
-
-/// Setting an ACL also sets the permissions, to the old ones. This shuts the mask and "other" entries,
-/// which the final `chmod` opens as far as is wanted.
-fn close_acl(acl: &mut [u8]) {
-    // Linux stores a header, and then entries of a tag (2 bytes), permissions (2) and an id (4).
-    const HEADER_SIZE: usize = 4;
-    const ENTRY_SIZE: usize = 8;
-    const MASK_TAG: u8 = 0x10;
-    const OTHER_TAG: u8 = 0x20;
-    const PERMISSIONS_OFFSET: usize = 2;
-
-    let entries = acl.get_mut(HEADER_SIZE..).unwrap_or_default();
-    for entry in entries.chunks_exact_mut(ENTRY_SIZE) {
-        let tag = entry[0];
-        if tag == MASK_TAG || tag == OTHER_TAG {
-            entry[PERMISSIONS_OFFSET] = 0;
-        }
     }
 }

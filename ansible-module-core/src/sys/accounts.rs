@@ -71,6 +71,11 @@ pub fn own_uid() -> u32 {
     unsafe { libc::geteuid() }
 }
 
+pub fn own_gid() -> u32 {
+    // SAFETY: `getegid` takes nothing and cannot fail.
+    unsafe { libc::getegid() }
+}
+
 /// One line of a table. It stays in bytes, since a home's path need not be UTF-8.
 struct Entry {
     line: Vec<u8>,

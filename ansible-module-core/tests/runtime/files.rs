@@ -1,5 +1,9 @@
 //! Files, directories and links, in real and dry runs.
 
+mod dry_runs;
+mod sequences;
+mod states;
+
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::os::unix::net::UnixListener;

@@ -1,0 +1,142 @@
+//! Reading and comparing what files hold, in constant memory.
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use super::entry::{Content, Entry};
+use super::paths::unless_missing;
+use super::{Checksum, view};
+use crate::sys::clock;
+use crate::task::Context;
+use crate::{ErrorContext, Result};
+
+const BLOCK_SIZE: u64 = 64 * 1024;
+
+/// A file's content, or `None` if there is no such file.
+///
+/// It reads the disk, in a dry run too. [`current_content`] sees what earlier steps would have written.
+pub fn read(path: impl AsRef<Path>) -> Result<Option<Vec<u8>>> {
+    let path = path.as_ref();
+    read_regular(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// A file's content as the task's earlier steps have left it or, in a dry run, would have.
+///
+/// It is `None` if there is no such file, or if only a real run would know the content, as with a download.
+pub fn current_content(ctx: &Context, path: impl AsRef<Path>) -> Result<Option<Vec<u8>>> {
+    let path = path.as_ref();
+    read_current(ctx, path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn read_regular(path: &Path) -> Result<Option<Vec<u8>>> {
+    if !regular_file_exists(path)? {
+        return Ok(None);
+    }
+    Ok(Some(std::fs::read(path)?))
+}
+
+fn read_current(ctx: &Context, path: &Path) -> Result<Option<Vec<u8>>> {
+    let Some(entry) = view::follow_links(ctx, path)?.entry else {
+        return Ok(None);
+    };
+    let content = entry.content()?;
+    if content.size().is_none() {
+        return Ok(None);
+    }
+    Ok(Some(content.start(u64::MAX)?))
+}
+
+/// Fails if the disk has something else at `path`.
+pub fn regular_file_exists(path: &Path) -> Result<bool> {
+    match unless_missing(path.metadata())? {
+        None => Ok(false),
+        Some(metadata) if metadata.is_file() => Ok(true),
+        Some(metadata) if metadata.is_dir() => Err("it is a directory".into()),
+        Some(_) => Err("it is not a regular file".into()),
+    }
+}
+
+/// The content of a regular file, if `entry` is one.
+pub fn of(entry: Option<&Entry>) -> Option<&Content> {
+    entry?.content().ok()
+}
+
+impl Content {
+    /// `None` if the content is unknown.
+    pub fn size(&self) -> Option<u64> {
+        match self {
+            Self::Bytes(bytes) => Some(bytes.len() as u64),
+            Self::OnDisk { size, .. } => Some(*size),
+            Self::Unknown { .. } => None,
+        }
+    }
+
+    pub fn open(&self) -> io::Result<Box<dyn Read + '_>> {
+        match self {
+            Self::Bytes(bytes) => Ok(Box::new(bytes.as_slice())),
+            Self::OnDisk { path, .. } => Ok(Box::new(clock::open_keeping_access_time(path)?)),
+            Self::Unknown { .. } => Err(io::Error::other("a dry run does not know the content")),
+        }
+    }
+
+    /// The first bytes, up to `limit`.
+    pub fn start(&self, limit: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.open()?.take(limit).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// Unknown content equals nothing.
+    pub fn equals(&self, wanted: &Self) -> io::Result<bool> {
+        if self.size().is_none() || wanted.size().is_none() {
+            return Ok(false);
+        }
+        // A source's size proves nothing: those under /proc claim to be empty.
+        if matches!(wanted, Self::Bytes(_)) && self.size() != wanted.size() {
+            return Ok(false);
+        }
+        are_equal(self.open()?, wanted.open()?)
+    }
+
+    pub fn has_checksum(&self, expected: &Checksum) -> io::Result<bool> {
+        if let Self::Unknown { checksum } = self {
+            return Ok(*checksum == Some(expected.to_string()));
+        }
+        Ok(Checksum::of(self.open()?, expected.algorithm())? == *expected)
+    }
+}
+
+pub fn are_equal(mut left: impl Read, mut right: impl Read) -> io::Result<bool> {
+    let mut left_block = Vec::new();
+    let mut right_block = Vec::new();
+    loop {
+        read_block(&mut left, &mut left_block)?;
+        read_block(&mut right, &mut right_block)?;
+        if left_block != right_block {
+            return Ok(false);
+        }
+        if left_block.is_empty() {
+            return Ok(true);
+        }
+    }
+}
+
+fn read_block(source: impl Read, block: &mut Vec<u8>) -> io::Result<()> {
+    block.clear();
+    source.take(BLOCK_SIZE).read_to_end(block)?;
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_difference_after_the_first_block_counts() {
+        let block = vec![7; BLOCK_SIZE as usize];
+        let with = |end: &'static [u8]| block.as_slice().chain(end);
+        assert!(are_equal(with(b"a"), with(b"a")).unwrap());
+        assert!(!are_equal(with(b"a"), with(b"b")).unwrap());
+        assert!(!are_equal(with(b""), with(b"a")).unwrap());
+    }
+}

@@ -1,0 +1,263 @@
+//! One `ensure` of a regular file: comparing it, and then changing its attributes or replacing it.
+
+use std::io::Write;
+use std::path::Path;
+
+use super::backup::Backup;
+use super::entry::{Content, Entry, Kind};
+use super::outcome::{Fingerprint, Outcome, change};
+use super::paths::{has_final_slash, parent};
+use super::replacement::{Prepared, Replacement};
+use super::request::{Comparison, Request};
+use super::staged::Staged;
+use super::validator::Validator;
+use super::view::{self, Found};
+use super::{Checksum, File, FileOptions, content, diff, dry_run};
+use crate::task::{Context, Permit};
+use crate::{Dict, Result};
+
+pub struct Update<'a> {
+    file: &'a File,
+    /// What the task calls the file.
+    path: &'a Path,
+    found: Found,
+    request: Request<'a>,
+    validator: Option<Validator>,
+}
+
+/// A replacement, with what is needed to report and to predict it.
+struct Plan<'a> {
+    replacement: Replacement<'a>,
+    /// The file as it would be created, before its attributes are set.
+    new: Entry,
+    diffs: Vec<Dict>,
+}
+
+impl<'a> Update<'a> {
+    pub fn new(
+        ctx: &mut Context,
+        file: &'a File,
+        path: &'a Path,
+        options: &'a FileOptions,
+    ) -> Result<Self> {
+        let found = view::find(ctx, path, file.follow)?;
+        if let Some(entry) = &found.entry
+            && !entry.is_link()
+        {
+            entry.content()?;
+        }
+        if has_final_slash(path) {
+            return Err("the path ends in a slash, so it cannot be a file".into());
+        }
+
+        let validator = match &file.validate {
+            Some(command) => Some(Validator::parse(command)?),
+            None => None,
+        };
+        let request = Request::new(ctx, options, file.times, found.entry.as_ref())?;
+        Ok(Self {
+            file,
+            path,
+            found,
+            request,
+            validator,
+        })
+    }
+
+    pub fn is_missing(&self) -> bool {
+        self.found.entry.is_none()
+    }
+
+    fn old_content(&self) -> Option<&Content> {
+        content::of(self.found.entry.as_ref())
+    }
+
+    /// Converges the attributes alone.
+    pub fn keep_content(&self, ctx: &mut Context) -> Result<Outcome> {
+        let target = &self.found.path;
+        let (entry, comparison) = match &self.found.entry {
+            Some(entry) => {
+                entry.content()?;
+                (entry.clone(), self.request.compare(ctx, target, entry)?)
+            }
+            None => {
+                let assumed = dry_run::assume_file(ctx, target)?;
+                let comparison = self.request.compare_new(ctx, target, &assumed)?;
+                (assumed, comparison)
+            }
+        };
+        let diff = comparison.diff(ctx, self.path);
+        let changed = comparison.converge(ctx, target, &entry, diff)?;
+        Ok(Outcome::new(self.path, changed))
+    }
+
+    /// Converges on content that can be read at any time.
+    pub fn set_content(&self, ctx: &mut Context, wanted: &Content) -> Result<Outcome> {
+        if let Some(old) = self.old_content()
+            && old.equals(wanted)?
+        {
+            return self.keep_content(ctx);
+        }
+
+        let plan = self.plan(ctx, wanted)?;
+        let prepared = prepare(ctx, &plan, |_permit, staged| {
+            Ok(staged.fill(wanted.open()?)?)
+        })?;
+        self.commit(ctx, plan, prepared)
+    }
+
+    /// Converges on content that only a real run can get, once.
+    pub fn stream_content(
+        &self,
+        ctx: &mut Context,
+        expected: Option<&Checksum>,
+        write: impl FnOnce(&Permit, &mut dyn Write) -> Result<()>,
+    ) -> Result<Outcome> {
+        if let (Some(old), Some(expected)) = (self.old_content(), expected)
+            && old.has_checksum(expected)?
+        {
+            return self.keep_content(ctx);
+        }
+
+        let checksum = expected.map(Checksum::to_string);
+        let plan = self.plan(ctx, &Content::Unknown { checksum })?;
+        let prepared = prepare(ctx, &plan, |permit, staged| {
+            write(permit, &mut staged.writer())?;
+            match expected {
+                Some(expected) => expected.verify(staged.reader()?),
+                None => Ok(()),
+            }
+        })?;
+
+        if let (Some(old), Some(prepared)) = (self.old_content(), &prepared)
+            && content::are_equal(old.open()?, prepared.staged.reader()?)?
+        {
+            return self.keep_content(ctx);
+        }
+        self.commit(ctx, plan, prepared)
+    }
+
+    fn plan(&self, ctx: &mut Context, wanted: &Content) -> Result<Plan<'_>> {
+        let target = &self.found.path;
+        let has_original = self.old_content().is_some();
+
+        let mut missing_directories = Vec::new();
+        if self.file.create_parents {
+            missing_directories = view::missing_directories(ctx, parent(target))?;
+        } else {
+            dry_run::require_parent(ctx, target)?;
+        }
+
+        let (new, comparison) = self.compare_for_replacing(ctx, Kind::File(wanted.clone()))?;
+        let diffs = self.diffs(ctx, wanted, &comparison)?;
+
+        let mut attributes = comparison.attributes;
+        if has_original {
+            attributes.keep_the_rest_of(&new);
+        } else if attributes.has_owner_or_group() {
+            // The staged file is unreadable until it has its owner, so it needs a mode to open it up.
+            attributes.mode = attributes.mode.or(Some(new.mode));
+        }
+
+        let mut backup = None;
+        if self.file.backup {
+            backup = Backup::plan(ctx, self.path)?;
+        }
+        let mut scratch = None;
+        if self.file.options.unsafe_writes && has_original && !ctx.check_mode() {
+            scratch = Some(ctx.scratch_dir()?.to_path_buf());
+        }
+
+        let replacement = Replacement {
+            target,
+            has_original,
+            attributes,
+            missing_directories,
+            validator: self.validator.as_ref(),
+            extension: self.path.extension(),
+            backup,
+            scratch,
+        };
+        Ok(Plan {
+            replacement,
+            new,
+            diffs,
+        })
+    }
+
+    /// The new file before the request is applied to it, and what the request changes.
+    fn compare_for_replacing(&self, ctx: &mut Context, kind: Kind) -> Result<(Entry, Comparison)> {
+        let target = &self.found.path;
+        match &self.found.entry {
+            Some(old) if !old.is_link() => {
+                let comparison = self.request.compare(ctx, target, old)?;
+                Ok((old.successor(ctx, kind), comparison))
+            }
+            _ => {
+                let above = view::directory_above(ctx, target)?;
+                let new = Entry::new_in(ctx, &above, kind)?;
+                let comparison = self.request.compare_new(ctx, target, &new)?;
+                Ok((new, comparison))
+            }
+        }
+    }
+
+    fn diffs(&self, ctx: &Context, wanted: &Content, comparison: &Comparison) -> Result<Vec<Dict>> {
+        let mut diffs = Vec::new();
+        if !ctx.diff_mode() {
+            return Ok(diffs);
+        }
+        if self.found.entry.as_ref().is_some_and(Entry::is_link) {
+            diffs.push(diff::state(self.path, "link", "file"));
+        }
+        diffs.push(diff::content(self.path, self.old_content(), wanted)?);
+        diffs.extend(comparison.diff(ctx, self.path));
+        Ok(diffs)
+    }
+
+    fn commit(
+        &self,
+        ctx: &mut Context,
+        plan: Plan<'_>,
+        prepared: Option<Prepared>,
+    ) -> Result<Outcome> {
+        let replacement = plan.replacement;
+        change(
+            ctx,
+            plan.diffs,
+            || Fingerprint::of(replacement.target),
+            |permit| match &prepared {
+                Some(prepared) => replacement.commit(permit, prepared),
+                None => unreachable!("only a dry run prepares nothing"),
+            },
+            |ctx| {
+                if let Some(backup) = &replacement.backup {
+                    backup.predict(ctx)?;
+                }
+                let file = replacement.attributes.predict(&plan.new)?;
+                dry_run::create(ctx, replacement.target, file)
+            },
+        )?;
+
+        let mut outcome = Outcome::new(self.path, true);
+        if !ctx.check_mode() {
+            outcome.backup = replacement.backup.map(|backup| backup.path);
+        }
+        Ok(outcome)
+    }
+}
+
+/// Stages the content, unless this is a dry run. That changes nothing yet, so it is not on record.
+fn prepare(
+    ctx: &mut Context,
+    plan: &Plan<'_>,
+    fill: impl FnOnce(&Permit, &Staged) -> Result<()>,
+) -> Result<Option<Prepared>> {
+    if ctx.check_mode() {
+        return Ok(None);
+    }
+    let replacement = &plan.replacement;
+    let prepared =
+        ctx.unless_dry_run(|permit| replacement.prepare(permit, |staged| fill(permit, staged)))?;
+    Ok(prepared.applied())
+}

@@ -1,0 +1,114 @@
+//! What a dry run sees of its own steps, and when it fails as the real run will.
+
+use std::fs;
+
+use ansible_module_core::files::{self, Directory, File, FileOptions};
+use ansible_module_core::testing::json;
+
+use super::entries_of;
+use crate::{assert_contains, assert_fails, scripted};
+
+fn owned_by_nobody_known() -> FileOptions {
+    FileOptions::new().owner("no-such-user")
+}
+
+#[test]
+fn a_file_that_is_ensured_twice_changes_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("new/file");
+    let task = scripted(move |ctx| {
+        let file = File::new(&path).content("text").create_parents(true);
+        file.ensure(ctx)?;
+        assert!(!file.ensure(ctx)?.changed());
+        assert_eq!(files::current_content(ctx, &path)?.unwrap(), b"text");
+        Ok(())
+    });
+    let result = task.watch_dir(folder.path()).assert_idempotent();
+    assert_eq!(result["diff"]["after"], json!("text"));
+}
+
+#[test]
+fn an_unknown_owner_or_a_missing_file_fails() {
+    let folder = tempfile::tempdir().unwrap();
+    let [existing, missing] = ["existing", "missing"].map(|name| folder.path().join(name));
+    fs::write(&existing, "").unwrap();
+    for (file, message) in [
+        (
+            File::new(&existing).options(&owned_by_nobody_known()),
+            "failed to look up user no-such-user",
+        ),
+        (File::new(&missing), "missing does not exist"),
+        (
+            File::new(&existing).source(&missing),
+            "cannot read the source",
+        ),
+    ] {
+        let task = scripted(move |ctx| file.ensure(ctx));
+        assert_fails(&task.check(), message);
+        assert_eq!(task.check().msg(), task.run().msg());
+    }
+}
+
+#[test]
+fn a_skipped_change_may_have_supplied_what_is_missing() {
+    let folder = tempfile::tempdir().unwrap();
+    let [existing, missing] = ["existing", "missing"].map(|name| folder.path().join(name));
+    fs::write(&existing, "").unwrap();
+    let result = scripted(move |ctx| {
+        ctx.change("install the package", |_permit| Ok(()))?;
+        File::new(&missing).ensure(ctx)?;
+        File::new(&existing)
+            .options(&owned_by_nobody_known())
+            .ensure(ctx)
+    })
+    .check();
+    assert!(!result.failed(), "{result}");
+    assert_eq!(result.warnings().len(), 2, "{result}");
+    assert_eq!(result["diff"][1]["after"], json!({"owner": "no-such-user"}));
+}
+
+#[test]
+fn an_earlier_task_may_supply_the_directory_and_the_owner_of_a_new_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = File::new(folder.path().join("missing/file"))
+        .content("text")
+        .options(&owned_by_nobody_known());
+    let result = scripted(move |ctx| {
+        file.ensure(ctx)?;
+        assert!(!file.ensure(ctx)?.changed());
+        Ok(())
+    })
+    .check();
+    assert!(result.changed() && !result.failed(), "{result}");
+    assert_contains(result.warnings()[0], "failed to look up user");
+    assert_contains(result.warnings()[1], "missing does not exist");
+}
+
+#[test]
+fn no_earlier_task_supplies_a_directory_that_this_one_removes() {
+    let folder = tempfile::tempdir().unwrap();
+    let directory = folder.path().join("directory");
+    fs::create_dir(&directory).unwrap();
+    let task = scripted(move |ctx| {
+        files::remove(ctx, &directory)?;
+        File::new(directory.join("file")).content("").ensure(ctx)
+    });
+    assert_fails(&task.check(), "directory does not exist");
+}
+
+#[test]
+fn a_backup_counts_as_an_entry_of_its_directory() {
+    let folder = tempfile::tempdir().unwrap();
+    let directory = folder.path().join("directory");
+    let task = scripted(move |ctx| {
+        let path = directory.join("file");
+        Directory::new(&directory).ensure(ctx)?;
+        File::new(&path).content("old").ensure(ctx)?;
+        File::new(&path).content("new").backup(true).ensure(ctx)?;
+        files::remove(ctx, &path)?;
+        files::remove(ctx, &directory)
+    });
+    assert_fails(&task.check(), "not empty");
+    assert!(entries_of(folder.path()).is_empty());
+    assert_fails(&task.run(), "not empty");
+}
