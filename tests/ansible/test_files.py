@@ -50,11 +50,62 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, unsafe_writes):
 
 def test_a_mounted_file_needs_unsafe_writes(old, tmp_path):
     prefix = in_namespace(f"mount --bind {old} {old}")
-    assert "unsafe_writes" in run_module("put_file", prefix, path=str(old))["msg"] and old.read_text() == "old"
-    assert (
-        run_module("put_file", prefix, path=str(old), size=2, unsafe_writes=True)["changed"] and old.read_text() == "nn"
-    )
+    denied = run_module("put_file", prefix, path=str(old), backup=True)
+    assert "unsafe_writes is off: it is a mount point" in denied["msg"]
+    assert (denied["changed"], old.read_text()) == (False, "old")
+
+    written = run_module("put_file", prefix, path=str(old), size=2, unsafe_writes=True)
+    assert (written["changed"], old.read_text()) == (True, "nn")
     assert list(tmp_path.iterdir()) == [old]
+
+
+def test_a_read_only_disk_changes_nothing(old, tmp_path):
+    (tmp_path / "tree/inner").mkdir(parents=True)
+    prefix = in_namespace(f"mount --bind -o ro {tmp_path} {tmp_path}")
+    for arguments in [
+        {"path": old, "state": "file", "mode": "0600"},
+        {"path": old, "state": "touch"},
+        {"path": old, "state": "absent"},
+        {"path": tmp_path / "tree", "state": "absent"},
+        {"path": tmp_path / "new", "state": "touch"},
+        {"path": tmp_path / "new/inner", "state": "directory"},
+        {"path": tmp_path / "new", "state": "link", "src": old},
+        {"path": tmp_path / "new", "state": "hard", "src": old},
+    ]:
+        result = run_module("like_file", prefix, **{name: str(value) for name, value in arguments.items()})
+        assert (result["changed"], "Read-only file system" in result["msg"]) == (False, True), arguments
+
+
+@pytest.mark.parametrize("locked", ["file", "."])
+def test_an_immutable_file_or_directory_is_named(old, locked):
+    require_root("lsattr")
+    locked = old.parent / locked
+    require_success("to make a file immutable", "chattr", "+i", locked)
+    try:
+        results = [run_module("put_file", path=str(old)), run_module("like_file", path=str(old), state="absent")]
+    finally:
+        sh("chattr", "-i", locked)
+    for result in results:
+        assert f"{locked} is immutable" in result["msg"]
+        assert "unsafe_writes" not in result["msg"] and not result["changed"]
+
+
+@pytest.mark.parametrize(("options", "mode"), [({}, 0o660), ({"mode": "u+x"}, 0o760)])
+def test_a_new_file_with_an_owner_gets_what_the_default_acl_gives(tmp_path, options, mode):
+    require_success("a file system with ACLs", "setfacl", "-d", "-m", "u::rwx,u:34567:rwx,g::r,o::-", tmp_path)
+    run_module("put_file", path=str(tmp_path / "new"), owner=str(os.geteuid()), **options)
+    assert (tmp_path / "new").stat().st_mode & 0o777 == mode
+
+
+def test_a_source_is_copied_and_compared_in_constant_memory(tmp_path):
+    require("prlimit")
+    source = tmp_path / "source"
+    with source.open("wb") as file:
+        file.truncate(48 << 20)
+    arguments = {"src": str(source), "dest": str(tmp_path / "copy"), "_ansible_diff": True}
+    results = [run_module("like_copy", ["prlimit", f"--data={24 << 20}"], **arguments) for _ in range(2)]
+    assert [result["changed"] for result in results] == [True, False]
+    assert (tmp_path / "copy").stat().st_size == 48 << 20
 
 
 def test_a_replaced_file_keeps_what_it_had(old):
@@ -148,7 +199,7 @@ def test_owners_resolve_through_the_hosts_name_service(old, tmp_path):
     run_module("put_file", path=str(old), owner="nobody", group="7")
     assert (old.stat().st_uid, old.stat().st_gid) == (pwd.getpwnam("nobody").pw_uid, 7)
     assert "failed to look up user remote" in run_module("put_file", path=str(old), owner="remote")["msg"]
-    assert run_module("put_file", path=str(old), owner="remote", _ansible_check_mode=True)["changed"]
+    assert run_module("put_file", path=str(old), owner="remote", _ansible_check_mode=True)["failed"]
 
 
 FILES = {
