@@ -28,11 +28,15 @@
 //! # Ok::<(), Error>(())
 //! ```
 
+#[cfg(feature = "controller")]
+mod controller;
 mod idempotency;
 mod result;
 mod snapshot;
 mod task;
 
+#[cfg(feature = "controller")]
+pub use controller::TestController;
 pub use result::TaskResult;
 pub use task::Task;
 
