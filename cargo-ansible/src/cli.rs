@@ -106,6 +106,9 @@ pub struct Run {
     /// Show the differences
     #[arg(long, short = 'D')]
     pub diff: bool,
+    /// Show debug lines, each command and request, and where a failure arose
+    #[arg(long, short = 'v', action = clap::ArgAction::Count)]
+    pub verbose: u8,
     /// Print the result as JSON, for scripts
     #[arg(long)]
     pub json: bool,

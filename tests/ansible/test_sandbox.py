@@ -16,7 +16,7 @@ from pathlib import Path
 
 import pytest
 from support import lacking, require, require_private_mounts, require_root, sh
-from support.builds import built
+from support.builds import CRATES, built, cargo_ansible
 
 NOBODY = 65534
 HERE = -100  # AT_FDCWD
@@ -416,3 +416,10 @@ def test_over_ssh_with_become(ansible, sshd):
     assert [name for name in ("scratch", "absent", "real") if run[name].get("failed")] == []
     assert not sshd.path(run["scratch"]["temp_dir"]).exists()
     assert sshd.path("/root/made").exists() and not sshd.path("/home/service/made").exists()
+
+
+def test_cargo_ansible_run_uses_the_sandbox_and_explains_a_failure(tmp_path):
+    words = ["run", "--manifest-path", CRATES["probe"] / "Cargo.toml", "confined", f"script=touch {tmp_path}/made"]
+    shown = cargo_ansible(*words, "--check", "-v", check=False).stdout
+    assert "may not write" in shown and not (tmp_path / "made").exists()
+    assert "\ndebug: sh -ec 'touch " in shown and "\n  failed at tests/probe/src/sandbox.rs:" in shown

@@ -6,9 +6,11 @@ import download
 import over_ssh
 import playbooks
 import processes
+import sandbox
 
 BENCHMARKS = {
     "process": processes.process,
+    "sandbox": sandbox.cost,
     "scaling": processes.scaling,
     "masking": processes.masking,
     "compile": processes.compile_time,

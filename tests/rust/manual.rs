@@ -13,6 +13,7 @@ pages! {
     check_mode: "docs/check-mode.md",
     commands: "docs/commands.md",
     controller_plugins: "docs/controller-plugins.md",
+    debugging: "docs/debugging.md",
     files: "docs/files.md",
     http: "docs/http.md",
     reference: "docs/reference.md",

@@ -5,6 +5,7 @@ mod controller_files;
 mod files;
 mod http;
 mod protocol;
+mod sandbox;
 
 ansible_module_core::main!(
     modules: [
@@ -13,6 +14,8 @@ ansible_module_core::main!(
         protocol::Visit,
         protocol::Awkward,
         protocol::Bulk,
+        sandbox::Confined,
+        sandbox::ConfinedInfo,
         http::Fetch,
         files::PutFile,
         controller_files::Receive,

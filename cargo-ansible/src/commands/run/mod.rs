@@ -64,6 +64,10 @@ fn arguments(options: &Run) -> Result<Dict> {
     if options.diff {
         arguments.insert("_ansible_diff", true);
     }
+    if options.verbose > 0 {
+        // A module gives debug lines and tracebacks from Ansible's `-vvv` on.
+        arguments.insert("_ansible_verbosity", options.verbose.max(3));
+    }
     Ok(arguments)
 }
 
