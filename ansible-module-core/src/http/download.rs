@@ -8,6 +8,7 @@ use super::Client;
 use super::exchange::Exchange;
 use super::request::Draft;
 use super::transport::{Incoming, Timeout, is_transient};
+use crate::error::located;
 use crate::files::{Algorithm, Checksum, File, Outcome};
 use crate::task::Context;
 use crate::{ErrorContext, Result};
@@ -77,6 +78,7 @@ impl<'a> Download<'a> {
     }
 
     /// Brings the file to this state.
+    #[track_caller]
     pub fn ensure(self, ctx: &mut Context) -> Result<Outcome> {
         let doing = self.draft.describe();
         let mut transfer = Transfer {
@@ -89,7 +91,7 @@ impl<'a> Download<'a> {
         loop {
             let outcome = transfer.attempt(ctx, &self.file, self.checksum.clone(), &doing);
             if !transfer.broke_off || !transfer.exchange.pause_to_retry(None) {
-                return outcome;
+                return located(outcome);
             }
         }
     }

@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::exchange::Exchange;
 use super::transport::{Body, Timeout};
 use super::{Client, Pages, Response, address, encode};
+use crate::error::located;
 use crate::task::Permit;
 use crate::{ErrorContext, Result};
 
@@ -100,15 +101,17 @@ impl<'a> Request<'a, Writes> {
     }
 
     /// Sends the request.
+    #[track_caller]
     pub fn send(self, _permit: &Permit) -> Result<Response> {
-        self.complete()
+        located(self.complete())
     }
 }
 
 impl<'a> Request<'a, Reads> {
     /// Sends the request, in a dry run too.
+    #[track_caller]
     pub fn send(self) -> Result<Response> {
-        self.complete()
+        located(self.complete())
     }
 
     /// Sends the request, and then one for each `Link: <..>; rel="next"` that the server answers with.

@@ -7,7 +7,7 @@ use reqwest::header::{CONTENT_ENCODING, CONTENT_LENGTH, HeaderValue};
 
 use super::transport::Incoming;
 use crate::value::json_reader;
-use crate::{Error, Result, Value};
+use crate::{Error, ErrorContext, Result, Value};
 
 const MAX_BODY_SIZE: u64 = 256 << 20;
 
@@ -53,14 +53,15 @@ impl Response {
     }
 
     /// The body as JSON. [`Value::deserialize`] takes it on to a type of your own.
+    #[track_caller]
     pub fn json(&self) -> Result<Value> {
         let body = self
             .bytes()
             .strip_prefix("\u{feff}".as_bytes())
             .unwrap_or(self.bytes());
-        json_reader::parse(body).map_err(|problem| {
-            error(problem, self.status, &self.body).context("the response is not JSON")
-        })
+        json_reader::parse(body)
+            .map_err(|problem| error(problem, self.status, &self.body))
+            .context("the response is not JSON")
     }
 
     pub(super) fn read(incoming: Incoming) -> io::Result<Self> {

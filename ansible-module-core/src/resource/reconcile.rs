@@ -3,6 +3,7 @@
 use super::properties::{from_options, to_options};
 use super::{Changes, Policy, Properties, Resource, State, UpdatePassword, diff, patch, rules};
 use crate::declaration::StructDecl;
+use crate::error::located;
 use crate::spec::Spec;
 use crate::task::Context;
 use crate::types::ModuleArgs;
@@ -36,6 +37,7 @@ impl Context {
     ///
     /// A property that is `None` in `wanted` stays as it is. This sets `changed` and the diff, and
     /// calls none of the three in a dry run.
+    #[track_caller]
     pub fn reconcile<R: Resource>(
         &mut self,
         resource: &mut R,
@@ -46,6 +48,7 @@ impl Context {
     }
 
     /// The same as [`reconcile`](Self::reconcile), for a module with `append` or `update_password`.
+    #[track_caller]
     pub fn reconcile_with<R: Resource>(
         &mut self,
         resource: &mut R,
@@ -61,12 +64,13 @@ impl Context {
             resource,
             policy,
         };
-        match (state, run.read()?) {
+        let current = located(run.read())?;
+        located(match (state, current) {
             (State::Present, None) => run.create(wanted),
             (State::Present, Some(current)) => run.update(current, wanted),
             (State::Absent, Some(current)) => run.delete(&current),
             (State::Absent, None) => outcome(false, None),
-        }
+        })
     }
 }
 
