@@ -1,6 +1,7 @@
 //! Debug lines, and the place of a failure in the author's source.
 
 use ansible_module_core::command::Command;
+use ansible_module_core::files::{self, File};
 use ansible_module_core::prelude::*;
 use ansible_module_core::testing::{Task, json};
 
@@ -11,6 +12,8 @@ enum Way {
     Nothing,
     Command,
     Change,
+    File,
+    Removal,
 }
 
 /// Fail, and note in a fact on which line.
@@ -44,6 +47,14 @@ impl Module for Failing {
                 ctx.set_fact("line", line!() + 1);
                 Command::new("false").arg("hunter2").query()?;
             }
+            Way::File => {
+                ctx.set_fact("line", line!() + 1);
+                File::new("/dev/null/file").content("text").ensure(ctx)?;
+            }
+            Way::Removal => {
+                ctx.set_fact("line", line!() + 1);
+                files::remove(ctx, "/dev/null/file")?;
+            }
             Way::Change => {
                 ctx.set_fact("line", line!() + 1);
                 ctx.change("read", |_| std::fs::read("/missing").context("cannot read"))?;
@@ -55,7 +66,15 @@ impl Module for Failing {
 
 #[test]
 fn a_failure_names_its_line_when_asked() {
-    for way in ["message", "question_mark", "nothing", "command", "change"] {
+    for way in [
+        "message",
+        "question_mark",
+        "nothing",
+        "command",
+        "file",
+        "removal",
+        "change",
+    ] {
         let arguments = json!({"way": way, "_ansible_tracebacks_for": ["error"]});
         let result = Task::<Failing>::new(arguments).run();
         let place = format!("failed at {}:{}:", file!(), result["ansible_facts"]["line"]);

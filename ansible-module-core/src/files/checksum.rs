@@ -161,6 +161,7 @@ impl CustomArg for Checksum {
 
 /// A file's digest, or `None` if there is no such file. The file is read in constant memory.
 #[doc(alias = "digest_from_file", alias = "sha1", alias = "sha256")]
+#[track_caller]
 pub fn digest(path: impl AsRef<Path>, algorithm: Algorithm) -> Result<Option<Checksum>> {
     let path = path.as_ref();
     digest_regular(path, algorithm).with_context(|| format!("cannot read {}", path.display()))

@@ -15,6 +15,7 @@ const BLOCK_SIZE: u64 = 64 * 1024;
 /// A file's content, or `None` if there is no such file.
 ///
 /// It reads the disk, in a dry run too. [`current_content`] sees what earlier steps would have written.
+#[track_caller]
 pub fn read(path: impl AsRef<Path>) -> Result<Option<Vec<u8>>> {
     let path = path.as_ref();
     read_regular(path).with_context(|| format!("cannot read {}", path.display()))
@@ -23,6 +24,7 @@ pub fn read(path: impl AsRef<Path>) -> Result<Option<Vec<u8>>> {
 /// A file's content as the task's earlier steps have left it or, in a dry run, would have.
 ///
 /// It is `None` if there is no such file, or if only a real run would know the content, as with a download.
+#[track_caller]
 pub fn current_content(ctx: &Context, path: impl AsRef<Path>) -> Result<Option<Vec<u8>>> {
     let path = path.as_ref();
     read_current(ctx, path).with_context(|| format!("cannot read {}", path.display()))

@@ -76,6 +76,7 @@ impl Directory {
     }
 
     /// Brings the directory to this state.
+    #[track_caller]
     pub fn ensure(&self, ctx: &mut Context) -> Result<Outcome> {
         let changed = self
             .converge(ctx)

@@ -17,16 +17,8 @@ pub enum Supplier {
     EarlierTask,
 }
 
-/// A change that is on record before any to a file is of another kind.
-pub fn notice_other_changes(ctx: &mut Context) {
-    if ctx.changed() && ctx.predicted.is_empty() {
-        ctx.predicted.note_other_change();
-    }
-}
-
 /// Fails with `problem`, as a real run does. A dry run goes on with a warning if the `supplier` may have mended it.
 pub fn assume_mended(ctx: &mut Context, problem: String, supplier: Supplier) -> Result<()> {
-    notice_other_changes(ctx);
     let may_be_mended = supplier == Supplier::EarlierTask || ctx.predicted.has_other_changes();
     if !ctx.check_mode() || !may_be_mended {
         return Err(problem.into());

@@ -137,6 +137,7 @@ impl File {
     }
 
     /// Brings the file to this state.
+    #[track_caller]
     pub fn ensure(&self, ctx: &mut Context) -> Result<Outcome> {
         let path = self.destination(ctx)?;
         self.converge(ctx, &path)

@@ -74,6 +74,7 @@ impl Link {
     }
 
     /// Brings the link to this state.
+    #[track_caller]
     pub fn ensure(&self, ctx: &mut Context) -> Result<Outcome> {
         let path = match self.target.file_name() {
             Some(name) if self.is_hard && view::is_directory(ctx, &self.path) => {

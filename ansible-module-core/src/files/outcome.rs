@@ -50,7 +50,6 @@ pub fn change<S: PartialEq>(
     predict: impl FnOnce(&mut Context) -> Result<()>,
 ) -> Result<()> {
     if ctx.check_mode() {
-        super::dry_run::notice_other_changes(ctx);
         ctx.record(diffs);
         return predict(ctx);
     }

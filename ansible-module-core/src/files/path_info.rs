@@ -41,7 +41,7 @@ pub struct PathInfo {
     /// Size in bytes.
     size: u64,
     /// SELinux label.
-    #[output(returned = "when the path has one")]
+    #[output(omit_none, returned = "when the path has one")]
     secontext: Option<String>,
 }
 

@@ -12,15 +12,18 @@ use crate::task::Context;
 use crate::{ErrorContext, Result};
 
 /// Makes sure that a file, a link or an empty directory is gone. A link's target stays.
+#[track_caller]
 pub fn remove(ctx: &mut Context, path: impl AsRef<Path>) -> Result<Outcome> {
     remove_entry(ctx, path.as_ref(), false)
 }
 
 /// Makes sure that a path is gone, with everything below it. Links are not followed.
+#[track_caller]
 pub fn remove_tree(ctx: &mut Context, path: impl AsRef<Path>) -> Result<Outcome> {
     remove_entry(ctx, path.as_ref(), true)
 }
 
+#[track_caller]
 fn remove_entry(ctx: &mut Context, path: &Path, with_content: bool) -> Result<Outcome> {
     let path = without_final_slash(path);
     let changed = converge(ctx, &path, with_content)

@@ -150,6 +150,7 @@ impl Context {
         apply: impl FnOnce(&Permit) -> Result<T>,
     ) -> Result<Change<T>> {
         if self.check_mode() {
+            self.predicted.note_other_change();
             Ok(Change::Predicted)
         } else {
             let value = located(permit::lend(&mut self.secrets, apply))?;

@@ -18,6 +18,8 @@ ansible_module_core::main!(
         sandbox::ConfinedInfo,
         http::Fetch,
         files::PutFile,
+        files::LikeFile,
+        files::LikeCopy,
         controller_files::Receive,
     ],
     actions: [controller::Relay],

@@ -1,6 +1,8 @@
 //! What a dry run sees of its own steps, and when it fails as the real run will.
 
 use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::time::UNIX_EPOCH;
 
 use ansible_module_core::files::{self, Directory, File, FileOptions};
 use ansible_module_core::testing::json;
@@ -55,6 +57,7 @@ fn a_skipped_change_may_have_supplied_what_is_missing() {
     let [existing, missing] = ["existing", "missing"].map(|name| folder.path().join(name));
     fs::write(&existing, "").unwrap();
     let result = scripted(move |ctx| {
+        Directory::new(missing.with_file_name("first")).ensure(ctx)?;
         ctx.change("install the package", |_permit| Ok(()))?;
         File::new(&missing).ensure(ctx)?;
         File::new(&existing)
@@ -64,7 +67,7 @@ fn a_skipped_change_may_have_supplied_what_is_missing() {
     .check();
     assert!(!result.failed(), "{result}");
     assert_eq!(result.warnings().len(), 2, "{result}");
-    assert_eq!(result["diff"][1]["after"], json!({"owner": "no-such-user"}));
+    assert_eq!(result["diff"][2]["after"], json!({"owner": "no-such-user"}));
 }
 
 #[test]
@@ -111,4 +114,34 @@ fn a_backup_counts_as_an_entry_of_its_directory() {
     assert_fails(&task.check(), "not empty");
     assert!(entries_of(folder.path()).is_empty());
     assert_fails(&task.run(), "not empty");
+}
+
+#[test]
+fn a_new_entry_renews_the_time_of_its_directory() {
+    let folder = tempfile::tempdir().unwrap();
+    let directory = Directory::new(folder.path()).modified(UNIX_EPOCH);
+    let file = File::new(folder.path().join("file")).create(true);
+    let task = scripted(move |ctx| {
+        directory.ensure(ctx)?;
+        file.ensure(ctx)?;
+        directory.ensure(ctx)
+    });
+    assert_eq!(task.check()["diff"], task.run()["diff"]);
+}
+
+#[test]
+fn a_new_owner_clears_the_set_id_bits() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let path = file.path().to_owned();
+    let other_user = (path.metadata().unwrap().uid() + 1).to_string();
+    let result = scripted(move |ctx| {
+        let program = File::new(&path).options(&FileOptions::new().mode("6755"));
+        program.ensure(ctx)?;
+        File::new(&path)
+            .options(&FileOptions::new().owner(&other_user))
+            .ensure(ctx)?;
+        program.ensure(ctx)
+    })
+    .check();
+    assert_eq!(result["diff"][2]["before"], json!({"mode": "0755"}));
 }
