@@ -3,6 +3,7 @@ import tempfile
 from pathlib import Path
 
 import download
+import inventories
 import over_ssh
 import playbooks
 import processes
@@ -17,6 +18,7 @@ BENCHMARKS = {
     "ssh": over_ssh.tasks,
     "tree": playbooks.tree,
     "filters": playbooks.filters,
+    "inventory": inventories.inventory,
     "download": download.download,
 }
 

@@ -16,6 +16,7 @@ pages! {
     debugging: "docs/debugging.md",
     files: "docs/files.md",
     http: "docs/http.md",
+    inventory: "docs/inventory.md",
     reference: "docs/reference.md",
     resources: "docs/resources.md",
     secrets: "docs/secrets.md",

@@ -4,6 +4,7 @@ mod controller;
 mod controller_files;
 mod files;
 mod http;
+mod inventory;
 mod protocol;
 mod sandbox;
 
@@ -26,4 +27,5 @@ ansible_module_core::main!(
     filters: [controller::identity, controller::crash, controller::unique],
     tests: [controller::halves],
     lookups: [controller::Variable],
+    inventories: [inventory::Listed],
 );
