@@ -58,7 +58,8 @@ pub fn module_output(input: TokenStream) -> TokenStream {
     let errors = Errors::default();
     let output = OutputStruct::read(&input, &errors);
     check::output(&output, &errors);
-    errors.after(emit::output::impls(&output))
+    let impls = emit::output::impls(&output, errors.any());
+    errors.after(impls)
 }
 
 /// Use it through `ansible-module-core`.

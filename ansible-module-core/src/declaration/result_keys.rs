@@ -21,6 +21,23 @@ pub const fn reserved_key(name: &str) -> Option<&'static str> {
     }
 }
 
+/// Whether a key that comes from data, and not from the author, could steer Ansible.
+///
+/// Beyond the reserved keys, these are the ones that a declared field has always been free to use.
+pub fn is_acted_on(name: &str) -> bool {
+    let steers_task = matches!(
+        name,
+        "failed_when_result"
+            | "started"
+            | "retries"
+            | "attempts"
+            | "ansible_loop"
+            | "ansible_loop_var"
+            | "ansible_index_var"
+    );
+    steers_task || name.starts_with("__ansible_") || reserved_key(name).is_some()
+}
+
 /// For a key of a result that Ansible reads, the type that it expects, and that type in Rust.
 pub const fn expected_type(name: &str) -> Option<(Kind, &'static str)> {
     match name.as_bytes() {

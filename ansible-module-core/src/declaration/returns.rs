@@ -102,6 +102,16 @@ impl ReturnDecl {
         false
     }
 
+    /// Whether a mapping can have keys that no field declares.
+    pub(crate) fn has_free_form_keys(&self) -> bool {
+        if self.fields.is_empty() {
+            return self.properties.is_none();
+        }
+        self.fields
+            .iter()
+            .any(|field| field.placement == Placement::Flattened && field.ty.has_free_form_keys())
+    }
+
     /// The declared field names at every depth. They come from the source, so they are never secret.
     pub(crate) fn field_names(&self) -> Vec<&'static str> {
         let mut names = Vec::new();

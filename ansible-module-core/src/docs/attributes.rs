@@ -8,7 +8,7 @@ use crate::declaration::{PluginDecl, StructDecl, Support};
 pub fn attributes(plugin: &PluginDecl, scope: Scope<'_>) -> Dict {
     let platform = attribute("The systems that it can manage.", "N/A").with("platforms", "posix");
     let mut attributes = Dict::new()
-        .with("check_mode", check_mode(plugin.declared, scope))
+        .with("check_mode", check_mode(plugin, scope))
         .with("diff_mode", diff_mode(plugin.declared, scope))
         .with("platform", platform);
 
@@ -20,14 +20,18 @@ pub fn attributes(plugin: &PluginDecl, scope: Scope<'_>) -> Dict {
     attributes
 }
 
-fn check_mode(declared: &StructDecl, scope: Scope<'_>) -> Dict {
+fn check_mode(plugin: &PluginDecl, scope: Scope<'_>) -> Dict {
+    let declared = plugin.declared;
     let mut details = Vec::new();
     let mut support = if declared.check_mode { "full" } else { "none" };
     if let Some(limits) = declared.partial_check_mode {
         support = "partial";
         details.push(markup::inline(limits, scope));
     }
-    if let Some(writable) = declared.sandbox {
+    // An action is never put in the sandbox.
+    if let Some(writable) = declared.sandbox
+        && !plugin.kind.runs_on_controller()
+    {
         details.push(sandbox_remark(writable));
     }
     let mut entry = attribute("Can predict its changes without making them.", support);

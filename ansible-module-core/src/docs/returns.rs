@@ -44,6 +44,7 @@ fn field_entry(field: &ReturnField, scope: Scope<'_>) -> Dict {
     let returned = match field.returned {
         Some(when) => when,
         None if field.omit_none => WITH_A_VALUE,
+        None if field.ty.optional && field.placement == Placement::Facts => WITH_A_VALUE,
         None if field.ty.optional => MAYBE_NULL,
         None => "success",
     };

@@ -181,3 +181,42 @@ fn default_error(field: &FieldDecl) -> Option<String> {
     }
     (field.conversion_error)(validated.params[field.name].clone())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::declaration::{PluginKind, ReturnDecl};
+
+    const SITE: StructDecl = StructDecl {
+        name: Some("site"),
+        former_names: &[("vhost", None), ("web", None)],
+        ..StructDecl::BLANK
+    };
+    const VHOST: StructDecl = StructDecl {
+        name: Some("vhost"),
+        former_names: &[("web", None)],
+        ..StructDecl::BLANK
+    };
+
+    fn plugin(kind: PluginKind, declared: &'static StructDecl) -> PluginDecl {
+        PluginDecl {
+            kind,
+            declared,
+            returns: ReturnDecl::of(Kind::Dict),
+        }
+    }
+
+    #[test]
+    fn a_former_name_must_be_free_among_plugins_of_its_kind() {
+        let site = plugin(PluginKind::Module, &SITE);
+        assert_eq!(
+            former_names_in_use(&site, &plugin(PluginKind::Action, &VHOST)),
+            [
+                "the former name `vhost` is also a name of the action `vhost`",
+                "the former name `web` is also a name of the action `vhost`"
+            ]
+        );
+        assert!(former_names_in_use(&site, &site).is_empty());
+        assert!(former_names_in_use(&site, &plugin(PluginKind::Filter, &VHOST)).is_empty());
+    }
+}

@@ -55,8 +55,14 @@ pub const fn action<A: Action>() -> Plugin {
 fn handle<A: Action>(ctx: &mut Context, request: Request<'_>) -> Result<Value> {
     let controller = Controller::new(request.channel);
     let host = Host::new(request.channel);
+    // The launcher sends the task's `environment` as the only positional argument.
+    let task_environment = request.positional.into_iter().next().unwrap_or_default();
+    let env = |name: &str| match task_environment[name].text_bytes() {
+        Some(value) => Some(value.to_vec()),
+        None => process_environment(name),
+    };
     let surroundings = Surroundings {
-        env: &process_environment,
+        env: &env,
         system_log: false,
     };
     let mut fetch = |kind, name: &str| controller.content(kind, name);

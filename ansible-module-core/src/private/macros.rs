@@ -23,8 +23,9 @@ pub use crate::plugin::{
 pub use crate::resource::Properties;
 pub use crate::resource::properties::{compared_type, same_by, to_result};
 pub use crate::types::codec::{Codec, codec, given_for, validate_with};
+pub use crate::types::from_output::{FromOutput, read_as_option};
 pub use crate::types::output::{OutputCodec, output_codec};
-pub use crate::types::output_fields::assemble;
+pub use crate::types::output_fields::{assemble, take_field};
 pub use crate::types::variants::{Variant, choose, no_variant, tagged};
 pub use crate::types::{
     ArgType, Choices, FileContents, Mismatch, ModuleArgs, ModuleOutput, OutputType, into_dict,

@@ -124,14 +124,29 @@ impl Report {
     }
 
     fn add_output(&mut self, result: &mut Dict, fields: Dict) {
+        let mut free_form = Dict::new();
         for (name, value) in fields {
-            let value = match name.as_str() {
-                "rc" | "stdout" | "stderr" | "msg" if value.is_null() => continue,
+            let is_from_source = self.ctx.public_keys.contains(&name)
+                || reserved_key(&name).is_some()
+                || expected_type(&name).is_some();
+            match (name.as_str(), value) {
+                ("rc" | "stdout" | "stderr" | "msg", Value::Null) => {}
                 // Masking could turn the number into text.
-                "rc" => value,
-                _ => self.returned(value),
-            };
-            result.insert(name, value);
+                ("rc", value) => {
+                    result.insert(name, value);
+                }
+                ("ansible_facts", Value::Dict(facts)) => self.ctx.facts.extend(facts),
+                (_, value) if is_from_source => {
+                    result.insert(name, self.returned(value));
+                }
+                (_, value) => {
+                    free_form.insert(name, value);
+                }
+            }
+        }
+        // As one mapping, so that its keys are masked too.
+        if let Value::Dict(entries) = self.returned(free_form.into()) {
+            result.extend(entries);
         }
     }
 

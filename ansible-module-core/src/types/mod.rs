@@ -6,6 +6,7 @@ mod collections;
 mod controller_file;
 mod custom;
 pub mod fits;
+pub mod from_output;
 mod mismatch;
 pub mod output;
 pub mod output_fields;

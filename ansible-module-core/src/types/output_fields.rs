@@ -1,8 +1,10 @@
-//! Putting a struct's fields together as the keys of a result.
+//! Putting a struct's fields together as the keys of a result, and taking them apart again.
 
-use crate::declaration::result_keys::{expected_type, reserved_key};
-use crate::declaration::{Kind, Placement, ReturnDecl};
-use crate::{Dict, Value};
+use super::OutputType;
+use super::from_output::FromOutput;
+use crate::declaration::result_keys::{expected_type, is_acted_on};
+use crate::declaration::{Kind, Placement, ReturnDecl, ReturnField};
+use crate::{Dict, ErrorContext, Result, Value};
 
 /// What a free-form key is given in front, where it may not have its own name.
 const RENAMED: &str = "returned_";
@@ -41,6 +43,61 @@ fn is_ansibles(key: &str, value: &Value) -> bool {
         Some((Kind::Str, _)) => value.as_str().is_none(),
         // An `rc` is never masked, and the lines are Ansible's to add.
         Some(_) => true,
-        None => reserved_key(key).is_some(),
+        None => is_acted_on(key),
+    }
+}
+
+/// The output in a task's whole result.
+pub(crate) fn read_result<T: OutputType + FromOutput>(result: Dict) -> Result<T> {
+    let output: Dict = result
+        .into_iter()
+        .filter(|(key, value)| T::RETURN.declares(key) || !is_ansibles(key, value))
+        .collect();
+    if output.is_empty() && T::RETURN.optional {
+        return T::from_output(Value::Null);
+    }
+    T::from_output(output.into())
+}
+
+/// Takes the field at `index` out of the `entries` that [`assemble`] has made of a struct.
+pub fn take_field<T: FromOutput>(
+    fields: &'static [ReturnField],
+    index: usize,
+    entries: &mut Dict,
+) -> Result<T> {
+    let field = &fields[index];
+    let value = match field.placement {
+        Placement::Named => entries.remove(field.name).unwrap_or_default(),
+        Placement::Facts => match entries.remove(field.name) {
+            Some(facts) => facts,
+            None => no_keys(field),
+        },
+        Placement::Flattened => take_flattened(&ReturnDecl::block(fields), field, entries),
+    };
+    T::from_output(value).with_context(|| format!("in `{}`", field.name))
+}
+
+fn take_flattened(declared: &ReturnDecl, field: &ReturnField, entries: &mut Dict) -> Value {
+    let mut taken = Dict::new();
+    for (key, value) in std::mem::take(entries) {
+        let is_free_form = !declared.declares(&key);
+        if field.ty.declares(&key) || (is_free_form && field.ty.has_free_form_keys()) {
+            taken.insert(key, value);
+        } else {
+            entries.insert(key, value);
+        }
+    }
+    if taken.is_empty() {
+        return no_keys(field);
+    }
+    taken.into()
+}
+
+/// What a field was, if it has left no key in the result.
+fn no_keys(field: &ReturnField) -> Value {
+    if field.ty.optional {
+        Value::Null
+    } else {
+        Dict::new().into()
     }
 }

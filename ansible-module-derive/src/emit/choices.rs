@@ -145,6 +145,13 @@ fn output_impls(ident: &Ident, kind: &TokenStream) -> TokenStream {
             }
         }
 
+        #[automatically_derived]
+        impl __rt::FromOutput for #ident {
+            fn from_output(__value: __rt::Value) -> __rt::Result<Self> {
+                __rt::read_as_option(__value)
+            }
+        }
+
         #serialize
     }
 }

@@ -9,7 +9,7 @@ use super::values::{mentioned_paths, option};
 use super::{const_check, scoped, serialize_as_output};
 use crate::model::output::{OutputField, OutputStruct};
 
-pub fn impls(output: &OutputStruct) -> TokenStream {
+pub fn impls(output: &OutputStruct, has_errors: bool) -> TokenStream {
     let is_top_level = output.nested.is_none();
     let mut items = TokenStream::new();
     for (index, field) in output.fields.iter().enumerate() {
@@ -45,7 +45,37 @@ pub fn impls(output: &OutputStruct) -> TokenStream {
     if output.generics.params.is_empty() {
         items.extend(serialize_as_output(ident));
     }
+    items.extend(from_output(output, has_errors));
     scoped(items)
+}
+
+/// The impl that lets an action read the struct back.
+fn from_output(output: &OutputStruct, has_errors: bool) -> TokenStream {
+    let ident = &output.ident;
+    if has_errors {
+        let (parameters, arguments, bounds) = output.generics.split_for_impl();
+        return quote! {
+            #[automatically_derived]
+            impl #parameters __rt::FromOutput for #ident #arguments #bounds {
+                fn from_output(_: __rt::Value) -> __rt::Result<Self> {
+                    ::core::unreachable!()
+                }
+            }
+        };
+    }
+    let types = output.fields.iter().map(|field| &field.ty);
+    let idents = output.fields.iter().map(|field| &field.ident);
+    let indices = 0..output.fields.len();
+    // With `for<..>`, a field that cannot be read back is an error only where an action tries to.
+    quote! {
+        #[automatically_derived]
+        impl __rt::FromOutput for #ident where #(for<'__any> #types: __rt::FromOutput),* {
+            fn from_output(__value: __rt::Value) -> __rt::Result<Self> {
+                let __entries = &mut __rt::into_dict(__value)?;
+                __rt::Result::Ok(Self { #(#idents: __rt::take_field(__FIELDS, #indices, __entries)?),* })
+            }
+        }
+    }
 }
 
 fn constants(index: usize, field: &OutputField) -> TokenStream {

@@ -31,6 +31,13 @@ pub fn impls(input: &DeriveInput, args: Option<&ArgsStruct>) -> TokenStream {
                 __rt::to_result(self)
             }
         }
+
+        #[automatically_derived]
+        impl #parameters __rt::FromOutput for #ident #arguments #bounds {
+            fn from_output(__value: __rt::Value) -> __rt::Result<Self> {
+                __rt::read_as_option(__value)
+            }
+        }
     })
 }
 

@@ -3,13 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use super::Channel;
+use crate::mask::Masker;
 use crate::plugin::module::Module;
 use crate::spec::Spec;
 use crate::task::Context;
+use crate::types::from_output::FromOutput;
 use crate::types::into_dict;
+use crate::types::output_fields::read_result;
 use crate::validate::survey::collect_secrets;
 use crate::value::{base64, python};
-use crate::{Dict, Error, Result, Value};
+use crate::{Dict, Error, ErrorContext, Result, Value};
 
 /// The managed host, as an action sees it.
 ///
@@ -36,17 +39,37 @@ impl<'a> Host<'a> {
 
     /// Runs one of this executable's modules, as [`call_by_name`](Self::call_by_name) does.
     pub fn call<M: Module>(&self, ctx: &mut Context, module: &M) -> Result<Dict> {
-        let args = into_dict(module.to_arg())?;
-        collect_secrets(&Spec::from(M::DECL), &args, &mut ctx.secrets);
-        self.run(ctx, "own_module", M::DECL.name.unwrap_or_default(), args)
+        self.run_own::<M>(ctx, into_dict(module.to_arg())?)
+    }
+
+    /// Runs one of this executable's modules with options as a task gives them, and gives its output.
+    ///
+    /// Defaults and fallbacks apply to the options that `args` leaves out. A module that is skipped in
+    /// check mode has no output, which is an `Err`. The rest is as in [`call_by_name`](Self::call_by_name).
+    pub fn call_typed<M: Module>(&self, ctx: &mut Context, args: Dict) -> Result<M::Output>
+    where
+        M::Output: FromOutput,
+    {
+        let name = M::DECL.name.unwrap_or_default();
+        let result = self.run_own::<M>(ctx, args)?;
+        if result["skipped"] == Value::Bool(true) {
+            let reason = python::to_text(&result["msg"]);
+            return Err(Error::msg(reason).context(format!("{name} was skipped")));
+        }
+        read_result(result).with_context(|| format!("cannot read the output of {name}"))
     }
 
     /// Runs any module, such as `ansible.builtin.stat`, and gives its result.
     ///
     /// Its `changed`, diff, warnings and facts become the action's. Its failure is an `Err`, with its
-    /// `rc`, `stdout` and `stderr`.
+    /// other fields, such as `rc` or `status`.
     pub fn call_by_name(&self, ctx: &mut Context, name: &str, args: Dict) -> Result<Dict> {
         self.run(ctx, "module", name, args)
+    }
+
+    fn run_own<M: Module>(&self, ctx: &mut Context, args: Dict) -> Result<Dict> {
+        collect_secrets(&Spec::from(M::DECL), &args, &mut ctx.secrets);
+        self.run(ctx, "own_module", M::DECL.name.unwrap_or_default(), args)
     }
 
     fn run(&self, ctx: &mut Context, service: &str, name: &str, args: Dict) -> Result<Dict> {
@@ -54,7 +77,7 @@ impl<'a> Host<'a> {
         let result = into_dict(self.0.ask(service, arguments)?)?;
         adopt(ctx, &result);
         if result["failed"] == Value::Bool(true) {
-            return Err(failure(name, &result));
+            return Err(failure(name, result, &Masker::new(&ctx.secrets)));
         }
         Ok(result)
     }
@@ -77,12 +100,26 @@ fn adopt(ctx: &mut Context, result: &Dict) {
     }
 }
 
-fn failure(module: &str, result: &Dict) -> Error {
+/// The keys of a failed result that the action's own result has anyway.
+const ADOPTED_KEYS: [&str; 8] = [
+    "changed",
+    "failed",
+    "msg",
+    "diff",
+    "warnings",
+    "ansible_facts",
+    "stdout_lines",
+    "stderr_lines",
+];
+
+fn failure(module: &str, result: Dict, masker: &Masker) -> Error {
     let message = python::to_text(&result["msg"]);
     let mut error = Error::msg(message).context(format!("{module} failed"));
-    for field in ["rc", "stdout", "stderr"] {
-        if !result[field].is_null() {
-            error = error.with_field(field, result[field].clone());
+    for (name, value) in result {
+        if !value.is_null() && !ADOPTED_KEYS.contains(&name.as_str()) {
+            // An error's field names are static and never masked, as if they came from the source.
+            // The leak is small, and the process ends with the task.
+            error = error.with_field(masker.text(&name).leak(), value);
         }
     }
     error
