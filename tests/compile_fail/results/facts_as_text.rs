@@ -1,0 +1,10 @@
+use ansible_module_core::prelude::*;
+
+#[derive(ModuleOutput)]
+struct Output {
+    /// Text.
+    #[output(facts)]
+    facts: String,
+}
+
+fn main() {}
