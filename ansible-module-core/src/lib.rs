@@ -137,13 +137,13 @@ pub mod controller {
 /// }
 /// ```
 ///
-/// `#[module(..)]` takes `name`, `check_mode`, `read_only`, `examples`, `author`, `version_added`,
-/// `validate`, `allow`, and the constraints `mutually_exclusive`, `required_together`, `required_one_of`,
-/// `required_if` and `required_by`.
+/// `#[module(..)]` takes `name`, `check_mode`, `diff_mode`, `read_only`, `sandbox`, `examples`, `author`,
+/// `version_added`, `deprecated`, `former_name`, `validate`, `allow`, and the constraints
+/// `mutually_exclusive`, `required_together`, `required_one_of`, `required_if` and `required_by`.
 ///
 /// `#[arg(..)]` takes `rename`, `alias`, `deprecated_alias`, `default`, `env`, `fallback`, `no_log`,
-/// `deprecated`, `version_added`, `context`, `apply_defaults` and `flatten`, and in a lookup `var` and
-/// `ini`. The manual's reference page describes each.
+/// `deprecated`, `version_added`, `context`, `apply_defaults`, `documented_keys` and `flatten`, and in a
+/// lookup `var` and `ini`. The manual's reference page describes each.
 #[doc(alias = "argument_spec")]
 pub use ansible_module_derive::ModuleArgs;
 
@@ -169,8 +169,9 @@ pub use ansible_module_derive::Choices;
 
 /// Declares and documents the fields that a module returns. It also implements serde's `Serialize`.
 ///
-/// A field's `#[output(..)]` takes `rename`, `returned`, `sample` and `version_added`. A struct that only
-/// stands inside another may use the names that Ansible reserves, if it is marked `#[output(nested)]`.
+/// A field's `#[output(..)]` takes `rename`, `omit_none`, `flatten`, `facts`, `returned`, `sample` and
+/// `version_added`. A struct that only stands inside another may use the names that Ansible reserves, if it
+/// is marked `#[output(nested)]`.
 ///
 /// ```
 /// use ansible_module_core::prelude::*;

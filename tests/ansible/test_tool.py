@@ -10,6 +10,7 @@ from support import ROOT, WORK, require_success, sh, venv
 from support.ansible import Ansible
 from support.builds import built, cargo_ansible
 from support.crate import Crate, contents
+from support.services import services_collection
 
 COLLECTION = "target/ansible/ansible_collections/acme/{}"
 
@@ -172,10 +173,12 @@ def test_galaxy_installs_the_tarball(version, tmp_path):
     assert (len(listing.stdout.splitlines()), listing.stderr) == (6, "")
 
 
-def test_the_linters_pass(tmp_path):
+@pytest.mark.parametrize("name", ["web", "services"])
+def test_the_linters_pass(tmp_path, name):
     tools = venv("linters") / "bin"
-    collection = tmp_path / "ansible_collections/larkspur/web"
-    shutil.copytree(built("collection") / "ansible_collections/larkspur/web", collection)
+    root = built("collection") if name == "web" else services_collection()
+    collection = tmp_path / "ansible_collections/larkspur" / name
+    shutil.copytree(root / "ansible_collections/larkspur" / name, collection)
     env = {
         **os.environ,
         "PATH": f"{tools}:{os.environ['PATH']}",

@@ -19,6 +19,7 @@ pages! {
     inventory: "docs/inventory.md",
     reference: "docs/reference.md",
     resources: "docs/resources.md",
+    results: "docs/results.md",
     secrets: "docs/secrets.md",
     testing: "docs/testing.md",
 }

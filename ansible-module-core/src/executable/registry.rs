@@ -87,6 +87,10 @@ const fn check_plugin(plugin: &PluginDecl, type_name: &str, all: &[Plugin]) -> C
             "`; rename one",
         ]);
     }
+    if plugin.declared.sandbox.is_some() && plugin.kind.runs_on_controller() {
+        return CheckResult::error(&["`", type_name, "` runs on the controller, "])
+            .and(&["where there is no sandbox; remove `sandbox`, which is for modules"]);
+    }
     if matches!(plugin.kind, PluginKind::Inventory) {
         return_if_error!(check_inventory_options(plugin, type_name));
     }

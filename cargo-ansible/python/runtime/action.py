@@ -21,9 +21,12 @@ def run_action(launcher: Any, name: str) -> dict[str, Any]:
     arguments = dict(launcher._task.args)
     launcher._update_module_args(launcher._task.action, arguments, launcher.task_vars)
     arguments.update(_ansible_tmpdir=constants.DEFAULT_LOCAL_TMP, _ansible_keep_remote_files=False)
+    environment: dict[str, Any] = {}
+    launcher._compute_environment_string(environment)
+    environment = {str(key): str(value) for key, value in environment.items()}
     services = HostServices(launcher)
     try:
-        result = services.call("action", name, [], json.loads(compat.encode_arguments(arguments)))
+        result = services.call("action", name, [environment], json.loads(compat.encode_arguments(arguments)))
     except (coprocess.PluginError, values.UnsendableError) as error:
         result = {"failed": True, "msg": f"{name}: {error}"}
     if result["failed"] and isinstance(services.last_error, AnsibleConnectionFailure):

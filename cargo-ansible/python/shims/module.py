@@ -10,7 +10,11 @@ def launch():
     """Starts the executable for an `async` task, in a Python as old as 2.7. Every other task bypasses this file."""
     arguments = _load_params()
     plan = arguments.pop("_ansible_rust_launch", None)
-    problem = "This module is written in Rust, and must be started by its action plugin."
+    problem = (
+        "{0} is written in Rust, and must be started by its action plugin. Ansible bypasses that for a module in "
+        "ansible_facts_modules (FACTS_MODULES), or one that another action plugin runs. Write this task instead:\n"
+        "- name: Run {0}\n  {0}:"
+    ).format(arguments.get("_ansible_module_name"))
     if plan:
         shell = subprocess.Popen(["/bin/sh", "-c", plan["command"]], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         output, _ = shell.communicate(json.dumps(arguments).encode())

@@ -27,6 +27,9 @@ pub fn build(options: &Build) -> Result<()> {
     };
     let description = Description::of(&runnable)?;
     check(&project, &description)?;
+    if options.layout != Layout::Collection {
+        warn_of_lost_routing(&description);
+    }
 
     let runs_here = options.layout != Layout::Plain && description.has_controller_plugins();
     if runs_here && for_host.is_none() {
@@ -153,6 +156,18 @@ fn executable(
         ),
     );
     Ok(Executable { target, content })
+}
+
+/// Ansible reads `meta/runtime.yml` only in a collection.
+fn warn_of_lost_routing(description: &Description) {
+    for plugin in &description.plugins {
+        let Plugin { kind, name, .. } = plugin;
+        if !plugin.routing.is_empty() {
+            warning(format!(
+                "the former names and the deprecation of the {kind} {name} take effect only in a collection"
+            ));
+        }
+    }
 }
 
 /// Reports the errors that the compiler cannot see.

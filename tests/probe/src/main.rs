@@ -5,6 +5,7 @@ mod controller_files;
 mod files;
 mod http;
 mod inventory;
+mod life;
 mod protocol;
 mod sandbox;
 
@@ -19,12 +20,14 @@ ansible_module_core::main!(
         sandbox::ConfinedInfo,
         http::Fetch,
         files::PutFile,
+        life::Survey,
+        life::Retired,
         files::LikeFile,
         files::LikeCopy,
         controller_files::Receive,
     ],
-    actions: [controller::Relay],
-    filters: [controller::identity, controller::crash, controller::unique],
+    actions: [controller::Relay, life::Commission],
+    filters: [controller::identity, controller::crash, controller::unique, life::shout],
     tests: [controller::halves],
     lookups: [controller::Variable],
     inventories: [inventory::Listed],
