@@ -10,8 +10,9 @@ import subprocess
 from . import ROOT, TARGET, WORK, once, sh
 
 CRATES = {"larkspur": ROOT / "examples/larkspur-web", "probe": ROOT / "tests/probe"}
-# The end of a shell wrapper for a host that pretends to be another platform: only uname can be made to lie.
-ASK_UNAME = """exec /bin/sh -c "$(printf %s "$2" | sed s,/proc/sys/kernel/arch,/missing,)" """
+# The end of a shell wrapper for a host that pretends to be another platform, in a mount namespace of its own:
+# only uname can be made to lie.
+ASK_UNAME = """{ mount --bind /dev/null /proc/sys/kernel/arch 2>/dev/null; exec /bin/sh -c "$2"; }"""
 
 
 @functools.cache
