@@ -16,6 +16,8 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 BUILT_IN_TYPES = (str, bool, int, float, list, dict)
+# What a module imports to talk through a persistent connection.
+CONNECTION_CLIENT = "ansible.module_utils.connection"
 
 
 def fail(message: str) -> NoReturn:
@@ -59,6 +61,46 @@ def documentation(path: Path) -> dict[str, Any]:
     except Exception as error:
         return {"doc_error": str(error)}
     return {"doc": doc, "examples": examples, "returns": returns}
+
+
+def action_plugin(name: str, path: Path) -> str | None:
+    """The action plugin that Ansible would choose for the module's task."""
+    from ansible import constants
+    from ansible.plugins.loader import action_loader, module_loader
+
+    action_loader.add_directory(str(path.parent.parent / "action_plugins"))
+    candidates = [module_loader.find_plugin_with_context(name).action_plugin, name]
+    collection, dot, short_name = name.rpartition(".")
+    platform = short_name.split("_")[0]
+    if platform in constants.NETWORK_GROUP_MODULES:
+        candidates.append(f"{collection}{dot}{platform}")
+    return next((plugin for plugin in candidates if plugin and action_loader.has_plugin(plugin)), None)
+
+
+def surroundings(path: Path) -> dict[str, Any]:
+    """What stands outside the module's file: its action plugin, and its entries in meta/runtime.yml."""
+    import yaml
+
+    inside = collection_module(path)
+    if not inside:
+        return {"action_plugin": action_plugin(path.stem, path)}
+    # The import name reads ansible_collections.NAMESPACE.COLLECTION.plugins.modules.NAME.
+    _, namespace, collection_name, *below = inside[1].split(".")
+    collection, short_name = f"{namespace}.{collection_name}", ".".join(below[2:])
+    name = f"{collection}.{short_name}"
+
+    runtime_file = Path(inside[0], "ansible_collections", namespace, collection_name, "meta/runtime.yml")
+    runtime = (yaml.safe_load(runtime_file.read_bytes()) if runtime_file.exists() else None) or {}
+    groups = runtime.get("action_groups") or {}
+    routes = (runtime.get("plugin_routing") or {}).get("modules") or {}
+    return {
+        "collection": collection,
+        "action_plugin": action_plugin(name, path),
+        "action_groups": [
+            f"{collection}.{group}" for group, members in groups.items() if name in members or short_name in members
+        ],
+        "redirects": {old: route.get("deprecation") for old, route in routes.items() if route.get("redirect") == name},
+    }
 
 
 def plain(value: Any) -> Any:
@@ -113,13 +155,14 @@ def main(source: str) -> None:
     if b"ansible" not in path.read_bytes():
         fail("it is no Ansible module: it imports nothing from Ansible")
     captured = {"module": path.stem if source.endswith(".py") else source, **documentation(path)}
+    captured.update(surroundings(path))
     signature = inspect.signature(basic.AnsibleModule.__init__)
 
     def stop(*args: Any, **kwargs: Any) -> NoReturn:
         _self, *given = signature.bind(*args, **kwargs).arguments.items()
         spec = {key: value for key, value in given if value}
         spec["argument_spec"] = {name: option(inner) for name, inner in spec.get("argument_spec", {}).items()}
-        json.dump(plain({**captured, "spec": spec}), answer)
+        json.dump(plain({**captured, "spec": spec, "uses_connection": CONNECTION_CLIENT in sys.modules}), answer)
         answer.flush()
         os._exit(0)  # No handler or `finally` of the module gets to run.
 
@@ -129,6 +172,7 @@ def main(source: str) -> None:
     # Ansible adds these when it packs a module, and the first stands beside a playbook's or a role's library/.
     own_utilities = [str(path.parent.parent / "module_utils"), *constants.DEFAULT_MODULE_UTILS_PATH]
     module_utils.__path__ = [*module_utils.__path__, *own_utilities]
+    sys.modules.pop(CONNECTION_CLIENT, None)  # From here on, only the module can have imported it.
     inside = collection_module(path)
     if inside:
         runpy.run_module(inside[1], run_name="__main__", alter_sys=True)

@@ -164,7 +164,7 @@ def test_real_specs_come_back_and_give_the_same_verdicts(tmp_path):
 
 
 def test_installed_modules_keep_their_documentation(tmp_path):
-    names = ["apt", "user", "get_url", "iptables"]
+    names = ["apt", "user", "git", "iptables"]
     crate = Crate(tmp_path, "acme.named")
     path = {"PATH": f"{venv('2.22') / 'bin'}:{os.environ['PATH']}"}
     report = crate.tool("port", *(f"ansible.builtin.{name}" for name in names), env=path).stderr
@@ -265,6 +265,166 @@ def test_what_cannot_be_carried_over_is_marked_and_reported(tmp_path):
     assert doc["description"] == ["- A `tick`, a *star*, a \\\\ and C(missing).", "# no heading"]
     assert doc["options"]["type"]["choices"] == ["", "a-b", "a_b", "A", "1.10", "11.0", "self", '"#']
     assert doc["options"]["Result"]["suboptions"]["é"]["choices"] == [1, -2]
+
+
+RETIRING = """
+DOCUMENTATION = '''
+module: link_facts
+short_description: Look at a link
+description: [Reads O(radio.band).]
+deprecated: {removed_in: 3.0.0, why: Too *slow*., alternative: Use M(acme.net.link_info).}
+todo: [Hurry.]
+attributes:
+  check_mode: {description: Dry., support: partial, details: [Not with O(radio)., "Nor `twice`."]}
+  diff_mode: {description: Diffs., support: none, details: Too long.}
+  platform: {description: Systems., support: N/A, platforms: debian}
+seealso:
+  - module: acme.net.link_info
+  - {plugin: acme.net.links, plugin_type: lookup, description: Lists them.}
+  - {name: "ip(8), [the] manual", link: "https://example.com/ip(8)", description: The tool.}
+  - {ref: net_guide, description: The guide.}
+  - {name: Nowhere, link: nowhere, description: No address.}
+options:
+  radio:
+    description: Free-form.
+    type: dict
+    suboptions:
+      band: {description: Which., type: str, choices: [a, bg], default: a}
+      wep-password: {description: A key., type: str}
+      peers: {description: Others., type: list, elements: dict, suboptions: {band: {description: Its., type: int, choices: [2, 5]}}}
+  label: {description: Text., type: str, suboptions: {x: {description: Impossible.}}}
+  speed: {description: Fast., type: str, required: true, choices: {low: Slowly.}, aliases: [pace]}
+  update_password: {description: When., choices: [always, on_create]}
+  template: {description: For the action plugin.}
+extends_documentation_fragment: [ansible.builtin.files]
+'''
+RETURN = '''
+ansible_facts: {description: Facts., returned: always, type: complex, contains: {link_up: {description: Up., type: bool}}}
+backup: {description: A copy., returned: when changed, type: str}
+dest: {description: A file., type: str}
+owner: {description: Its owner., type: str}
+<name>: {description: One for each link., type: dict}
+msg: {description: Lines., type: list}
+'''
+from ansible.module_utils.basic import AnsibleModule
+from ansible.module_utils.connection import Connection
+AnsibleModule(
+    {"radio": {"type": "dict"}, "label": {}, "speed": {"type": "int"}, "hidden": {}, "mode": {"type": "raw"},
+     "update_password": {"choices": ["always", "on_create"]}},
+    add_file_common_args=True, supports_check_mode=True,
+)
+"""
+RUNTIME = """
+action_groups: {net: [link_facts]}
+plugin_routing:
+  modules:
+    link: {redirect: acme.net.link_facts}
+    wire: {redirect: acme.net.link_facts, deprecation: {removal_version: 2.0.0}}
+"""
+
+
+def test_a_modules_life_results_and_surroundings_are_carried_over_or_reported(tmp_path):
+    crate, source = Crate(tmp_path, "acme.net"), Ansible("2.22", tmp_path / "ansible_collections/acme/net", None)
+    module = source.write("plugins/modules/link_facts.py", RETIRING)
+    source.write("plugins/action/link_facts.py", "")
+    source.write("meta/runtime.yml", RUNTIME)
+    report = crate.tool("port", module, "--python", source.venv / "bin/python").stderr
+    findings = [
+        "the action plugin `acme.net.link_facts`",
+        "uses a persistent connection",
+        "action group `acme.net.net`",
+        'check that `version = "3.0.0"` suits',
+        "`todo` is left out",
+        "each `version_added` is left out",
+        "those of `diff_mode` are left out: Too long.",
+        "the platforms debian",
+        "seealso: an entry of `seealso` is no valid reference",
+        "label: an option of this type has no suboptions",
+        'speed: the documentation gives the type as "str", and the ported code as "int"',
+        "speed: the documentation gives the flag `required` as true",
+        'speed: the documentation gives the choices as ["low"]',
+        'speed: the documentation gives the aliases as ["pace"]',
+        "`template` is documented, but is no option",
+        "does not document `hidden`",
+        "`FileOptions` has its own text for `mode`",
+        "`<name>` stands for keys of any name",
+        "reads `msg` itself",
+        "`PathInfo::of` gives them",
+    ]
+    assert [finding for finding in findings if finding not in report] == []
+    assert report.count("warning: ") == len(findings), report
+    check_source(crate)
+    assert "file_options: FileOptions" in (crate.folder / "src/link_facts.rs").read_text()
+
+    fields = (
+        'ansible_facts: AnsibleFacts { link_up: true }, backup: None, name: Dict::new().with("eth0", 1), msg: "".into()'
+    )
+    fields += ', dest: "/".into(), path_info: PathInfo::of("/")?'
+    crate.edit("src/link_facts.rs", 'Err(Error::msg("not ported yet"))', f"Ok(Output {{ {fields} }})")
+    crate.tool("build")
+    ansible = Ansible("2.22", crate.folder, None)
+    ansible.env["ANSIBLE_COLLECTIONS_PATH"] = str(crate.folder / "target/ansible")
+    run = ansible.play("""
+        - {name: former, acme.net.link: {radio: {undocumented: 1}}}
+        - {name: deprecated, acme.net.wire: {}}
+    """)
+    assert run["former"]["ansible_facts"]["link_up"] and run["former"]["eth0"] == 1
+    assert "backup" not in run["former"] and run["former"]["state"] == "directory"
+    assert "acme.net.wire has been deprecated" in run.output
+
+    page = json.loads(ansible.command("ansible-doc", "--json", "acme.net.link_facts").stdout)
+    doc = page["acme.net.link_facts"]["doc"]
+    assert doc["description"] == ["Reads O(radio.band)."]
+    assert (doc["deprecated"]["why"], doc["deprecated"]["alternative"]) == ("Too *slow*.", "Use M(acme.net.link_info).")
+    assert doc["attributes"]["check_mode"]["details"] == ["Not with O(radio). Nor `twice`."]
+    assert [doc["attributes"][mode]["support"] for mode in ("check_mode", "diff_mode")] == ["partial", "none"]
+    assert doc["seealso"] == [
+        {"module": "acme.net.link_info"},
+        {"plugin": "acme.net.links", "plugin_type": "lookup", "description": "Lists them."},
+        {"name": "ip(8), [the] manual", "link": "https://example.com/ip(8)", "description": "The tool."},
+        {"ref": "net_guide", "description": "The guide."},
+    ]
+    assert doc["options"]["speed"]["description"] == ["Fast.", "C(low): Slowly."]
+    keys = doc["options"]["radio"]["suboptions"]
+    assert keys.keys() == {"band", "wep-password", "peers"} and keys["band"]["default"] == "a"
+    assert keys["peers"]["suboptions"]["band"]["choices"] == [2, 5]
+
+
+URL_OPTIONS = {
+    **{name: {"type": "bool", "default": True} for name in ("validate_certs", "use_proxy")},
+    **{name: {"type": "path"} for name in ("client_cert", "ca_path")},
+    "client_key": {"type": "path", "no_log": False},
+    "url_username": {},
+    "url_password": {"no_log": True},
+    "force_basic_auth": {"type": "bool", "default": False},
+    "http_agent": {"default": "ansible-httpget"},
+    "timeout": {"type": "int", "default": 30},
+}
+
+
+def test_the_common_options_become_the_librarys_types(tmp_path):
+    own_way = {"url_username": {"required": True, "aliases": ["user"]}, "timeout": {"type": "int"}, "ca_path": {}}
+    specs = {
+        "as_is": {"argument_spec": URL_OPTIONS},
+        "fewer": {"argument_spec": {name: URL_OPTIONS[name] for name in URL_OPTIONS if name != "timeout"}},
+        "own_way": {"argument_spec": {**URL_OPTIONS, **own_way}},
+        "own_mode": {"argument_spec": {"mode": {"type": "raw", "default": "0600"}}, "add_file_common_args": True},
+    }
+    lines = [json.dumps({"module": name, "spec": spec}) for name, spec in specs.items()]
+    (tmp_path / "specs.jsonl").write_text("\n".join(lines))
+    crate = Crate(tmp_path, "acme.common")
+    report = crate.tool("port", "--specs", tmp_path / "specs.jsonl").stderr
+    assert "own_way: ca_path: `ca_path` is of another type" in report
+    assert "own_mode: the module declares `mode` in its own way" in report
+    assert report.count("warning: ") == 2, report
+    check_source(crate)
+
+    assert "Result<UrlOptions>" in (crate.folder / "src/fewer.rs").read_text()
+    for name in specs:
+        assert flat(json.loads(crate.tool("doc", name, "--format", "spec").stdout)) == flat(specs[name])
+    shown = 'Error::msg(format!("{:?} {}", _url_options.url_username(), _url_options.timeout()))'
+    crate.edit("src/own_way.rs", 'Error::msg("not ported yet")', shown)
+    assert 'Some("ann") 7' in crate.tool("run", "own_way", "user=ann", "timeout=7", check=False).stdout
 
 
 def test_a_failed_port_leaves_the_crate_as_it_was(tmp_path):

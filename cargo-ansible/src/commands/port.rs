@@ -1,10 +1,14 @@
 //! `cargo ansible port`: adds Rust declarations of Python modules to the crate.
 
+use std::collections::BTreeSet;
+use std::env;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use ansible_module_core::command::Command;
 use ansible_module_core::{Error, ErrorContext, Result, Value};
+use cargo_metadata::DependencyKind;
 
 use crate::cli::Port;
 use crate::port::{self, Ported, capture, main_file};
@@ -12,6 +16,8 @@ use crate::project::Project;
 use crate::terminal::{status, warning};
 use crate::tree::File;
 use crate::yaml;
+
+const LIBRARY: &str = "ansible-module-core";
 
 /// A Python module's spec and documentation.
 struct Original {
@@ -55,6 +61,7 @@ pub fn port(options: &Port) -> Result<()> {
     }
 
     write_all_or_nothing(&files, main_path, main)?;
+    enable_features(&project, &files);
     report(&project, &files);
     Ok(())
 }
@@ -117,19 +124,12 @@ fn write_all_or_nothing(files: &[(PathBuf, Ported)], main_path: &Path, main: Str
 }
 
 fn report(project: &Project, files: &[(PathBuf, Ported)]) {
-    let mut needs_files_feature = false;
     for (path, module) in files {
         let path = path.strip_prefix(&project.folder).unwrap_or(path);
         status("Ported", format!("{} to {}", module.name, path.display()));
         for finding in &module.findings {
             warning(format!("{}: {finding}", module.name));
         }
-        needs_files_feature |= module.source.contains("files::FileOptions");
-    }
-    if needs_files_feature && !has_files_feature(project) {
-        warning(
-            "the common file options need the feature \"files\" of ansible-module-core; add it in Cargo.toml",
-        );
     }
     status(
         "Next",
@@ -141,10 +141,36 @@ fn report(project: &Project, files: &[(PathBuf, Ported)]) {
     );
 }
 
-fn has_files_feature(project: &Project) -> bool {
+/// Has Cargo add the features that the new files need. They are written, so a failure only warns.
+fn enable_features(project: &Project, files: &[(PathBuf, Ported)]) {
+    let mut missing: BTreeSet<&str> = BTreeSet::new();
+    for (_, module) in files {
+        missing.extend(&module.features);
+    }
+    missing.retain(|feature| !has_feature(project, feature));
+
+    for feature in missing {
+        let cargo_add = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
+            .args(["add", LIBRARY, "--features", feature, "--manifest-path"])
+            .arg(project.package.manifest_path.as_std_path());
+        let what = format!("the feature \"{feature}\" of {LIBRARY}");
+        match cargo_add.query() {
+            Ok(_) => status("Enabled", what),
+            Err(error) => warning(format!(
+                "cannot enable {what}; add it in Cargo.toml: {error}"
+            )),
+        }
+    }
+}
+
+fn has_feature(project: &Project, wanted: &str) -> bool {
     let dependencies = &project.package.dependencies;
     dependencies
         .iter()
+        .filter(|dependency| {
+            dependency.name == LIBRARY && dependency.kind == DependencyKind::Normal
+        })
         .flat_map(|dependency| &dependency.features)
-        .any(|feature| feature == "files" || feature == "http")
+        // `http` includes `files`.
+        .any(|feature| feature == wanted || feature == "http")
 }

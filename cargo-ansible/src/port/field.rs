@@ -11,6 +11,8 @@ pub struct Field {
     pub path: String,
     /// The Rust expression for each choice.
     pub variants: Vec<String>,
+    /// The struct that documents its keys, if it is free-form.
+    pub keys_struct: Option<String>,
 }
 
 impl Field {
@@ -19,6 +21,7 @@ impl Field {
             option: option.clone(),
             path,
             variants: Vec::new(),
+            keys_struct: None,
         }
     }
 
@@ -63,6 +66,9 @@ impl Field {
         }
         if let Some(context) = &option.context {
             settings.push(format!("context = {}", literal(context)));
+        }
+        if let Some(keys) = &self.keys_struct {
+            settings.push(format!("documented_keys = {keys}"));
         }
         attribute("arg", settings)
     }

@@ -2,6 +2,8 @@
 
 use ansible_module_core::__private::tool::{OptionSpec, Spec, markup_end, python};
 
+use super::keys::inner_level;
+
 /// What a text describes, which decides how the derive will read its backticks.
 pub struct Scope<'a> {
     pub root: &'a Spec,
@@ -117,7 +119,7 @@ fn names_option(root: &Spec, path: &str) -> bool {
     for part in path.split('.') {
         let name = part.split('[').next().unwrap_or_default();
         match level.and_then(|level| level.option(name)) {
-            Some(option) => level = option.suboptions.as_ref(),
+            Some(option) => level = inner_level(option),
             None => return false,
         }
     }

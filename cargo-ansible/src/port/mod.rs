@@ -1,9 +1,14 @@
 //! Rust source from a Python module's spec and documentation.
 
+mod attributes;
 pub mod capture;
+mod common;
 mod constraints;
+mod differences;
 mod examples;
 mod field;
+mod keys;
+mod lifecycle;
 pub mod main_file;
 mod markdown;
 mod names;
@@ -11,6 +16,8 @@ mod options;
 mod prose;
 mod repair;
 mod returns;
+mod see_also;
+mod surroundings;
 mod syntax;
 mod writer;
 
@@ -19,8 +26,10 @@ use ansible_module_core::command::Command;
 use ansible_module_core::{Error, ErrorContext, Result, Value};
 
 use crate::project::Project;
+use attributes::Modes;
 use examples::Renaming;
-use options::Level;
+use options::{Level, ModuleStruct};
+use returns::Output;
 use writer::Writer;
 
 pub struct Ported {
@@ -30,11 +39,13 @@ pub struct Ported {
     pub file_stem: String,
     pub struct_name: String,
     pub source: String,
+    /// The features of `ansible-module-core` that the source needs.
+    pub features: Vec<&'static str>,
     /// What differs from the original. The source has each as a comment too.
     pub findings: Vec<String>,
 }
 
-/// `captured` has `module` and `spec`, and perhaps `doc`, `examples` and `returns`.
+/// `captured` has `module` and `spec`, and perhaps the rest of what `capture.py` prints.
 pub fn port(project: &Project, captured: &Value) -> Result<Ported> {
     let original = captured["module"]
         .as_str()
@@ -45,7 +56,8 @@ pub fn port(project: &Project, captured: &Value) -> Result<Ported> {
 
     let mut raw = captured["spec"].clone();
     let mut notes = repair::remove_inexpressible(&mut raw, &doc["options"]);
-    let spec = spec_from_python(&raw)?;
+    let mut spec = spec_from_python(&raw)?;
+    keys::attach(&mut spec, &doc["options"])?;
     if name != short {
         notes.push(format!(
             "`{short}` is no valid name in a collection, so it is now `{name}`"
@@ -54,14 +66,20 @@ pub fn port(project: &Project, captured: &Value) -> Result<Ported> {
     if let Some(error) = captured["doc_error"].as_str() {
         notes.push(format!("the documentation could not be read: {error}"));
     }
+    notes.extend(surroundings::notes(captured));
 
-    let mut writer = Writer::new(&spec);
-    let struct_name = writer.types.claim(&name, "Module");
-    let output_name = writer.types.claim("Output", "Fields");
+    let mut writer = Writer::new(&spec, !doc.is_null());
+    let struct_name = writer.types.claim(std::slice::from_ref(&name), "Module");
+    let output_name = writer.types.claim(&["Output".into()], "Fields");
+    let supports_check_mode = raw["supports_check_mode"] == Value::Bool(true);
+    let modes = Modes::new(&name, supports_check_mode, &doc["attributes"]);
     let mut header = String::new();
     for note in notes {
         header += &writer.finding("", &note);
     }
+    header += &writer.versions_added(captured);
+    header += &writer.attribute_findings(&modes, doc);
+    let mode_settings = writer.mode_settings(&modes, &mut header);
     header += &writer.module_doc(original, doc);
 
     let documented_name = match doc["module"].as_str() {
@@ -75,28 +93,27 @@ pub fn port(project: &Project, captured: &Value) -> Result<Ported> {
     };
     let examples = writer.examples(captured["examples"].as_str().unwrap_or_default(), &renaming);
 
-    let attributes = module_attributes(&name, &raw, doc, examples.is_some());
+    let is_same_collection = captured["collection"].as_str() == Some(renaming.collection);
+    let mut attributes = module_attributes(&name, mode_settings, doc, examples.is_some());
+    attributes += &writer.deprecation(&doc["deprecated"]);
+    attributes += &writer.former_names(&captured["redirects"], is_same_collection);
     let level = Level {
         spec: &spec,
         raw: &raw["argument_spec"],
         docs: &doc["options"],
-        place: String::new(),
-        adds_file_options: raw["add_file_common_args"] == Value::Bool(true),
+        path: Vec::new(),
     };
-    let options = writer.options_struct(&format!("pub struct {struct_name}"), &attributes, &level);
-    let output = writer.output_struct(&output_name, &captured["returns"], false);
-    let output_type = if output.contains("struct ") {
-        &output_name
-    } else {
-        "()"
-    };
+    let options = writer.module_struct(&struct_name, &attributes, &level);
+    let output = writer.output(&name, output_name, &captured["returns"]);
 
     let source = format!(
         "// Ported from {origin}. Text that was carried over keeps the original's licence.\n\n\
          {imports}\n{header}{options}{output}{implementation}{examples}",
         origin = original.escape_debug(),
         imports = writer.use_statements(),
-        implementation = module_impl(&struct_name, output_type),
+        implementation = module_impl(&struct_name, &options, &output),
+        options = options.source,
+        output = output.source,
         examples = examples.unwrap_or_default(),
     );
     Ok(Ported {
@@ -104,32 +121,37 @@ pub fn port(project: &Project, captured: &Value) -> Result<Ported> {
         name,
         struct_name,
         source: format(project, &source)?,
+        features: writer.features(),
         findings: writer.findings,
     })
 }
 
-fn module_attributes(name: &str, spec: &Value, doc: &Value, has_examples: bool) -> String {
+fn module_attributes(name: &str, modes: Vec<String>, doc: &Value, has_examples: bool) -> String {
     let mut settings = vec![format!("name = {name:?}")];
-    if spec["supports_check_mode"] == Value::Bool(true) {
-        settings.push("check_mode".into());
-    }
+    settings.extend(modes);
     if has_examples {
         settings.push("examples = EXAMPLES".into());
     }
-    let mut attributes = format!("#[module({})]\n", settings.join(", "));
+    let mut attributes = syntax::attribute("module", settings);
     for author in prose::texts(&doc["author"]) {
         attributes += &format!("#[module(author = {author:?})]\n");
     }
     attributes
 }
 
-fn module_impl(struct_name: &str, output_type: &str) -> String {
+fn module_impl(struct_name: &str, options: &ModuleStruct, output: &Output) -> String {
+    let output_type = output.struct_name.as_deref().unwrap_or("()");
+    let preamble = if options.gathers_url_options {
+        "let _url_options = self.url_options()?;"
+    } else {
+        ""
+    };
     format!(
         r#"impl Module for {struct_name} {{
     type Output = {output_type};
 
     fn run(self, _ctx: &mut Context) -> Result<{output_type}> {{
-        Err(Error::msg("not ported yet"))
+        {preamble}Err(Error::msg("not ported yet"))
     }}
 }}
 "#

@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 
+use ansible_module_core::__private::tool::Spec;
 use heck::ToSnakeCase;
 
+use super::keys::inner_level;
 use crate::project::is_plain_name;
 
 const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum extern false final fn for gen \
@@ -12,7 +14,7 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
 
 /// Type names that the ported file uses for something else, or that would confuse its reader.
 const TAKEN_TYPES: &str = "BitSize Box ByteSize Choices Context Default Dict Err Error ErrorContext FileOptions From JsonArg \
-                           JsonText Module ModuleArgs ModuleOutput None Ok Option PathBuf Permit Result Secret Self Some String Value Vec";
+                           JsonText Module ModuleArgs ModuleOutput None Ok Option PathBuf PathInfo Permit Result Secret Self Some String UrlOptions Value Vec";
 
 /// Whether no option or alias can have this name.
 pub fn is_reserved(name: &str) -> bool {
@@ -134,21 +136,33 @@ fn symbols_as_words(choice: &str) -> String {
 /// The names of the types in one file.
 pub struct TypeNames {
     idents: Idents,
-}
-
-impl Default for TypeNames {
-    fn default() -> Self {
-        let taken = TAKEN_TYPES.split(' ').map(String::from).collect();
-        Self {
-            idents: Idents { taken },
-        }
-    }
+    /// The path of each option that needs a type of its own.
+    paths: Vec<Vec<String>>,
 }
 
 impl TypeNames {
-    /// A type name after `name`, with `suffix` if that is taken.
-    pub fn claim(&mut self, name: &str, suffix: &str) -> String {
-        let mut wanted = pascal(&snake(name, "option"));
+    pub fn new(root: &Spec) -> Self {
+        let taken = TAKEN_TYPES.split(' ').map(String::from).collect();
+        Self {
+            idents: Idents { taken },
+            paths: typed_paths(root, &[]),
+        }
+    }
+
+    /// A type name from as little of the path's end as tells it from the other options.
+    ///
+    /// If even the whole path gives a name that is taken, `suffix` follows it.
+    pub fn claim(&mut self, path: &[String], suffix: &str) -> String {
+        let type_name = |parts: &[String]| pascal(&snake(&parts.join("_"), "option"));
+        for start in (1..path.len()).rev() {
+            let end = &path[start..];
+            let mut others = self.paths.iter().filter(|other| *other != path);
+            let is_ambiguous = others.any(|other| other.ends_with(end));
+            if !is_ambiguous && !self.idents.taken.contains(&type_name(end)) {
+                return self.idents.unique(&type_name(end), "");
+            }
+        }
+        let mut wanted = type_name(path);
         if self.idents.taken.contains(&wanted) {
             wanted += suffix;
         }
@@ -156,9 +170,50 @@ impl TypeNames {
     }
 }
 
+fn typed_paths(level: &Spec, prefix: &[String]) -> Vec<Vec<String>> {
+    let mut paths = Vec::new();
+    for option in &level.options {
+        let mut path = prefix.to_vec();
+        path.push(option.name.clone());
+        if let Some(inner) = inner_level(option) {
+            paths.extend(typed_paths(inner, &path));
+        }
+        if inner_level(option).is_some() || !option.choices.is_empty() {
+            paths.push(path);
+        }
+    }
+    paths
+}
+
 #[cfg(test)]
 mod tests {
-    use super::Idents;
+    use super::{Idents, Spec, TypeNames};
+
+    #[test]
+    fn a_type_is_named_after_as_much_of_its_path_as_it_needs() {
+        let paths = [
+            "config.peers.bgp",
+            "config.bgp",
+            "config.timers",
+            "config.state",
+            "state",
+            "result",
+        ]
+        .map(|path| path.split('.').map(String::from).collect::<Vec<_>>());
+        let mut types = TypeNames::new(&Spec::default());
+        types.paths = paths.to_vec();
+        assert_eq!(
+            paths.map(|path| types.claim(&path, "Options")),
+            [
+                "PeersBgp",
+                "ConfigBgp",
+                "Timers",
+                "ConfigState",
+                "State",
+                "ResultOptions"
+            ]
+        );
+    }
 
     #[test]
     fn any_choice_gets_a_variant_of_its_own() {

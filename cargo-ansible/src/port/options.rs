@@ -1,53 +1,32 @@
 //! A struct for one level of options, with the enums and structs that its fields need.
 
 use ansible_module_core::__private::tool::{OptionSpec, Spec, python};
-use ansible_module_core::files::FileOptions;
-use ansible_module_core::{ModuleArgs, Value};
+use ansible_module_core::{Dict, Value};
 
 use super::field::Field;
 use super::names::{Idents, is_reserved};
 use super::writer::Writer;
-use super::{constraints, prose, repair};
+use super::{common, constraints, differences, prose, repair};
 
 pub struct Level<'a> {
     pub spec: &'a Spec,
     /// The same options as Python wrote them, and as it documents them.
     pub raw: &'a Value,
     pub docs: &'a Value,
-    /// The way here, such as `rules.`.
-    pub place: String,
-    pub adds_file_options: bool,
-}
-
-/// How the options of `add_file_common_args` are written.
-#[derive(PartialEq)]
-enum CommonOptions {
-    /// There are none, or the module redefines one, so each is an ordinary field.
-    Ordinary,
-    /// Each is an ordinary field, only so as to keep the module's own text for it.
-    OwnText,
-    /// They are one field, of type `FileOptions`.
-    Flattened,
+    /// The names of the options that lead here.
+    pub path: Vec<String>,
 }
 
 impl Level<'_> {
-    fn common_options(&self, common: &Spec) -> CommonOptions {
-        let mut names = common.options.iter().flat_map(OptionSpec::names);
-        if !self.adds_file_options || names.any(|name| self.declares(name)) {
-            return CommonOptions::Ordinary;
-        }
-        let is_documented = |option: &OptionSpec| !self.docs[option.name.as_str()].is_null();
-        if common.options.iter().any(is_documented) {
-            CommonOptions::OwnText
-        } else {
-            CommonOptions::Flattened
-        }
+    fn path_to(&self, name: &str) -> Vec<String> {
+        let mut path = self.path.clone();
+        path.push(name.into());
+        path
     }
 
-    /// Whether the module itself has this option. Only those from `FileOptions` have a `doc`.
-    fn declares(&self, name: &str) -> bool {
-        let option = self.spec.option(name);
-        !self.raw[name].is_null() || option.is_some_and(|option| option.doc.is_empty())
+    /// How a finding names one of its options, such as `rules.port`.
+    fn place_of(&self, name: &str) -> String {
+        self.path_to(name).join(".")
     }
 }
 
@@ -63,57 +42,113 @@ struct Draft {
     taken: Vec<String>,
 }
 
+/// The struct of a module's top-level options.
+pub struct ModuleStruct {
+    pub source: String,
+    /// Whether it has the method `url_options`.
+    pub gathers_url_options: bool,
+}
+
 impl Writer<'_> {
-    pub fn options_struct(
+    pub fn module_struct(
         &mut self,
+        name: &str,
+        attributes: &str,
+        level: &Level<'_>,
+    ) -> ModuleStruct {
+        let has_file_options = common::has_file_options(level.spec);
+        let redefined = common::redefined_file_options(level.spec);
+        let mut draft = self.draft(level, has_file_options && redefined.is_empty());
+        if has_file_options && !redefined.is_empty() {
+            let note = format!(
+                "the module declares {} in its own way, so the common file options are plain fields; \
+                 pass them on with `FileOptions::new()` and its methods",
+                quoted(&redefined)
+            );
+            draft.body += &self.finding("", &note);
+        }
+        let gathers_url_options = common::has_url_options(level.spec);
+        if gathers_url_options {
+            draft.types += &self.url_options_method(name, &draft.fields);
+        }
+        ModuleStruct {
+            source: self.finish(draft, &format!("pub struct {name}"), attributes, level),
+            gathers_url_options,
+        }
+    }
+
+    fn inner_struct(&mut self, name: &str, level: &Level<'_>) -> String {
+        let draft = self.draft(level, false);
+        self.finish(draft, &format!("struct {name}"), "", level)
+    }
+
+    /// A field for each option, or one for all the common file options if they are flattened.
+    fn draft(&mut self, level: &Level<'_>, flattens_file_options: bool) -> Draft {
+        let mut draft = Draft::default();
+        let members = common::file_members();
+        for option in &level.spec.options {
+            draft.taken.push(option.name.clone());
+        }
+        for option in &level.spec.options {
+            let is_member = members.iter().any(|member| member.name == option.name);
+            if !(flattens_file_options && is_member) {
+                self.add_field(&mut draft, option, level);
+            }
+        }
+        if flattens_file_options {
+            self.add_file_options(&mut draft, level);
+        }
+
+        for (name, _) in level.docs.as_dict().into_iter().flat_map(Dict::iter) {
+            if draft.fields.iter().all(|field| field.option.name != name) {
+                let note = format!("`{name}` is documented, but is no option in the ported code");
+                draft.body += &self.finding(&level.place_of(name), &note);
+            }
+        }
+        draft
+    }
+
+    fn finish(
+        &mut self,
+        draft: Draft,
         declaration: &str,
         attributes: &str,
         level: &Level<'_>,
     ) -> String {
-        let common = Spec::from(FileOptions::DECL);
-        let common_options = level.common_options(&common);
-        let mut draft = Draft::default();
-        for option in &level.spec.options {
-            draft.taken.push(option.name.clone());
-        }
-
-        let mut flattened = Vec::new();
-        for option in &level.spec.options {
-            if common_options == CommonOptions::Flattened && common.option(&option.name).is_some() {
-                flattened.push(option);
-            } else {
-                self.add_field(&mut draft, option, level);
-            }
-        }
-        match common_options {
-            CommonOptions::Ordinary => {}
-            CommonOptions::OwnText => {
-                let advice = "the common file options keep their own text; \
-                    `#[arg(flatten)] file: FileOptions` in their place would apply them";
-                draft.body += &self.finding("", advice);
-            }
-            CommonOptions::Flattened => {
-                let (ident, _) = draft.idents.field("file_options");
-                let rust_type = self.import("files::FileOptions");
-                draft.body += &format!("#[arg(flatten)]\n{ident}: {rust_type},\n");
-                for option in flattened {
-                    let path = format!("{ident}.{}", option.name);
-                    draft.fields.push(Field::new(option, path));
-                }
-            }
-        }
-
-        let place = level.place.trim_end_matches('.');
-        let constraints = constraints::attributes(self, level.spec, &draft.fields, place);
+        let place = level.path.join(".");
+        let constraints = constraints::attributes(self, level.spec, &draft.fields, &place);
         let Draft { body, types, .. } = draft;
         format!(
             "#[derive(ModuleArgs)]\n{attributes}{constraints}{declaration} {{\n{body}}}\n\n{types}"
         )
     }
 
+    fn add_file_options(&mut self, draft: &mut Draft, level: &Level<'_>) {
+        let (ident, _) = draft.idents.field("file_options");
+        let rust_type = self.import("files::FileOptions");
+        let mut documented = Vec::new();
+        for member in common::file_members() {
+            let name = member.name.as_str();
+            for note in self.notes_on_documentation(&member, level) {
+                draft.body += &self.finding(name, &note);
+            }
+            if !level.docs[name].is_null() {
+                documented.push(member.name.clone());
+            }
+            draft
+                .fields
+                .push(Field::new(&member, format!("{ident}.{name}")));
+        }
+        if !documented.is_empty() {
+            let note = format!("`{rust_type}` has its own text for {}", quoted(&documented));
+            draft.body += &self.finding("", &note);
+        }
+        draft.body += &format!("#[arg(flatten)]\n{ident}: {rust_type},\n");
+    }
+
     fn add_field(&mut self, draft: &mut Draft, option: &OptionSpec, level: &Level<'_>) {
         let name = option.name.as_str();
-        let place = format!("{}{name}", level.place);
+        let place = level.place_of(name);
         if is_reserved(name) {
             let note = format!("Ansible reserves the name `{name}`, so the option is left out");
             draft.body += &self.finding(&place, &note);
@@ -124,18 +159,48 @@ impl Writer<'_> {
 
         let mut notes = prose::texts(&level.raw[name][repair::NOTES]);
         notes.extend(repair::repair(&mut field.option, &mut draft.taken));
-        notes.extend(repair::documented_default(&field.option, &level.docs[name]));
+        notes.extend(self.notes_on_documentation(&field.option, level));
         for note in notes {
             draft.body += &self.finding(&place, &note);
         }
 
-        let is_top_level = level.place.is_empty();
+        let is_top_level = level.path.is_empty();
         draft.body += &self.option_doc(&field.option, &level.docs[name], is_top_level, &place);
         let innermost = self.innermost_type(&mut field, level, &mut draft.types);
+        field.keys_struct = self.keys_struct(&field.option, level, &mut draft.types);
         let rust_type = wrapped_type(innermost, &field.option);
         draft.body += &field.attributes(rename);
         draft.body += &format!("{}: {rust_type},\n", field.path);
         draft.fields.push(field);
+    }
+
+    fn notes_on_documentation(&self, option: &OptionSpec, level: &Level<'_>) -> Vec<String> {
+        let docs = &level.docs[option.name.as_str()];
+        if !docs.is_null() {
+            differences::of_option(option, docs)
+        } else if self.has_documentation {
+            vec![format!("the original does not document `{}`", option.name)]
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// If only the documentation knows an option's keys, adds their struct to `types` and names it.
+    fn keys_struct(
+        &mut self,
+        option: &OptionSpec,
+        level: &Level<'_>,
+        types: &mut String,
+    ) -> Option<String> {
+        let inner = Level {
+            spec: option.documented_keys.as_ref()?,
+            raw: &Value::Null,
+            docs: &level.docs[option.name.as_str()]["suboptions"],
+            path: level.path_to(&option.name),
+        };
+        let name = self.types.claim(&inner.path, "Keys");
+        *types += &self.inner_struct(&name, &inner);
+        Some(name)
     }
 
     /// If it is a new struct or enum, its definition is added to `types`.
@@ -148,33 +213,33 @@ impl Writer<'_> {
         let option = &field.option;
         let name = option.name.as_str();
         let docs = &level.docs[name];
+        let path = level.path_to(name);
         if let Some(spec) = &option.suboptions {
-            let struct_name = self.types.claim(name, "Options");
+            let struct_name = self.types.claim(&path, "Options");
             let inner = Level {
                 spec,
                 raw: &level.raw[name]["options"],
                 docs: &docs["suboptions"],
-                place: format!("{}{name}.", level.place),
-                adds_file_options: false,
+                path,
             };
-            *types += &self.options_struct(&format!("struct {struct_name}"), "", &inner);
+            *types += &self.inner_struct(&struct_name, &inner);
             struct_name
         } else if option.choices.is_empty() {
             self.plain_type(option.kinds[option.kinds.len() - 1]).into()
         } else {
-            let enum_name = self.types.claim(name, "Choice");
-            *types += &self.choices_enum(&enum_name, field, &docs["choices"]);
+            let enum_name = self.types.claim(&path, "Choice");
+            *types += &self.choices_enum(&enum_name, field, &docs["choices"], &path.join("."));
             enum_name
         }
     }
 
-    fn choices_enum(&mut self, name: &str, field: &mut Field, docs: &Value) -> String {
+    fn choices_enum(&mut self, name: &str, field: &mut Field, docs: &Value, place: &str) -> String {
         let mut idents = Idents::default();
         let mut body = String::new();
         for (choice, _) in &field.option.choices {
             let text = python::to_text(choice);
             let (ident, is_default_spelling) = idents.variant(&text);
-            body += &self.doc_comment(&docs[text.as_str()], None, &field.option.name);
+            body += &self.doc_comment(&docs[text.as_str()], None, place);
             body += &match choice {
                 Value::String(_) if is_default_spelling => format!("{ident},\n"),
                 Value::String(_) => format!("#[choice(rename = {text:?})]\n{ident},\n"),
@@ -197,4 +262,8 @@ fn wrapped_type(mut rust_type: String, option: &OptionSpec) -> String {
         rust_type = format!("Option<{rust_type}>");
     }
     rust_type
+}
+
+fn quoted(names: &[String]) -> String {
+    format!("`{}`", names.join("`, `"))
 }

@@ -1,11 +1,15 @@
 //! Doc comments from `DOCUMENTATION`, such that the derive turns them back into the same text.
 
 use ansible_module_core::__private::tool::{OptionSpec, python};
-use ansible_module_core::Value;
+use ansible_module_core::{Dict, Value};
 
 use super::markdown::{Scope, escaped};
 use super::syntax::wrap;
 use super::writer::Writer;
+
+/// The keys of `DOCUMENTATION` that are carried over, or that have a finding of their own.
+const HANDLED_KEYS: &str = "module short_description description notes requirements seealso author \
+    options attributes deprecated version_added version_added_collection";
 
 /// The texts of a list of strings, or of one alone. Blank ones are left out.
 pub fn texts(value: &Value) -> Vec<String> {
@@ -18,17 +22,32 @@ pub fn texts(value: &Value) -> Vec<String> {
         .collect()
 }
 
+/// The same texts, with single spaces between all their words.
+pub fn one_line(value: &Value) -> String {
+    let text = texts(value).join(" ");
+    let words: Vec<&str> = text.split_whitespace().collect();
+    words.join(" ")
+}
+
+/// A paragraph for each wanted choice, if `choices` is a mapping from each to its description.
+pub fn described_choices(choices: &Value, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
+    let mut paragraphs = Vec::new();
+    for (choice, description) in choices.as_dict().into_iter().flat_map(Dict::iter) {
+        if is_wanted(choice) {
+            paragraphs.push(format!("C({choice}): {}", one_line(description)));
+        }
+    }
+    paragraphs
+}
+
 impl Writer<'_> {
     pub fn module_doc(&mut self, original: &str, doc: &Value) -> String {
         let mut comment = String::new();
-        if !doc["deprecated"].is_null() {
-            let note = format!("the original is deprecated: {}", doc["deprecated"]);
-            comment += &self.finding("", &note);
-        }
-        if !doc["version_added"].is_null() {
-            let note = "each `version_added` is left out, as it names a release of the \
-                original's collection; add your own";
-            comment += &self.finding("", note);
+        for (key, value) in doc.as_dict().into_iter().flat_map(Dict::iter) {
+            if !HANDLED_KEYS.split(' ').any(|handled| handled == key) && !value.is_null() {
+                let note = format!("the documentation's `{key}` is left out: {value}");
+                comment += &self.finding("", &note);
+            }
         }
 
         let summary = texts(&doc["short_description"]).pop();
@@ -37,13 +56,24 @@ impl Writer<'_> {
         paragraphs.extend(texts(&doc["description"]));
         comment += &self.doc_comment(&paragraphs.into(), None, "");
 
-        let mut remarks = texts(&doc["notes"]);
-        for entry in doc["seealso"].as_list().unwrap_or_default() {
-            remarks.push(see_also(entry));
-        }
-        comment += &self.section("Notes", &remarks.into());
+        comment += &self.section("Notes", &doc["notes"]);
         comment += &self.section("Requirements", &doc["requirements"]);
-        comment
+        comment + &self.see_also(&doc["seealso"])
+    }
+
+    /// The texts as one line of Markdown. The comments on any findings are added to `comments`.
+    pub fn one_paragraph(&mut self, text: &Value, place: &str, comments: &mut String) -> String {
+        let scope = Scope {
+            root: self.root,
+            option: None,
+            allows_backticks: true,
+        };
+        let mut notes = Vec::new();
+        let markdown = scope.markdown(&one_line(text), &mut notes);
+        for note in notes {
+            *comments += &self.finding(place, &note);
+        }
+        markdown
     }
 
     fn section(&mut self, heading: &str, paragraphs: &Value) -> String {
@@ -62,7 +92,13 @@ impl Writer<'_> {
         place: &str,
     ) -> String {
         let described = if is_top_level { Some(option) } else { None };
-        let comment = self.doc_comment(&docs["description"], described, place);
+        let mut description = texts(&docs["description"]);
+        // A choice that the code knows has its text on its variant.
+        description.extend(described_choices(&docs["choices"], |choice| {
+            let mut known = option.choices.iter();
+            !known.any(|(value, _)| python::to_text(value) == choice)
+        }));
+        let comment = self.doc_comment(&description.into(), described, place);
         if !comment.is_empty() {
             return comment;
         }
@@ -103,20 +139,4 @@ impl Writer<'_> {
         }
         comment + &paragraphs.join("///\n")
     }
-}
-
-fn see_also(entry: &Value) -> String {
-    let has = |key: &str| !entry[key].is_null();
-    let text = |key: &str| texts(&entry[key]).join(" ");
-    let target = if has("module") {
-        format!("M({})", text("module"))
-    } else if has("plugin") {
-        format!("P({}#{})", text("plugin"), text("plugin_type"))
-    } else if has("link") {
-        let title = text("name").replace([',', '(', ')'], "");
-        format!("L({title},{})", text("link"))
-    } else {
-        format!("R({0},{0})", text("ref"))
-    };
-    format!("See also {target}. {}", text("description"))
 }

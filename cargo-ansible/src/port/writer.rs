@@ -11,6 +11,8 @@ use super::syntax::wrap;
 pub struct Writer<'a> {
     /// The module's top-level options.
     pub root: &'a Spec,
+    /// False for a bare spec.
+    pub has_documentation: bool,
     pub types: TypeNames,
     /// Paths that start with `std`, or else are inside `ansible_module_core`.
     imports: BTreeSet<&'static str>,
@@ -18,10 +20,11 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(root: &'a Spec) -> Self {
+    pub fn new(root: &'a Spec, has_documentation: bool) -> Self {
         Self {
             root,
-            types: TypeNames::default(),
+            has_documentation,
+            types: TypeNames::new(root),
             imports: BTreeSet::new(),
             findings: Vec::new(),
         }
@@ -59,6 +62,13 @@ impl<'a> Writer<'a> {
     pub fn import(&mut self, path: &'static str) -> &'static str {
         self.imports.insert(path);
         path.rsplit("::").next().unwrap_or(path)
+    }
+
+    /// The features of `ansible-module-core` that the imports need. Each is named as its module is.
+    pub fn features(&self) -> Vec<&'static str> {
+        let mut features = vec!["files", "http"];
+        features.retain(|feature| self.imports.iter().any(|path| path.starts_with(feature)));
+        features
     }
 
     pub fn use_statements(&self) -> String {

@@ -7,6 +7,6 @@ mod option;
 mod raw;
 mod values;
 
-pub use option::{documented_default, repair};
+pub use option::repair;
 pub use raw::{NOTES, remove_inexpressible};
-pub use values::can_take;
+pub use values::{can_take, converted, is_date};

@@ -5,7 +5,7 @@ use ansible_module_core::__private::tool::{
 };
 use ansible_module_core::Value;
 
-use super::values::{can_take, converted};
+use super::values::{can_take, converted, is_date};
 use crate::port::names::is_reserved;
 use crate::project::split_collection_name;
 
@@ -115,7 +115,9 @@ fn repair_default(option: &mut OptionSpec, notes: &mut Vec<String>) {
 }
 
 fn repair_no_log(option: &mut OptionSpec, notes: &mut Vec<String>) {
-    if option.no_log.is_some() || !option.names().any(|name| looks_like_credential(name)) {
+    // Choices are in the documentation, so they are no secret.
+    let is_decided = option.no_log.is_some() || !option.choices.is_empty();
+    if is_decided || !option.names().any(|name| looks_like_credential(name)) {
         return;
     }
     // `db_password` is a credential, and `password_file` is about one.
@@ -123,7 +125,7 @@ fn repair_no_log(option: &mut OptionSpec, notes: &mut Vec<String>) {
         Some((start, _)) => looks_like_credential(start),
         None => false,
     };
-    let is_free_text = option.kinds == [Kind::Str] && option.choices.is_empty();
+    let is_free_text = option.kinds == [Kind::Str];
     let is_secret = is_free_text && looks_like_credential(&option.name) && !is_about_one;
     option.no_log = Some(is_secret);
 
@@ -168,7 +170,7 @@ fn repaired_removal(mut removal: Removal, notes: &mut Vec<String>) -> Option<Rem
         removal.collection = None;
     }
     let says_when = match (&removal.date, &removal.version) {
-        (Some(date), _) => date.split('-').map(str::len).eq([4, 2, 2]),
+        (Some(date), _) => is_date(date),
         (None, Some(version)) => !version.is_empty(),
         (None, None) => false,
     };
@@ -177,19 +179,4 @@ fn repaired_removal(mut removal: Removal, notes: &mut Vec<String>) -> Option<Rem
         return None;
     }
     Some(removal)
-}
-
-/// A note if the documentation gives another default. The spec decides what a module does, and wins.
-pub fn documented_default(option: &OptionSpec, docs: &Value) -> Option<String> {
-    let documented = &docs.as_dict()?["default"];
-    let actual = option.default.clone().unwrap_or_default();
-    if python::equal(&actual, documented) {
-        return None;
-    }
-    if !documented.is_null() && converted(documented, &option.kinds).as_ref() == Some(&actual) {
-        return None;
-    }
-    Some(format!(
-        "the documentation gives the default as {documented}, and the code, which is kept, as {actual}"
-    ))
 }

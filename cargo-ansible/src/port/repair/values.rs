@@ -45,3 +45,15 @@ pub fn can_take(option: &OptionSpec, value: &Value) -> bool {
         _ => is_choice(value),
     }
 }
+
+/// Whether the derive accepts this as the date of a removal.
+pub fn is_date(text: &str) -> bool {
+    let parts: Vec<&str> = text.split('-').collect();
+    let [year, month, day] = parts[..] else {
+        return false;
+    };
+    [year, month, day].map(str::len) == [4, 2, 2]
+        && year.parse::<u32>().is_ok()
+        && matches!(month.parse(), Ok(1..=12))
+        && matches!(day.parse(), Ok(1..=31))
+}
