@@ -138,6 +138,7 @@ def test_a_gitea_user_through_its_life(ansible, forge):
     connection = {"url": forge.url, "token": forge.token, "use_proxy": False}
     steps = {
         "refused creation": {"full_name": "Ann"},
+        "refused half": {"email": f"{name}@example.net", "password": "half-made-word", "teams": ["Shop/none"]},
         "create": {
             "email": f"{name}@example.com",
             "password": HOSTILE_PASSWORD,
@@ -179,6 +180,7 @@ def test_a_gitea_user_through_its_life(ansible, forge):
     assert (
         results["refused address"]["status"] in (400, 422) and "chief@example.com" in results["refused address"]["msg"]
     )
+    assert run["create dry"]["diff"]["before"] == {"state": "absent"}
     assert results["refused team"]["msg"] == "there is no team Shop/none"
     assert [user["username"] for user in listed] == [name, "chief", "filler0", "filler1", "filler2", "filler3"]
     assert listed[0] == {"username": name, **{key: results["password"][key] for key in keys}}

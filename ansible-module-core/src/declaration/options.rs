@@ -13,6 +13,8 @@ pub struct StructDecl {
     pub fields: &'static [FieldDecl],
     /// Whether it is an enum: a task gives one of the `fields`, which are all optional.
     pub is_one_of: bool,
+    /// Whether it has a `validate` function.
+    pub has_validate: bool,
     /// The rules between its options.
     pub constraints: &'static [ConstraintDecl],
     /// The options that the docs name in `O(..)` markup, where only an enclosing struct can resolve them.
@@ -57,6 +59,7 @@ impl StructDecl {
         doc: "",
         fields: &[],
         is_one_of: false,
+        has_validate: false,
         constraints: &[],
         mentions: &[],
         check_mode: false,

@@ -11,21 +11,12 @@ use crate::{Dict, Value};
 
 /// The patch that brings `current` to `wanted`. Write-only properties cannot be compared, and are left out.
 pub fn between(declared: &StructDecl, current: &Dict, wanted: &Dict, append: bool) -> Dict {
-    let mut patch = Dict::new();
-    for field in declared.flat_fields() {
-        let name = field.name;
-        if wanted[name].is_null() || field.property.write_only {
-            continue;
-        }
-        let comparison = Comparison {
-            custom: field.property.compare,
-            append,
-        };
-        if let Some(change) = comparison.change(&field.ty, &current[name], &wanted[name]) {
-            patch.insert(name, change);
-        }
-    }
-    patch
+    let comparison = Comparison {
+        custom: None,
+        append,
+        in_item: false,
+    };
+    comparison.block_change(declared, current, wanted)
 }
 
 /// How one property is compared.
@@ -33,18 +24,40 @@ pub fn between(declared: &StructDecl, current: &Dict, wanted: &Dict, append: boo
 struct Comparison {
     custom: Option<fn(&Value, &Value) -> bool>,
     append: bool,
+    /// Inside an item of a list or a set, a mapping is replaced and not merged.
+    in_item: bool,
 }
 
 impl Comparison {
+    fn block_change(self, declared: &StructDecl, current: &Dict, wanted: &Dict) -> Dict {
+        let mut patch = Dict::new();
+        for field in declared.flat_fields() {
+            let name = field.name;
+            if wanted[name].is_null() || field.property.write_only {
+                continue;
+            }
+            let comparison = Self {
+                custom: field.property.compare,
+                ..self
+            };
+            if let Some(change) = comparison.change(&field.ty, &current[name], &wanted[name]) {
+                patch.insert(name, change);
+            }
+        }
+        patch
+    }
+
     /// What to set, or `None` if `current` will do.
     fn change(self, ty: &TypeDecl, current: &Value, wanted: &Value) -> Option<Value> {
         match Shape::of(ty) {
-            Shape::Block(declared) => unless_empty(between(
-                declared,
-                &entries(current),
-                &entries(wanted),
-                self.append,
-            )),
+            Shape::Block(declared) => {
+                unless_empty(self.block_change(declared, &entries(current), &entries(wanted)))
+            }
+            Shape::Map(_) | Shape::FreeForm
+                if self.in_item && has_other_keys(ty, current, wanted) =>
+            {
+                Some(wanted.clone())
+            }
             Shape::Map(item) => unless_empty(self.map_change(item, current, &entries(wanted))),
             Shape::FreeForm => unless_empty(free_form_change(current, &entries(wanted))),
             Shape::Set(member) => self.set_change(member, current.items(), wanted.items()),
@@ -68,13 +81,9 @@ impl Comparison {
 
     /// An item is never patched, but a server may have filled in what a block leaves out.
     fn same_item(self, ty: &TypeDecl, current: &Value, wanted: &Value) -> bool {
-        if let Shape::Map(_) | Shape::FreeForm = Shape::of(ty)
-            && entries(current).len() != entries(wanted).len()
-        {
-            return false;
-        }
         let exact = Self {
             append: false,
+            in_item: true,
             ..self
         };
         exact.change(ty, current, wanted).is_none()
@@ -132,6 +141,18 @@ impl Comparison {
             Some(members.into())
         }
     }
+}
+
+/// Whether `current` has a key that `wanted` lacks. In a `Dict`, that is at any depth.
+fn has_other_keys(ty: &TypeDecl, current: &Value, wanted: &Value) -> bool {
+    let is_free_form = ty.item.is_none();
+    for (key, value) in &entries(current) {
+        let is_other = wanted[key].is_null() && !value.is_null();
+        if is_other || (is_free_form && has_other_keys(ty, value, &wanted[key])) {
+            return true;
+        }
+    }
+    false
 }
 
 fn free_form_change(current: &Value, wanted: &Dict) -> Dict {

@@ -1,7 +1,7 @@
 //! Finding the properties of a patch by what their declarations say.
 
 use super::patch::entries;
-use super::shape::{Shape, is_cleared};
+use super::shape::Shape;
 use crate::declaration::{FieldDecl, StructDecl, TypeDecl};
 use crate::{Dict, Value};
 
@@ -41,7 +41,7 @@ pub fn missing(declared: &StructDecl, current: Option<&Dict>, patch: &Dict) -> V
         "",
         &mut |place| {
             let is_created = current.is_none() || place.is_in_new_block;
-            let has_no_value = place.change.is_null() || is_cleared(&place.field.ty, place.change);
+            let has_no_value = place.change.is_null() || place.change.as_str() == Some("");
             if place.field.property.required_to_create && is_created && has_no_value {
                 names.push(place.name.to_owned());
             }

@@ -35,7 +35,7 @@ thread_local! {
 #[track_caller]
 pub fn note<T>(value: &T) {
     let problem = if is_err(value) {
-        "failed, but its closure wrapped the error in `Ok`, and nothing looked at it. Add `?` inside the closure"
+        "failed, but its closure wrapped the error in `Ok`, and nothing looked at it. Add `?` inside the closure, or take the result out with `applied()`"
     } else if is_unfinished::<T>() {
         "was never made: its closure returned a future or a request without running it. Finish the work inside the closure"
     } else {

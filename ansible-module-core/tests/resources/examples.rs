@@ -129,8 +129,16 @@ fn maps_and_blocks_merge_and_a_list_is_replaced() {
 }
 
 #[test]
+fn a_mapping_inside_a_list_loses_the_keys_that_the_task_drops() {
+    given(json!({"routes": [{"port": 1, "extra": {"a": {"b": 1, "c": 2}}}]}));
+    assert_eq!(sent(json!({"routes": [{"port": 1}]})), Value::Null);
+    let fewer = json!({"routes": [{"port": 1, "extra": {"a": {"b": 1}}}]});
+    assert_eq!(sent(fewer.clone()), fewer);
+}
+
+#[test]
 fn creation_needs_its_required_properties() {
-    let message = failure(json!({"quota": {"soft": 1}}));
+    let message = failure(json!({"email": "", "quota": {"soft": 1}}));
     assert_eq!(
         message,
         "missing required arguments for creation: email, quota.hard"
@@ -188,7 +196,7 @@ fn a_diff_shows_that_a_secret_changes_and_neither_value() {
     // From 2.22 on a result holds real values, so a secret must not be in it at all.
     assert_eq!(
         (&result["routes"], &result["api_key"]),
-        (&json!([{"port": 1}]), &Value::Null)
+        (&json!([{"port": 1, "extra": null}]), &Value::Null)
     );
     assert!(
         result["_ansible_new_secrets"]

@@ -92,6 +92,8 @@ struct Route {
     port: u16,
     /// Token.
     token: Option<Secret<String>>,
+    /// Anything else.
+    extra: Option<Dict>,
 }
 
 fn same_domain(left: &str, right: &str) -> bool {

@@ -68,6 +68,7 @@ fn struct_decl(args: &ArgsStruct, has_errors: bool) -> TokenStream {
         name => option(name.as_ref()),
     };
     let fields = (0..args.fields.len()).map(decl_name);
+    let has_validate = settings.validate.is_some();
     let is_one_of = args.shape == Shape::Enum;
     let constraints = settings
         .constraints
@@ -101,6 +102,7 @@ fn struct_decl(args: &ArgsStruct, has_errors: bool) -> TokenStream {
             doc: #docs,
             fields: &[#(#fields),*],
             is_one_of: #is_one_of,
+            has_validate: #has_validate,
             constraints: &[#(#constraints),*],
             mentions: &[#(#mentions),*],
             check_mode: #check_mode,

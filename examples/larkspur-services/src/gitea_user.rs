@@ -73,6 +73,9 @@ impl Resource for UserOnServer<'_> {
     }
 
     fn create(&mut self, permit: &Permit, wanted: Changes<Account>) -> Result<()> {
+        // An unknown team must not leave half a user behind.
+        self.memberships(wanted.added(|account| &account.teams))?;
+
         let body = wanted
             .body()
             .with("username", self.username)
@@ -84,7 +87,6 @@ impl Resource for UserOnServer<'_> {
     }
 
     fn update(&mut self, permit: &Permit, changes: Changes<Account>) -> Result<()> {
-        // An unknown team fails here, before anything is sent.
         let joined = self.memberships(changes.added(|account| &account.teams))?;
         let left = self.memberships(changes.removed(|account| &account.teams))?;
 

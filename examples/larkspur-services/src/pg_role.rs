@@ -8,7 +8,6 @@ use ansible_module_core::resource::{
 };
 use postgres::error::SqlState;
 use postgres_protocol::escape::{escape_identifier, escape_literal};
-use postgres_protocol::password::scram_sha_256;
 
 use crate::postgres::Database;
 use crate::scram;
@@ -51,7 +50,7 @@ pub struct Role {
     connection_limit: Option<i32>,
     /// Roles that it is a member of.
     member_of: Option<BTreeSet<String>>,
-    /// Password, which is hashed before it is sent.
+    /// Password, or a hash of one as PostgreSQL stores it. Only the hash is sent.
     #[property(write_only)]
     password: Option<Secret<Clearable<String>>>,
 }
@@ -173,7 +172,7 @@ fn clauses(permit: &Permit, values: &Role) -> Vec<String> {
     match password.as_ref().map(Secret::expose) {
         Some(Clearable::Set(password)) => {
             // As a hash, the password reaches neither the wire nor the server's log.
-            let hash = permit.secret(scram_sha_256(password.as_bytes()));
+            let hash = permit.secret(scram::hash(password));
             clauses.push(format!("PASSWORD {}", escape_literal(hash.expose())));
         }
         Some(Clearable::Cleared) => clauses.push("PASSWORD NULL".to_owned()),

@@ -24,23 +24,54 @@ pub const fn property(field: &FieldDecl) -> CheckResult {
             "` the type `Option<Secret<..>>`",
         ]);
     }
+    return_if_error!(comparable(field));
+    match field.ty.innermost().options {
+        Some(inner) => {
+            return_if_error!(nothing_write_only(inner));
+            if is_in_list(&field.ty) {
+                list_item(inner)
+            } else {
+                block(inner, name)
+            }
+        }
+        None => CheckResult::OK,
+    }
+}
+
+const fn comparable(field: &FieldDecl) -> CheckResult {
     let innermost = field.ty.innermost();
     if innermost.content.is_some() || innermost.has_variant_options() {
-        return CheckResult::error(&["`", name, "` cannot be compared with what a server has; "])
-            .and(&["make it an option of the module, and fill a plain property from it"]);
+        return CheckResult::error(&[
+            "`",
+            field.name,
+            "` cannot be compared with what a server has; ",
+        ])
+        .and(&["make it an option of the module, and fill a plain property from it"]);
     }
-    if let Some(inner) = innermost.options {
-        return_if_error!(nothing_write_only(inner));
-        // A list is replaced whole, so its items may have required fields.
-        if !is_in_list(&field.ty) {
-            return block(inner, name);
+    CheckResult::OK
+}
+
+/// A list is replaced whole, so its items may have required fields, and no rules of their own.
+const fn list_item(item: &StructDecl) -> CheckResult {
+    each!(field in item.fields => {
+        return_if_error!(comparable(field));
+        if field.property.fixed || field.property.required_to_create {
+            return CheckResult::error(&["`", field.name, "` is inside a list, which is replaced whole; "])
+                .and(&["put `fixed` or `required_to_create` on the list itself"]);
         }
-    }
+        if let Some(deeper) = field.ty.innermost().options {
+            return_if_error!(list_item(deeper));
+        }
+    });
     CheckResult::OK
 }
 
 /// The fields of a flattened struct, or of a block that is merged, are properties too.
 const fn block(inner: &StructDecl, owner: &str) -> CheckResult {
+    if inner.has_validate {
+        return CheckResult::error(&["`", owner, "` also holds partial changes, "])
+            .and(&["which its `validate` would reject; put that check on the module's struct"]);
+    }
     if inner.is_one_of {
         return CheckResult::error(&["`", owner, "` is an enum, which cannot be merged; "])
             .and(&["use a struct of `Option`s with `mutually_exclusive`"]);
