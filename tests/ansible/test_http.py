@@ -8,7 +8,7 @@ import ssl
 
 import pytest
 from support import require, require_name_service, require_private_mounts, sh
-from support.web import TOKEN, fetch, make_certificates, serving
+from support.web import NEW_KEY, TOKEN, fetch, make_certificates, serving
 
 
 @pytest.fixture
@@ -379,3 +379,36 @@ def test_each_request_has_a_debug_line(server):
         f"GET {server.url}/cut: the connection closed before the response was complete",
         f"GET {server.url}/cut: the connection closed before the response was complete",
     ]
+
+
+def test_a_certificate_that_is_no_authority_vouches_only_for_itself(tmp_path):
+    require("openssl")
+
+    def make(name, host, *signer):
+        extensions = ["-addext", f"subjectAltName=DNS:{host}", "-addext", "basicConstraints=CA:FALSE"]
+        files = ["-keyout", f"{name}.key", "-out", f"{name}.pem"]
+        sh("openssl", "req", "-x509", *NEW_KEY, "-subj", f"/CN={name}", *extensions, *files, *signer, cwd=tmp_path)
+        context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+        context.load_cert_chain(tmp_path / f"{name}.pem", tmp_path / f"{name}.key")
+        return context
+
+    trust = {"ca_path": str(tmp_path / "leaf.pem")}
+    with serving(make("leaf", "localhost")) as server:
+        assert fetch(server.url, **trust)["body"] == "GET / None"
+    with serving(make("other", "localhost", "-CA", "leaf.pem", "-CAkey", "leaf.key")) as server:
+        assert "UnknownIssuer" in fetch(server.url, **trust)["msg"] and server.seen == []
+
+
+def test_a_body_without_a_length_ends_with_the_connection(certificates, tmp_path):
+    with serving(certificates) as server:
+        assert fetch(f"{server.url}/unmeasured", ca_path=str(tmp_path / "ca.pem"))["body"] == "until the end"
+
+
+def test_retries_end_though_each_is_sent_to_a_new_address(server):
+    assert "closed before the response" in fetch(f"{server.url}/once/1", prefix=["timeout", "60"])["msg"]
+
+
+def test_a_signature_in_a_redirect_is_not_shown(server):
+    server.script = [(302, "", {"Location": "/upload?signature=not-for-logs"})]
+    message = fetch(server.url, verb="post")["msg"]
+    assert "/upload (302)" in message and "not-for-logs" not in message

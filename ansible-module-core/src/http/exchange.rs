@@ -18,6 +18,8 @@ use crate::{Error, Result};
 
 const MAX_ATTEMPTS: u32 = 3;
 const MAX_REDIRECTS: usize = 10;
+/// Each address has its own attempts, so a server that keeps naming new ones needs a limit over all.
+const MAX_RETRIES: u32 = 10;
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 
 pub struct Exchange<'a> {
@@ -28,6 +30,8 @@ pub struct Exchange<'a> {
     /// Which attempt at the present address this is, and when it began.
     attempt: u32,
     started: Instant,
+    /// How often the request has been repeated, at any address.
+    retries: u32,
 }
 
 impl<'a> Exchange<'a> {
@@ -39,6 +43,7 @@ impl<'a> Exchange<'a> {
             hop: Hop::first(draft, &client.options)?,
             attempt: 1,
             started: Instant::now(),
+            retries: 0,
         })
     }
 
@@ -49,6 +54,7 @@ impl<'a> Exchange<'a> {
             match self.read(incoming, Response::read) {
                 Ok(response) => {
                     self.attempt = 1;
+                    self.retries = 0;
                     return Ok(response);
                 }
                 Err(error) if is_transient(&error) && self.pause_to_retry(None) => {}
@@ -104,11 +110,13 @@ impl<'a> Exchange<'a> {
     pub fn pause_to_retry(&mut self, asked: Option<Duration>) -> bool {
         let pause = asked.unwrap_or(FIRST_PAUSE * self.attempt);
         let longest_pause = Duration::from_secs(self.client.options.timeout().into());
-        if !self.hop.is_read() || self.attempt >= MAX_ATTEMPTS || pause > longest_pause {
+        let is_spent = self.attempt >= MAX_ATTEMPTS || self.retries >= MAX_RETRIES;
+        if !self.hop.is_read() || is_spent || pause > longest_pause {
             return false;
         }
         std::thread::sleep(pause);
         self.attempt += 1;
+        self.retries += 1;
         true
     }
 

@@ -110,24 +110,25 @@ impl Hop {
         // Repeating a write as a GET, as browsers do, would report a change that was never made.
         let may_be_repeated = status >= 307 && self.stays_at_origin(&next);
         if !self.is_get_or_head() && !may_be_repeated {
+            let next = without_query(&next);
             return Err(Error::msg(format!(
                 "the server redirects to {next} ({status}); use that address if it is right"
             )));
         }
 
         self.go_to(next)?;
-        // The query of a redirect often holds a signature, which nobody has marked as a secret.
-        self.shown = self.url[..Position::AfterPath].into();
+        self.shown = without_query(&self.url).into();
         Ok(())
     }
 
     pub fn turn_page(&mut self, target: &str) -> Result<()> {
         let next = address::resolve(&self.url, target.as_bytes())?;
         if !self.is_get_or_head() && !self.stays_at_origin(&next) {
+            let next = without_query(&next);
             return Err(format!("{next} is on another server, which gets no request body").into());
         }
         self.go_to(next)?;
-        self.shown = self.url.to_string();
+        self.shown = without_query(&self.url).into();
         Ok(())
     }
 
@@ -225,4 +226,10 @@ fn header_map(headers: &[(String, String)]) -> Result<HeaderMap> {
         }
     }
     Ok(map)
+}
+
+/// For showing an address that a server has named. Its query often holds a signature, which nobody
+/// has marked as a secret.
+pub fn without_query(url: &Url) -> &str {
+    &url[..Position::AfterPath]
 }

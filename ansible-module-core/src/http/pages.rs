@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use url::Url;
 
 use super::exchange::Exchange;
+use super::hop::without_query;
 use super::{Response, link};
 use crate::{ErrorContext, Result};
 
@@ -39,6 +40,7 @@ impl<'a> Pages<'a> {
         exchange.hop.turn_page(target)?;
         let url = exchange.hop.url();
         if self.visited.contains(url) {
+            let url = without_query(url);
             return Err(format!("the pages form a loop, back to {url}").into());
         }
         Ok(exchange)

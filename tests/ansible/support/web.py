@@ -97,6 +97,13 @@ class Handler(BaseHTTPRequestHandler):
                 self.server.stopping.wait(60)
             case ["cut"]:
                 self.reply(200, "half", {"Content-Length": 100})
+            case ["unmeasured"]:
+                self.start(200, {})
+                self.wfile.write(b"until the end")
+            case ["once", number] if sum(seen.target == self.path for seen in self.server.seen) > 1:
+                self.reply(302, headers={"Location": f"/once/{int(number) + 1}"})
+            case ["once", _]:
+                self.reply(200, "half", {"Content-Length": 100})
             case ["stall"]:
                 self.reply(200, "half", {"Content-Length": 100})
                 self.server.stopping.wait(60)

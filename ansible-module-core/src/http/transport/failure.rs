@@ -14,6 +14,10 @@ pub fn is_transient(error: &io::Error) -> bool {
     error.kind() == TRANSIENT
 }
 
+pub fn is_early_close(error: &io::Error) -> bool {
+    error.to_string() == CLOSED_EARLY
+}
+
 /// The result leaves out the URL that reqwest quotes, in which parsing may have disguised a secret.
 pub fn explain(error: &reqwest::Error) -> io::Error {
     let mut is_network_failure = error.is_dns();

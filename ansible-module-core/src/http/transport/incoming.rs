@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use flate2::bufread::MultiGzDecoder;
 use hyper::body::{Buf, Bytes};
 use reqwest::StatusCode;
-use reqwest::header::{CONTENT_ENCODING, HeaderMap};
+use reqwest::header::{CONTENT_ENCODING, CONTENT_LENGTH, HeaderMap, TRANSFER_ENCODING};
 
 use super::failure;
 use super::timer::Timer;
@@ -39,6 +39,12 @@ impl Incoming {
         self.response.content_length()
     }
 
+    /// Whether only the end of the connection marks the end of the body.
+    fn ends_at_close(&self) -> bool {
+        let headers = self.headers();
+        !headers.contains_key(CONTENT_LENGTH) && !headers.contains_key(TRANSFER_ENCODING)
+    }
+
     pub fn is_packed(&self) -> bool {
         let Some(encoding) = self.headers().get(CONTENT_ENCODING) else {
             return false;
@@ -68,7 +74,14 @@ impl Read for Incoming {
             match self.timer.wait(self.response.chunk())? {
                 Ok(Some(chunk)) => self.chunk = chunk,
                 Ok(None) => return Ok(0),
-                Err(error) => return Err(failure::explain(&error)),
+                Err(error) => {
+                    let error = failure::explain(&error);
+                    // Many servers end such a body without TLS's own farewell, and Python accepts that.
+                    if self.ends_at_close() && failure::is_early_close(&error) {
+                        return Ok(0);
+                    }
+                    return Err(error);
+                }
             }
         }
         (&mut self.chunk).reader().read(buffer)

@@ -10,6 +10,7 @@ use rustls::server::ParsedCertificate;
 use rustls::{CertificateError, Error, RootCertStore};
 use x509_cert::Certificate;
 use x509_cert::der::Decode;
+use x509_cert::ext::pkix::BasicConstraints;
 
 const UNTRUSTED_AUTHORITY: &str = "the server's certificate is self-signed or marked CA:TRUE; to trust it, name that certificate itself in ca_path";
 const OUTDATED_AUTHORITY: &str =
@@ -35,6 +36,10 @@ impl Trust {
         let mut current = RootCertStore::empty();
         let mut outdated = RootCertStore::empty();
         for certificate in &certificates {
+            if is_marked_as_leaf(certificate) {
+                // It is trusted as itself. As a root, rustls would let it vouch for any host.
+                continue;
+            }
             if is_outdated(certificate, now) {
                 outdated.add_parsable_certificates([certificate.clone()]);
             } else {
@@ -94,6 +99,20 @@ fn is_outdated(certificate: &CertificateDer<'_>, now: UnixTime) -> bool {
     let start = validity.not_before.to_unix_duration().as_secs();
     let end = validity.not_after.to_unix_duration().as_secs();
     !(start..=end).contains(&now.as_secs())
+}
+
+/// Whether it says `CA:FALSE`.
+fn is_marked_as_leaf(certificate: &CertificateDer<'_>) -> bool {
+    let Ok(certificate) = Certificate::from_der(certificate) else {
+        return false;
+    };
+    match certificate
+        .tbs_certificate()
+        .get_extension::<BasicConstraints>()
+    {
+        Ok(Some((_is_critical, constraints))) => !constraints.ca,
+        _ => false,
+    }
 }
 
 fn is_marked_as_authority(error: &Error) -> bool {
