@@ -1,6 +1,7 @@
 //! The test kit runs a module in the sandbox if the module asks for it, and leaves the test itself free.
 #![cfg(target_os = "linux")]
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -40,15 +41,40 @@ impl Module for Careless {
     }
 }
 
+/// Whether the test must be skipped for want of a kernel that can give the sandbox. CI must have one.
+fn lacks_sandbox() -> bool {
+    let demand = json!({"path": "/dev/null", "_ansible_rust_sandbox": true});
+    let result = Task::<Careless>::new(demand).check();
+    if !result.msg().contains("cannot give the sandbox") {
+        return false;
+    }
+    assert!(std::env::var_os("CI").is_none(), "{result}");
+    // The test harness would swallow what `eprintln!` prints.
+    let mut stderr = std::io::stderr();
+    writeln!(stderr, "skipped: {}", result.msg()).unwrap();
+    true
+}
+
 #[test]
-#[should_panic(expected = "a dry run or a read-only module may not write")]
 fn a_stray_write_is_caught_without_a_watcher() {
+    if lacks_sandbox() {
+        return;
+    }
     let folder = tempfile::tempdir().unwrap();
-    Task::<Careless>::new(json!({"path": folder.path().join("file")})).assert_idempotent();
+    let arguments = json!({"path": folder.path().join("file")});
+    let panic = std::panic::catch_unwind(|| Task::<Careless>::new(arguments).assert_idempotent());
+    let reason = panic.unwrap_err().downcast::<String>().unwrap();
+    assert!(
+        reason.contains("a dry run or a read-only module may not write"),
+        "{reason}"
+    );
 }
 
 #[test]
 fn only_the_dry_run_is_restricted_even_in_parallel() {
+    if lacks_sandbox() {
+        return;
+    }
     let attempt = || {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("file");
@@ -72,6 +98,9 @@ fn only_the_dry_run_is_restricted_even_in_parallel() {
 
 #[test]
 fn a_writable_path_follows_the_tasks_home() {
+    if lacks_sandbox() {
+        return;
+    }
     let home = tempfile::tempdir().unwrap();
     let check = |path: &str| {
         let task = Task::<Careless>::new(json!({"path": path}));

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from support import eventually, require, sh
+from support import eventually, lacking, require, sh
 from support.ansible import Ansible
 from support.relay import Relay
 from support.sshd import PASSWORD
@@ -29,6 +29,13 @@ one_version = pytest.mark.parametrize("version", ["2.22"])
 def ansible(ansible, sshd):
     ansible.hosts = {"host": sshd.host("alice")}
     return ansible
+
+
+@pytest.fixture(autouse=True)
+def process_listings():
+    require("ps", "pgrep")
+    if not Path("/proc/thread-self/children").exists():
+        lacking("needs a kernel that lists a process's children")
 
 
 def visit(name, script="", **keywords):

@@ -15,7 +15,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
 import pytest
-from support import lacking, require, require_private_mounts, require_root, sh
+from support import lacking, require, require_private_mounts, require_root, require_success, sh
 from support.builds import CRATES, built, cargo_ansible
 
 NOBODY = 65534
@@ -172,6 +172,7 @@ def host():
 
 def prepare_file_calls(host, owner):
     """Gives each call a directory with its file in it."""
+    require_success("a /tmp with file flags", "chattr", "-d", host.home)
     calls = {}
     for name, words in FILE_CALLS.items():
         file = host.home / name / "f"
