@@ -31,6 +31,7 @@
 //! ```
 //!
 //! [`Context`] makes changes, with check mode and diffs, and [`Secret`] keeps a value out of every log.
+//! [`resource`] creates, updates and deletes something from one struct of its properties.
 //! The rest is in modules that each need the Cargo feature of their name:
 //!
 //! | Module | For |
@@ -38,7 +39,7 @@
 //! | `command` | running programs |
 //! | `files` | managing files, directories and links |
 //! | `http` | calling an API |
-//! | `controller` | filters, tests, lookups and actions |
+//! | `controller` | filters, tests, lookups, inventories and actions |
 //! | `testing` | testing without Ansible |
 
 // Some internals serve only one feature.
@@ -118,6 +119,8 @@ pub mod controller {
 /// optional, `Vec<T>` is a list, a [`Choices`](derive@Choices) enum gives choices, another `ModuleArgs`
 /// struct gives suboptions, and [`Secret<T>`] is `no_log`. Doc comments become the documentation.
 ///
+/// On an enum, each variant is an option, and a task gives exactly one of them.
+///
 /// ```
 /// use ansible_module_core::prelude::*;
 ///
@@ -149,7 +152,8 @@ pub use ansible_module_derive::ModuleArgs;
 
 /// Makes an enum's variants the choices of an option, spelt in snake case.
 ///
-/// Variants with numbers (`V2 = 2`) are integer choices. It also implements serde's `Serialize`.
+/// Variants with numbers (`V2 = 2`) are integer choices. A variant's fields become options beside
+/// this one, which that choice requires. Without such fields, it also implements serde's `Serialize`.
 ///
 /// ```
 /// use ansible_module_core::prelude::*;

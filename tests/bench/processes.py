@@ -165,7 +165,7 @@ def compile_time(folder):
             "A minimal module": partial(clean_build, "minimal"),
             "A minimal clap program": partial(clean_build, "clap-peer"),
         },
-        9,
+        5,
     )
     yield "Clean debug build", "Time", "Against clap"
     for name, taken in time.items():
