@@ -86,7 +86,7 @@ def test_each_task_starts_as_it_would_without_the_channel(ansible, sshd):
     sshd.path("/home/alice/.bashrc").write_text("export PATH=$PATH:/added EARLY=1; echo noise; echo noise >&2\n")
     os.chown(sshd.path("/home/alice/.bashrc"), 61000, 61000)
     sshd.append("/etc/sudoers", "Defaults logfile=/run/sudo.log, loglinelen=0\n")
-    state = "env | grep -v ^_= | sort; pwd; umask; ulimit -a; grep ^Sig[IB] /proc/$$/status; ls /proc/$$/fd"
+    state = "env | grep -v ^_= | sort; pwd; umask; ulimit -a; grep ^Sig[IB] /proc/self/status; ls /proc/$$/fd"
     service = {"become": True, "become_user": "service"}
     change = "usermod -aG bob service; echo service - nofile 321 >>/etc/security/limits.conf"
     run = play(

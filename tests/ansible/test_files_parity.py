@@ -142,7 +142,8 @@ def task(name, module, cases, check_mode):
 
 
 def ending(result):
-    if result.get("failed"):
+    # Ansible takes `failed` out of the items of a loop before a callback sees them.
+    if "exception" in result:
         return "failed"
     return "changed" if result["changed"] else "ok"
 
