@@ -312,7 +312,9 @@ def test_nothing_outlives_a_run_however_it_ends(ansible, sshd):
     for ending in ("Ctrl-C", "kill", "kill the worker"):
         for name in ("busy", "go"):
             sshd.path(f"/home/alice/{name}").unlink()
-        command = [ansible.venv / "bin/ansible-playbook", "-i", "hosts.json", "play.yml"]
+        playbook = [ansible.venv / "bin/ansible-playbook", "-i", "hosts.json", "play.yml"]
+        # Tests that a script starts in the background ignore Ctrl-C, and their children would too.
+        command = ["env", "--default-signal=INT", *playbook]
         silent = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
         with subprocess.Popen(command, env=ansible.env, cwd=ansible.folder, start_new_session=True, **silent) as run:
             try:

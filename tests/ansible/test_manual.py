@@ -3,9 +3,9 @@
 import os
 import re
 
-from support import ROOT, WORK, sh, venv
+from support import ROOT, sh, venv
 from support.ansible import Ansible
-from support.builds import debug_programs
+from support.builds import OUTSIDE, debug_programs
 
 
 def test_the_tutorial(tmp_path):
@@ -14,8 +14,8 @@ def test_the_tutorial(tmp_path):
     script = "".join(f"cat >{path} <<'END'\n{text}END\n" if path else text for path, _, text in blocks)
     env = Ansible("2.22", tmp_path, None).env
     env.update(
+        OUTSIDE,
         PATH=f"{debug_programs()}:{env['PATH']}",
-        CARGO_TARGET_DIR=str(WORK / "outside"),
         ANSIBLE_RUST_CACHE=str(tmp_path / "cache"),
     )
     done = sh("bash", "-ec", script, cwd=tmp_path, env=env)
@@ -42,9 +42,14 @@ def test_the_demo():
     assert not any("WARNING" in step or "demo-token" in step for step in steps)
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text().lower(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings}
+
+
 def test_every_link_leads_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
             target = page.parent / path if path else page
             assert target.exists(), (page, path)
-            assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text().lower(), (page, anchor)
+            assert not anchor or anchor in anchors(target), (page, anchor)

@@ -7,6 +7,7 @@ import sys
 
 from support import WORK, sh, venv
 from support.ansible import Ansible
+from support.builds import OUTSIDE
 from support.crate import Crate, contents
 from support.verdicts import read_conformance, same_message
 
@@ -45,7 +46,7 @@ def flat(level, key="argument_spec", place=""):
 
 
 def check_source(crate):
-    env = {**os.environ, "CARGO_TARGET_DIR": str(WORK / "outside")}
+    env = {**os.environ, **OUTSIDE}
     sh("cargo", "fmt", "--check", cwd=crate.folder)
     assert "warning" not in sh("cargo", "build", cwd=crate.folder, env=env).stderr
 

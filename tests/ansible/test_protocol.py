@@ -58,7 +58,7 @@ def test_a_release_is_predicted_made_and_then_left_alone(ansible):
     assert run["rejected"]["msg"] == "value of state must be one of: present, absent, got: gone"
     assert (run["refused"]["status"], "Bearer ********" in run["refused"]["msg"]) == (401, True)
     page = ansible.doc("larkspur.web.app_release" if ansible.header else "app_release")
-    assert page["doc"]["options"]["state"]["choices"] == ["present", "absent"]
+    assert page["doc"]["options"]["state"]["choices"] == {"present": "Deploy it.", "absent": "Take it down."}
     assert page["doc"]["attributes"]["check_mode"]["support"] == "full"
     assert page["return"]["version"]["sample"] == "1.4.2"
     assert "name: Deploy the shop" in page["examples"]

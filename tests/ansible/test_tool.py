@@ -8,7 +8,7 @@ import tarfile
 import pytest
 from support import ROOT, WORK, require_success, sh, venv
 from support.ansible import Ansible
-from support.builds import built, cargo_ansible
+from support.builds import OUTSIDE, built, cargo_ansible
 from support.crate import Crate, contents
 from support.services import services_collection
 
@@ -196,7 +196,7 @@ def test_the_linters_pass(tmp_path, name):
 def test_an_installed_tool_takes_an_empty_folder_to_a_playbook(tmp_path, source):
     require_success("a Git checkout", "git", "-C", ROOT, "rev-parse")
     origin = tmp_path / "origin"
-    env = {**os.environ, "CARGO_TARGET_DIR": str(WORK / "outside")}
+    env = {**os.environ, **OUTSIDE}
     files = sh("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT).stdout.splitlines()
     for name in filter(lambda name: (ROOT / name).exists(), files):
         (origin / name).parent.mkdir(parents=True, exist_ok=True)

@@ -10,7 +10,8 @@ HERE = Path(__file__).parent
 
 def minimal(layout):
     out = WORK / f"minimal-{layout}"
-    cargo_ansible("build", "--layout", layout, "--out", out, cwd=HERE / "minimal")
+    words = ["build", "--manifest-path", HERE / "minimal/Cargo.toml", "--layout", layout, "--out", out]
+    cargo_ansible(*words, env={"CARGO_TARGET_DIR": str(WORK / "minimal-target")})
     return out
 
 

@@ -10,6 +10,14 @@ import subprocess
 from . import ROOT, TARGET, WORK, once, sh
 
 CRATES = {"larkspur": ROOT / "examples/larkspur-web", "probe": ROOT / "tests/probe"}
+# Crates that a test makes share one target folder, so that the dependencies compile once. To optimise them would take
+# minutes. The collections of CRATES are built as a user's are.
+OUTSIDE = {
+    "CARGO_TARGET_DIR": str(WORK / "outside"),
+    "CARGO_PROFILE_RELEASE_OPT_LEVEL": "0",
+    "CARGO_PROFILE_RELEASE_LTO": "off",
+    "CARGO_PROFILE_RELEASE_CODEGEN_UNITS": "16",
+}
 # The end of a shell wrapper for a host that pretends to be another platform, in a mount namespace of its own:
 # only uname can be made to lie.
 ASK_UNAME = """{ mount --bind /dev/null /proc/sys/kernel/arch 2>/dev/null; exec /bin/sh -c "$2"; }"""
@@ -33,8 +41,7 @@ def debug_programs():
 def cargo_ansible(*words, env=None, program=None, **options):
     """Runs this checkout's tool, unless `program` names another."""
     program = program or debug_programs() / "cargo-ansible"
-    # Crates outside the checkout share one target folder, so that the dependencies compile once.
-    outside = {"CARGO_TARGET_DIR": str(WORK / "outside")} if "cwd" in options else {}
+    outside = OUTSIDE if "cwd" in options else {}
     return sh(program, "ansible", *words, env={**os.environ, **outside, **(env or {})}, **options)
 
 
