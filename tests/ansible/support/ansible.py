@@ -49,7 +49,11 @@ class Ansible:
             "ANSIBLE_CALLBACKS_ENABLED": "record",
             "RECORD_FILE": str(folder / "events.jsonl"),
         }
-        self.hosts["local"].update(ansible_rust_cache=str(folder / "cache"), ansible_remote_tmp=str(folder / "remote"))
+        self.hosts["local"].update(
+            ansible_rust_cache=str(folder / "cache"),
+            ansible_remote_tmp=str(folder / "remote"),
+            ansible_async_dir=str(folder / "jobs"),
+        )
         if layout == "collection":
             self.env["ANSIBLE_COLLECTIONS_PATH"] = str(built(layout))
         elif layout:
