@@ -73,7 +73,8 @@ pub struct Build {
     /// Folder to write under [default: target/ansible, beside the crate's Cargo.toml]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
-    /// Rust target to build for; repeat it for several [default: `targets` in the manifest, or this machine]
+    /// Rust target to build for; repeat it for several [default: `targets` in the manifest, or this machine;
+    /// outside Linux also x86_64 and aarch64 Linux]
     #[arg(long, value_name = "TRIPLE")]
     pub target: Vec<String>,
     /// What to write

@@ -1,99 +1,89 @@
 //! Running Cargo.
 
-use std::env;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use ansible_module_core::{Error, ErrorContext, Result};
 use cargo_metadata::Message;
 
-use super::config::Config;
-use super::rustflags;
+use super::machine::Machine;
+use super::plan::Plan;
 use super::target::Target;
+use super::tools::Tools;
+use super::{elf, profile};
 use crate::project::Project;
-use crate::terminal;
+use crate::terminal::{megabytes, status};
 
-/// The executable is copied to every host, so it is built small, where the author has not chosen.
-const RELEASE_SETTINGS: [(&str, &str); 4] = [
-    ("opt-level", "\"s\""),
-    ("lto", "true"),
-    ("codegen-units", "1"),
-    ("strip", "true"),
-];
-
-/// A quick build for this machine.
-pub fn debug(project: &Project) -> Result<PathBuf> {
-    executable(cargo_build(project).arg("--quiet"))
+/// A quick build that runs on this machine.
+pub fn debug(project: &Project, machine: &Machine) -> Result<PathBuf> {
+    let mut cargo = machine.cargo(project);
+    cargo.args(["build", "--quiet"]);
+    // Only then, since without `--target` it shares what `cargo test` has compiled.
+    if machine.config.build.target.is_some() {
+        cargo.args(["--target", &machine.host.triple]);
+    }
+    executable(project, cargo)
 }
 
-/// A small executable for the hosts that `target` fits.
-pub fn release(project: &Project, target: &Target, host: &Target) -> Result<PathBuf> {
-    let config = Config::read(project);
-    let mut cargo = cargo_build(project);
+/// A small executable for the hosts that the plan's target fits.
+pub fn release(project: &Project, machine: &Machine, plan: &Plan) -> Result<PathBuf> {
+    let target = &plan.target;
+    let mut cargo = machine.cargo(project);
+    match &plan.tools {
+        Tools::Cargo => cargo.arg("build"),
+        Tools::Linker(linker) => cargo.arg("build").env(target.linker_variable(), linker),
+        Tools::Zig => cargo.arg("zigbuild"),
+    };
     cargo.args(["--release", "--target", &target.triple]);
-    add_release_settings(&mut cargo, &config);
-    if let Some(linker) = missing_linker(project, target, host)? {
-        cargo.env(target.linker_variable(), linker);
+    for setting in profile::release_settings(project)? {
+        cargo.args(["--config", &setting]);
     }
-    rustflags::add(&mut cargo, target, &config);
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", rustflags(machine, target)?);
 
-    terminal::status(
-        "Building",
-        format!("{} ({})", target.triple, target.linkage()),
-    );
-    match executable(&mut cargo) {
-        Err(error) if target.is_musl() => Err(Error::msg(format!(
-            "{error}; if it lacked a C compiler for musl, run `apt-get install musl-tools`"
-        ))),
-        outcome => outcome,
+    let (triple, linkage) = (&target.triple, target.linkage());
+    let through = if plan.tools == Tools::Zig {
+        " with zig"
+    } else {
+        ""
+    };
+    status("Building", format!("{triple} ({linkage}){through}"));
+    let path = executable(project, cargo)?;
+
+    let content = std::fs::read(&path)?;
+    if target.is_linux() && elf::needs_loader(&content)? {
+        return Err(Error::msg(format!(
+            "the executable for {triple} is not static; check your rustflags and linker"
+        )));
     }
+    let size = megabytes(content.len());
+    status("Built", format!("{triple} ({linkage}, {size})"));
+    Ok(path)
 }
 
-fn add_release_settings(cargo: &mut Command, config: &Config) {
-    for (key, value) in RELEASE_SETTINGS {
-        let suffix = key.to_uppercase().replace('-', "_");
-        let in_environment = env::var_os(format!("CARGO_PROFILE_RELEASE_{suffix}")).is_some();
-        if !in_environment && !config.has(&["profile", "release", key]) {
-            cargo.args(["--config", &format!("profile.release.{key}={value}")]);
-        }
+/// The author's flags and ours in one list, since Cargo takes them from one place only.
+fn rustflags(machine: &Machine, target: &Target) -> Result<String> {
+    let own = machine.config.rustflags(target.triple.as_str())?;
+    let mut flags = own.unwrap_or_default();
+    // Panic messages would otherwise show, and the bytes depend on, where the sources were.
+    if let Some(home) = machine.config.cargo_home() {
+        flags.push(format!("--remap-path-prefix={}=cargo", home.display()));
     }
-}
-
-/// The linker that this tool must name, because the target is foreign and the author has named none.
-pub fn missing_linker(project: &Project, target: &Target, host: &Target) -> Result<Option<String>> {
-    let is_named = env::var_os(target.linker_variable()).is_some()
-        || Config::read(project).has(&["target", &target.triple, "linker"]);
-    if is_named || !target.is_linux() || target.same_platform(host) {
-        return Ok(None);
+    if target.is_linux() {
+        flags.push("-Ctarget-feature=+crt-static");
     }
-    Ok(Some(target.cross_linker()?))
+    Ok(flags.encode()?)
 }
 
-fn cargo_build(project: &Project) -> Command {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.args([
-        "build",
-        "--message-format=json-render-diagnostics",
-        "--bin",
-        &project.binary.name,
-    ]);
-    cargo
-        .arg("--manifest-path")
-        .arg(&project.package.manifest_path)
-        .arg("--target-dir")
-        .arg(&project.target_dir);
-    cargo
-        .current_dir(&project.folder)
-        .env("CARGO_ANSIBLE_COLLECTION", project.collection());
-    cargo
-}
+/// Runs a build of the crate's executable, and returns its path.
+fn executable(project: &Project, mut cargo: Command) -> Result<PathBuf> {
+    cargo.arg("--message-format=json-render-diagnostics");
+    cargo.args(["--bin", &project.binary.name]);
+    cargo.args(["--manifest-path", project.package.manifest_path.as_str()]);
+    cargo.arg("--target-dir").arg(&project.target_dir);
+    cargo.env("CARGO_ANSIBLE_COLLECTION", project.collection());
+    cargo.stderr(Stdio::inherit());
+    let output = cargo.output().context("cannot run cargo")?;
 
-/// Runs the build, and returns the path of what it made.
-fn executable(cargo: &mut Command) -> Result<PathBuf> {
-    let output = cargo
-        .stderr(Stdio::inherit())
-        .output()
-        .context("cannot run cargo")?;
     let mut executable = None;
     for message in Message::parse_stream(output.stdout.as_slice()) {
         if let Ok(Message::CompilerArtifact(artifact)) = message

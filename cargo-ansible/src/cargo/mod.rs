@@ -1,11 +1,14 @@
-//! Compiling the author's crate with Cargo.
+//! Compiling the author's crate with Cargo, for this machine and for the hosts.
 
 mod build;
-mod config;
 mod elf;
-mod rustflags;
+mod machine;
+mod missing;
+mod plan;
+mod profile;
 mod target;
+mod tools;
 
-pub use build::{debug, missing_linker, release};
-pub use elf::needs_loader;
+pub use build::{debug, release};
+pub use machine::Machine;
 pub use target::Target;

@@ -1,33 +1,42 @@
-//! Rust targets: which hosts each one fits, and what it takes to build for it.
+//! Rust targets, and which hosts each one fits.
 
-use std::path::Path;
-
-use ansible_module_core::command::{Command, find_program};
 use ansible_module_core::{Error, Result};
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Target {
     pub triple: String,
+    pub system: System,
     /// What `uname -sm` prints on the hosts that it fits, the usual spelling first.
     pub platforms: Vec<String>,
 }
 
-fn rustc(args: &[&str]) -> Result<String> {
-    let program = std::env::var_os("RUSTC").unwrap_or("rustc".into());
-    let output = Command::new(program).args(args).query()?;
-    Ok(output.stdout().trim().into())
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum System {
+    Linux,
+    MacOs,
+    FreeBsd,
 }
 
-/// What `uname -s` prints on the hosts of a target.
-fn system(triple: &str) -> Option<&'static str> {
-    if triple.contains("-linux-") && !triple.contains("android") {
-        Some("Linux")
-    } else if triple.contains("-darwin") {
-        Some("Darwin")
-    } else if triple.contains("-freebsd") {
-        Some("FreeBSD")
-    } else {
-        None
+impl System {
+    fn of(triple: &str) -> Option<Self> {
+        if triple.contains("-linux-") && !triple.contains("android") {
+            Some(Self::Linux)
+        } else if triple.contains("-darwin") {
+            Some(Self::MacOs)
+        } else if triple.contains("-freebsd") {
+            Some(Self::FreeBsd)
+        } else {
+            None
+        }
+    }
+
+    /// What `uname -s` prints.
+    fn uname(self) -> &'static str {
+        match self {
+            Self::Linux => "Linux",
+            Self::MacOs => "Darwin",
+            Self::FreeBsd => "FreeBSD",
+        }
     }
 }
 
@@ -37,16 +46,16 @@ fn architecture(triple: &str) -> &str {
 
 impl Target {
     pub fn new(triple: &str) -> Result<Self> {
-        let Some(system) = system(triple) else {
+        let Some(system) = System::of(triple) else {
             return Err(Error::msg(format!(
                 "cannot build for `{triple}`; name a Rust target for Linux, macOS or FreeBSD, \
                  such as aarch64-unknown-linux-musl"
             )));
         };
         let machines: &[&str] = match (architecture(triple), system) {
-            ("x86_64", "FreeBSD") => &["amd64"],
-            ("aarch64", "Darwin" | "FreeBSD") => &["arm64"],
-            ("aarch64", _) => &["aarch64", "arm64"],
+            ("x86_64", System::FreeBsd) => &["amd64"],
+            ("aarch64", System::MacOs | System::FreeBsd) => &["arm64"],
+            ("aarch64", System::Linux) => &["aarch64", "arm64"],
             ("i686" | "i586", _) => &["i686", "i586", "i386"],
             ("armv7", _) => &["armv7l", "armv8l"],
             ("arm", _) => &["armv6l"],
@@ -57,22 +66,12 @@ impl Target {
         };
         let platforms = machines
             .iter()
-            .map(|machine| format!("{system} {machine}"))
+            .map(|machine| format!("{} {machine}", system.uname()))
             .collect();
         Ok(Self {
             triple: triple.into(),
+            system,
             platforms,
-        })
-    }
-
-    /// This machine, with musl if that target is installed.
-    pub fn host() -> Result<Self> {
-        let host = Self::new(&rustc(&["--print", "host-tuple"])?)?;
-        let musl = Self::new(&host.triple.replace("-gnu", "-musl"))?;
-        Ok(if musl.require_installed().is_ok() {
-            musl
-        } else {
-            host
         })
     }
 
@@ -81,62 +80,43 @@ impl Target {
     }
 
     pub fn is_linux(&self) -> bool {
-        self.triple.contains("-linux-")
+        self.system == System::Linux
     }
 
     pub fn is_musl(&self) -> bool {
         self.triple.contains("-musl")
     }
 
+    pub fn is_glibc(&self) -> bool {
+        self.is_linux() && !self.is_musl()
+    }
+
+    /// The triple for the same hosts with musl in place of glibc.
+    pub fn musl_triple(&self) -> String {
+        self.triple.replace("-gnu", "-musl")
+    }
+
     pub fn linkage(&self) -> &'static str {
-        if !self.is_linux() {
-            "linked to the system's libraries"
-        } else if self.is_musl() {
+        if self.is_musl() {
             "static, musl"
-        } else {
+        } else if self.is_glibc() {
             "static, glibc"
+        } else {
+            "linked to the system's libraries"
         }
     }
 
-    pub fn require_installed(&self) -> Result<()> {
-        let triple = &self.triple;
-        let libraries = rustc(&["--print", "target-libdir", "--target", triple]);
-        let libraries = libraries.map_err(|_| {
-            format!("rustc knows no target `{triple}`; see `rustc --print target-list`")
-        })?;
-        if Path::new(&libraries).exists() {
-            return Ok(());
-        }
-        Err(Error::msg(format!(
-            "the target {triple} is not installed; run:\n\n    rustup target add {triple}"
-        )))
-    }
-
-    /// The linker for another architecture, under the name that Debian gives it.
-    pub fn cross_linker(&self) -> Result<String> {
-        let architecture = architecture(&self.triple);
-        let prefix = match architecture {
+    /// How the names of GNU's cross tools for this architecture start, such as `aarch64-linux-gnu`.
+    pub fn gnu_prefix(&self) -> String {
+        match architecture(&self.triple) {
             "arm" | "armv7" if self.triple.ends_with("hf") => "arm-linux-gnueabihf".into(),
             "arm" | "armv7" => "arm-linux-gnueabi".into(),
-            _ => format!("{}-linux-gnu", architecture.trim_end_matches("gc")),
-        };
-        let linker = format!("{prefix}-gcc");
-        match find_program(&linker) {
-            Ok(_) => Ok(linker),
-            Err(_) if self.is_musl() => Ok("rust-lld".into()),
-            Err(_) => Err(Error::msg(format!(
-                "{} needs the linker {linker}; on Debian or Ubuntu, run:\n\n    apt-get install gcc-{}\n\nor name another in {}",
-                self.triple,
-                prefix.replace('_', "-"),
-                self.linker_variable()
-            ))),
+            other => format!("{}-linux-gnu", other.trim_end_matches("gc")),
         }
     }
 
     pub fn linker_variable(&self) -> String {
-        format!(
-            "CARGO_TARGET_{}_LINKER",
-            self.triple.to_uppercase().replace(['-', '.'], "_")
-        )
+        let triple = self.triple.to_uppercase().replace(['-', '.'], "_");
+        format!("CARGO_TARGET_{triple}_LINKER")
     }
 }

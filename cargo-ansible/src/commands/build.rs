@@ -1,8 +1,10 @@
 //! `cargo ansible build`: compiles the crate, checks its plugins, and writes a layout.
 
+use std::fs;
+
 use ansible_module_core::{Error, ErrorContext, Result};
 
-use crate::cargo::{self, Target};
+use crate::cargo::{self, Machine, Target};
 use crate::cli::{Build, Layout};
 use crate::describe::{Description, Plugin, examples};
 use crate::layout::plain::plain;
@@ -12,18 +14,19 @@ use crate::project::Project;
 use crate::terminal::{megabytes, status, warning};
 use crate::tree::install;
 
-const GALAXY_LIMIT: usize = 20_000_000;
-
 pub fn build(options: &Build) -> Result<()> {
     let project = Project::load(options.manifest.manifest_path.as_deref())?;
-    let host = Target::host()?;
-    let mut targets = targets(options, &project, &host)?;
+    let machine = Machine::new(&project)?;
+    let targets = targets(options, &project, &machine)?;
+    let mut plans = machine.plans(&project, &targets)?;
 
     // Only an executable for this machine can be asked to describe itself.
-    let for_host = targets.iter().find(|target| target.same_platform(&host));
+    let for_host = plans
+        .iter()
+        .position(|plan| plan.target.same_platform(&machine.host));
     let runnable = match for_host {
-        Some(target) => cargo::release(&project, target, &host)?,
-        None => cargo::debug(&project)?,
+        Some(index) => cargo::release(&project, &machine, &plans[index])?,
+        None => cargo::debug(&project, &machine)?,
     };
     let description = Description::of(&runnable)?;
     check(&project, &description)?;
@@ -33,16 +36,24 @@ pub fn build(options: &Build) -> Result<()> {
 
     let runs_here = options.layout != Layout::Plain && description.has_controller_plugins();
     if runs_here && for_host.is_none() {
-        let triple = &host.triple;
+        let own = machine.own_target(&project)?;
         status(
             "Adding",
-            format!("{triple}, for the plugins that run on the controller"),
+            format!("{}, for the plugins that run on the controller", own.triple),
         );
-        targets.push(host.clone());
+        plans.extend(machine.plans(&project, &[own])?);
     }
     let mut executables = Vec::new();
-    for target in targets {
-        executables.push(executable(&project, &description, target, &host)?);
+    for (index, plan) in plans.into_iter().enumerate() {
+        let path = if for_host == Some(index) {
+            runnable.clone()
+        } else {
+            cargo::release(&project, &machine, &plan)?
+        };
+        executables.push(Executable {
+            target: plan.target,
+            content: fs::read(path)?,
+        });
     }
 
     let built = Built {
@@ -76,30 +87,30 @@ fn write_layout(options: &Build, built: &Built<'_>) -> Result<()> {
     status("Wrote", out.join(folder).display());
     let tarball = collection::tarball_name(project);
     if let Some(file) = tree.files.get(&tarball) {
-        let size = file.content.len();
-        let path = out.join(tarball);
-        status("Wrote", format!("{} ({})", path.display(), megabytes(size)));
-        if size > GALAXY_LIMIT {
-            warning(
-                "Galaxy refuses a tarball above 20 MB; build for fewer targets, or install it from a file or a URL",
-            );
-        }
+        let size = megabytes(file.content.len());
+        status("Wrote", format!("{} ({size})", out.join(tarball).display()));
     }
     Ok(())
 }
 
-/// The targets to build for. One that cannot be built is rejected before anything is compiled.
-fn targets(options: &Build, project: &Project, host: &Target) -> Result<Vec<Target>> {
-    let mut targets: Vec<Target> = Vec::new();
+fn targets(options: &Build, project: &Project, machine: &Machine) -> Result<Vec<Target>> {
     let triples = if options.target.is_empty() {
         &project.settings.targets
     } else {
         &options.target
     };
+    let holds_one_platform = options.layout == Layout::Plain;
+    if triples.is_empty() {
+        let mut targets = machine.default_targets(project)?;
+        if holds_one_platform {
+            targets.truncate(1);
+        }
+        return Ok(targets);
+    }
+
+    let mut targets: Vec<Target> = Vec::new();
     for triple in triples {
         let target = Target::new(triple)?;
-        target.require_installed()?;
-        cargo::missing_linker(project, &target, host)?;
         match targets.iter().find(|other| other.same_platform(&target)) {
             Some(other) if *other == target => {}
             Some(other) => {
@@ -111,51 +122,12 @@ fn targets(options: &Build, project: &Project, host: &Target) -> Result<Vec<Targ
             None => targets.push(target),
         }
     }
-    if targets.len() > 1 && options.layout == Layout::Plain {
+    if targets.len() > 1 && holds_one_platform {
         return Err(Error::msg(
             "the plain layout holds one platform; give one --target, or use another layout",
         ));
     }
-    if targets.is_empty() {
-        targets.push(host.clone());
-    }
     Ok(targets)
-}
-
-fn executable(
-    project: &Project,
-    description: &Description,
-    target: Target,
-    host: &Target,
-) -> Result<Executable> {
-    // The executable that described itself may already be this target's release build.
-    let is_described = target.same_platform(host)
-        && description
-            .executable
-            .components()
-            .any(|part| part.as_os_str() == &*target.triple);
-    let path = if is_described {
-        description.executable.clone()
-    } else {
-        cargo::release(project, &target, host)?
-    };
-    let content = std::fs::read(path)?;
-    if target.is_linux() && cargo::needs_loader(&content) {
-        return Err(Error::msg(format!(
-            "the executable for {} is not static; check your rustflags and linker",
-            target.triple
-        )));
-    }
-    status(
-        "Built",
-        format!(
-            "{} ({}, {})",
-            target.triple,
-            target.linkage(),
-            megabytes(content.len())
-        ),
-    );
-    Ok(Executable { target, content })
 }
 
 /// Ansible reads `meta/runtime.yml` only in a collection.

@@ -3,14 +3,16 @@
 use ansible_module_core::__private::tool::to_yaml;
 use ansible_module_core::Result;
 
+use crate::cargo::{self, Machine};
 use crate::cli::{Doc, DocFormat};
 use crate::describe::Description;
 use crate::project::Project;
-use crate::{cargo, terminal};
+use crate::terminal;
 
 pub fn doc(options: &Doc) -> Result<()> {
     let project = Project::load(options.manifest.manifest_path.as_deref())?;
-    let description = Description::of(&cargo::debug(&project)?)?;
+    let executable = cargo::debug(&project, &Machine::new(&project)?)?;
+    let description = Description::of(&executable)?;
     let plugin = description.find(&options.name, options.kind)?;
     let text = match options.format {
         DocFormat::Yaml => to_yaml(&plugin.docs),

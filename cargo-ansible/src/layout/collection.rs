@@ -40,6 +40,7 @@ pub fn collection(built: &Built<'_>) -> Result<Tree> {
     // The tarball has `MANIFEST.json` where the folder has `galaxy.yml`.
     let info = galaxy::info(project);
     let archive = tarball::pack(info.clone(), &tree)?;
+    galaxy::warn_of_refusal(built, &tree, &archive);
     let galaxy_yml: Dict = info
         .into_iter()
         .filter(|(_, value)| !value.is_null())

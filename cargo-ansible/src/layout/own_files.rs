@@ -34,7 +34,24 @@ pub fn own_files(project: &Project) -> Result<Tree> {
             }
         }
     }
+    if let Some(source) = project.package.license_file()
+        && let Some(path) = license_path(project)
+        && source.is_file()
+    {
+        tree.files.insert(path, read(source.as_std_path())?);
+    }
     Ok(tree)
+}
+
+/// Where the manifest's `license-file` goes. One from outside the crate goes to the top.
+pub fn license_path(project: &Project) -> Option<String> {
+    let path = project.package.license_file.as_ref()?;
+    let path = path.strip_prefix(".").unwrap_or(path);
+    if stays_inside(path) {
+        Some(path.to_string())
+    } else {
+        path.file_name().map(String::from)
+    }
 }
 
 /// The files and folders to copy: those in `include`, and those that collections usually have.
@@ -62,7 +79,7 @@ fn is_usual(name: &str) -> bool {
 fn is_litter(entry: &DirEntry) -> bool {
     matches!(
         entry.file_name().to_str(),
-        Some(".git" | "__pycache__" | ".ansible" | ".DS_Store")
+        Some(".git" | "__pycache__" | ".ansible" | ".DS_Store" | ".plugin-cache.yaml")
     )
 }
 

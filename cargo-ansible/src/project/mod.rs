@@ -9,7 +9,7 @@ use ansible_module_core::{Error, ErrorContext, Result};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 use serde::Deserialize;
 
-pub use names::{is_plain_name, split_collection_name};
+pub use names::{is_galaxy_name, is_plain_name, split_collection_name};
 
 /// `[package.metadata.ansible]`.
 #[derive(Deserialize)]

@@ -21,7 +21,12 @@ pub fn split_collection_name(collection: &str) -> Result<(&str, &str)> {
 
 fn is_valid_part(part: &str) -> bool {
     let is_keyword = PYTHON_KEYWORDS.split(' ').any(|word| word == part);
-    is_plain_name(part) && !part.contains("__") && !is_keyword
+    is_galaxy_name(part) && !is_keyword
+}
+
+/// Whether Galaxy takes it as a name or a tag.
+pub fn is_galaxy_name(name: &str) -> bool {
+    is_plain_name(name) && !name.contains("__")
 }
 
 pub fn is_plain_name(name: &str) -> bool {

@@ -7,7 +7,7 @@ use ansible_module_core::{ErrorContext, Result};
 use rustix::fs::{CWD, RenameFlags};
 use walkdir::WalkDir;
 
-use super::File;
+use super::{File, temporary};
 
 #[derive(Default)]
 pub struct Changes<'a> {
@@ -54,9 +54,8 @@ impl Changes<'_> {
         let folder = &folder.canonicalize().unwrap_or(folder.into());
         let parent = folder.parent().context("the folder has no parent")?;
         fs::create_dir_all(parent)?;
-        let staging = tempfile::Builder::new()
-            .prefix(".cargo-ansible")
-            .tempdir_in(parent)?;
+        temporary::sweep(parent)?;
+        let staging = temporary::builder().tempdir_in(parent)?;
         let copy = staging.path().join("new");
         if !folder.exists() {
             self.apply(&copy)?;

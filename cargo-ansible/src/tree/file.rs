@@ -7,6 +7,8 @@ use std::path::Path;
 
 use ansible_module_core::{ErrorContext, Result};
 
+use super::temporary;
+
 pub struct File {
     pub content: Vec<u8>,
     pub executable: bool,
@@ -40,7 +42,7 @@ impl File {
     fn write_and_rename(&self, path: &Path) -> Result<()> {
         let folder = path.parent().context("it has no folder")?;
         fs::create_dir_all(folder)?;
-        let mut temporary = tempfile::NamedTempFile::new_in(folder)?;
+        let mut temporary = temporary::builder().tempfile_in(folder)?;
         temporary.write_all(&self.content)?;
         let permissions = Permissions::from_mode(self.mode());
         temporary.as_file().set_permissions(permissions)?;

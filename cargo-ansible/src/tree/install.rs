@@ -3,15 +3,16 @@
 //! A record in the output folder lists each generated file with the hashes that it may have. It names the
 //! new files before they are written, so that an interrupted build can be repeated.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
 use ansible_module_core::{Error, Result};
 use rustix::fs::FlockOperation;
 
-use super::Tree;
 use super::changes::Changes;
 use super::record::{Record, other_record_of};
+use super::{Tree, temporary};
 
 /// `owner` tells this output from others in the same folder. `whole` is a folder that changes in
 /// one step.
@@ -25,6 +26,7 @@ pub fn install(out: &Path, owner: &str, tree: &Tree, whole: Option<&str>) -> Res
     let mut old_and_new = Record::read(&record_path)?;
     old_and_new.add(tree);
     check_nothing_in_the_way(out, tree, &old_and_new, &record_path)?;
+    sweep(out, &old_and_new)?;
     old_and_new.write(&record_path)?;
 
     let mut changes = plan(out, tree, &old_and_new);
@@ -65,6 +67,20 @@ fn check_nothing_in_the_way(
     };
     let paths = in_the_way.join("\n  ");
     Err(Error::msg(format!("{problem}, or use --out:\n  {paths}")))
+}
+
+/// Removes what an interrupted build has left in the folders that it wrote to.
+fn sweep(out: &Path, record: &Record) -> Result<()> {
+    let mut folders = BTreeSet::from([out.to_owned()]);
+    for path in record.paths() {
+        if let Some(folder) = Path::new(path).parent() {
+            folders.insert(out.join(folder));
+        }
+    }
+    for folder in folders {
+        temporary::sweep(&folder)?;
+    }
+    Ok(())
 }
 
 fn plan<'a>(out: &Path, tree: &'a Tree, record: &'a Record) -> Changes<'a> {

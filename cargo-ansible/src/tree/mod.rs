@@ -6,6 +6,7 @@ mod file;
 mod install;
 mod record;
 pub mod tarball;
+mod temporary;
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path};

@@ -9,15 +9,16 @@ use ansible_module_core::__private::tool::PluginKind;
 use ansible_module_core::command::Command;
 use ansible_module_core::{Dict, Error, ErrorContext, Result, Value};
 
+use crate::cargo::{self, Machine};
 use crate::cli::{EXIT_TASK_FAILED, Run};
 use crate::describe::Description;
 use crate::project::Project;
-use crate::{cargo, terminal, yaml};
+use crate::{terminal, yaml};
 
 pub fn run(options: &Run) -> Result<ExitCode> {
     let arguments = arguments(options)?;
     let project = Project::load(options.manifest.manifest_path.as_deref())?;
-    let executable = cargo::debug(&project)?;
+    let executable = cargo::debug(&project, &Machine::new(&project)?)?;
     let description = Description::of(&executable)?;
     let module = description.find(&options.module, Some(PluginKind::Module))?;
     if has_template(&module.controller_files) {

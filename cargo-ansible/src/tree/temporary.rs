@@ -1,0 +1,43 @@
+//! Temporary files and folders, named so that a later build can tell them from anyone else's.
+
+use std::fs;
+use std::path::Path;
+
+use ansible_module_core::{ErrorContext, Result};
+
+const PREFIX: &str = ".cargo-ansible";
+const RANDOM_LENGTH: usize = 6;
+
+pub fn builder() -> tempfile::Builder<'static, 'static> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(PREFIX).rand_bytes(RANDOM_LENGTH);
+    builder
+}
+
+/// Removes those that a killed build has left in `folder`.
+pub fn sweep(folder: &Path) -> Result<()> {
+    if !folder.is_dir() {
+        return Ok(());
+    }
+    for entry in folder.read_dir()? {
+        let entry = entry?;
+        if !entry.file_name().to_str().is_some_and(is_temporary) {
+            continue;
+        }
+        let path = entry.path();
+        let removed = if entry.file_type()?.is_dir() {
+            fs::remove_dir_all(&path)
+        } else {
+            fs::remove_file(&path)
+        };
+        removed.with_context(|| format!("cannot remove {}", path.display()))?;
+    }
+    Ok(())
+}
+
+fn is_temporary(name: &str) -> bool {
+    let Some(random) = name.strip_prefix(PREFIX) else {
+        return false;
+    };
+    random.len() == RANDOM_LENGTH && random.bytes().all(|byte| byte.is_ascii_alphanumeric())
+}
