@@ -43,8 +43,8 @@ impl Module for Careless {
 
 /// Whether the test must be skipped for want of a kernel that can give the sandbox. CI must have one.
 fn lacks_sandbox() -> bool {
-    let demand = json!({"path": "/dev/null", "_ansible_rust_sandbox": true});
-    let result = Task::<Careless>::new(demand).check();
+    let task = Task::<Careless>::new(json!({"path": "/dev/null"}));
+    let result = task.sandbox(true).check();
     if !result.msg().contains("cannot give the sandbox") {
         return false;
     }
@@ -68,6 +68,15 @@ fn a_stray_write_is_caught_without_a_watcher() {
         reason.contains("a dry run or a read-only module may not write"),
         "{reason}"
     );
+}
+
+#[test]
+fn a_test_can_turn_the_sandbox_off() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("file");
+    let task = Task::<Careless>::new(json!({"path": path}));
+    assert!(!task.sandbox(false).check().failed());
+    assert!(path.exists());
 }
 
 #[test]

@@ -322,6 +322,8 @@ def test_a_gzip_encoded_body_is_unpacked(server):
     assert answer(400, packed)["msg"].endswith("400 Bad Request: one two")
     for damaged in (packed[:-4], b"this is not packed"):
         assert "cannot unpack" in answer(200, damaged)["msg"]
+    result = answer(200, b"as it came", decompress=False)
+    assert result["body"] == "as it came" and result["header"] == ["gzip"]
 
 
 def test_there_is_one_authorization_header(server):

@@ -423,7 +423,7 @@ def test_the_common_options_become_the_librarys_types(tmp_path):
     assert "Result<UrlOptions>" in (crate.folder / "src/fewer.rs").read_text()
     for name in specs:
         assert flat(json.loads(crate.tool("doc", name, "--format", "spec").stdout)) == flat(specs[name])
-    shown = 'Error::msg(format!("{:?} {}", _url_options.url_username(), _url_options.timeout()))'
+    shown = 'Error::msg(format!("{:?} {}", _url_options.get_url_username(), _url_options.get_timeout()))'
     crate.edit("src/own_way.rs", 'Error::msg("not ported yet")', shown)
     assert 'Some("ann") 7' in crate.tool("run", "own_way", "user=ann", "timeout=7", check=False).stdout
 

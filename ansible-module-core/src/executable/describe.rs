@@ -44,6 +44,7 @@ pub fn description(registry: &Registry) -> Dict {
         .collect();
     Dict::new()
         .with("protocol", PROTOCOL)
+        .with("has_sandbox", true)
         .with("plugins", plugins)
 }
 

@@ -159,15 +159,15 @@ impl CustomArg for Checksum {
     }
 }
 
-/// A file's digest, or `None` if there is no such file. The file is read in constant memory.
+/// A file's checksum, or `None` if there is no such file. The file is read in constant memory.
 #[doc(alias = "digest_from_file", alias = "sha1", alias = "sha256")]
 #[track_caller]
-pub fn digest(path: impl AsRef<Path>, algorithm: Algorithm) -> Result<Option<Checksum>> {
+pub fn checksum(path: impl AsRef<Path>, algorithm: Algorithm) -> Result<Option<Checksum>> {
     let path = path.as_ref();
-    digest_regular(path, algorithm).with_context(|| format!("cannot read {}", path.display()))
+    checksum_regular(path, algorithm).with_context(|| format!("cannot read {}", path.display()))
 }
 
-fn digest_regular(path: &Path, algorithm: Algorithm) -> Result<Option<Checksum>> {
+fn checksum_regular(path: &Path, algorithm: Algorithm) -> Result<Option<Checksum>> {
     if !regular_file_exists(path)? {
         return Ok(None);
     }

@@ -21,11 +21,20 @@ pub fn read(path: impl AsRef<Path>) -> Result<Option<Vec<u8>>> {
     read_regular(path).with_context(|| format!("cannot read {}", path.display()))
 }
 
+/// What [`current_content`] finds at a path.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub enum CurrentContent {
+    /// There is no such file.
+    Missing,
+    /// There would be a file, but only a real run would know its content, as with a download.
+    Unknown,
+    /// What the file holds.
+    Known(Vec<u8>),
+}
+
 /// A file's content as the task's earlier steps have left it or, in a dry run, would have.
-///
-/// It is `None` if there is no such file, or if only a real run would know the content, as with a download.
 #[track_caller]
-pub fn current_content(ctx: &Context, path: impl AsRef<Path>) -> Result<Option<Vec<u8>>> {
+pub fn current_content(ctx: &Context, path: impl AsRef<Path>) -> Result<CurrentContent> {
     let path = path.as_ref();
     read_current(ctx, path).with_context(|| format!("cannot read {}", path.display()))
 }
@@ -37,15 +46,15 @@ fn read_regular(path: &Path) -> Result<Option<Vec<u8>>> {
     Ok(Some(std::fs::read(path)?))
 }
 
-fn read_current(ctx: &Context, path: &Path) -> Result<Option<Vec<u8>>> {
+fn read_current(ctx: &Context, path: &Path) -> Result<CurrentContent> {
     let Some(entry) = view::follow_links(ctx, path)?.entry else {
-        return Ok(None);
+        return Ok(CurrentContent::Missing);
     };
     let content = entry.content()?;
     if content.size().is_none() {
-        return Ok(None);
+        return Ok(CurrentContent::Unknown);
     }
-    Ok(Some(content.start(u64::MAX)?))
+    Ok(CurrentContent::Known(content.start(u64::MAX)?))
 }
 
 /// Fails if the disk has something else at `path`.

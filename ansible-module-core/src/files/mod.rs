@@ -46,8 +46,8 @@ mod update;
 mod validator;
 mod view;
 
-pub use checksum::{Algorithm, Checksum, digest};
-pub use content::{current_content, read};
+pub use checksum::{Algorithm, Checksum, checksum};
+pub use content::{CurrentContent, current_content, read};
 pub use directory::Directory;
 pub use file::File;
 pub use link::Link;

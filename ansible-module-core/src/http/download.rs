@@ -39,7 +39,6 @@ pub struct Download<'a> {
     draft: Draft,
     file: File,
     checksum: Option<Checksum>,
-    decompress: bool,
 }
 
 impl<'a> Download<'a> {
@@ -51,7 +50,6 @@ impl<'a> Download<'a> {
             draft,
             file,
             checksum: None,
-            decompress: true,
         }
     }
 
@@ -73,7 +71,7 @@ impl<'a> Download<'a> {
     ///
     /// Turn it off for a server that gives that header to its `.tar.gz` files.
     pub fn decompress(mut self, decompress: bool) -> Self {
-        self.decompress = decompress;
+        self.draft.decompress = decompress;
         self
     }
 
@@ -83,7 +81,6 @@ impl<'a> Download<'a> {
         let doing = self.draft.describe();
         let mut transfer = Transfer {
             exchange: Exchange::new(self.client, self.draft).context(&doing)?,
-            decompress: self.decompress,
             broke_off: false,
         };
 
@@ -99,7 +96,6 @@ impl<'a> Download<'a> {
 
 struct Transfer<'a> {
     exchange: Exchange<'a>,
-    decompress: bool,
     /// Whether the connection broke in the middle of the last attempt's body.
     broke_off: bool,
 }
@@ -127,7 +123,7 @@ impl Transfer<'_> {
     fn stream<T>(&mut self, consume: impl FnOnce(&mut dyn Read) -> io::Result<T>) -> Result<T> {
         let incoming = self.exchange.open()?;
         let outcome = self.exchange.read(incoming, |mut incoming: Incoming| {
-            if self.decompress {
+            if self.exchange.decompress {
                 consume(&mut incoming.unpacked()?)
             } else {
                 consume(&mut incoming)

@@ -27,6 +27,7 @@ pub struct Exchange<'a> {
     pub hop: Hop,
     allowed: Vec<u16>,
     timeout: Timeout,
+    pub decompress: bool,
     /// Which attempt at the present address this is, and when it began.
     attempt: u32,
     started: Instant,
@@ -40,6 +41,7 @@ impl<'a> Exchange<'a> {
             client,
             allowed: std::mem::take(&mut draft.allowed),
             timeout: draft.timeout,
+            decompress: draft.decompress,
             hop: Hop::first(draft, &client.options)?,
             attempt: 1,
             started: Instant::now(),
@@ -51,7 +53,7 @@ impl<'a> Exchange<'a> {
     pub fn response(&mut self) -> Result<Response> {
         loop {
             let incoming = self.open()?;
-            match self.read(incoming, Response::read) {
+            match self.read(incoming, |body| Response::read(body, self.decompress)) {
                 Ok(response) => {
                     self.attempt = 1;
                     self.retries = 0;
@@ -109,7 +111,7 @@ impl<'a> Exchange<'a> {
     /// Waits until another attempt is due. Returns false at once if there is to be none.
     pub fn pause_to_retry(&mut self, asked: Option<Duration>) -> bool {
         let pause = asked.unwrap_or(FIRST_PAUSE * self.attempt);
-        let longest_pause = Duration::from_secs(self.client.options.timeout().into());
+        let longest_pause = Duration::from_secs(self.client.options.get_timeout().into());
         let is_spent = self.attempt >= MAX_ATTEMPTS || self.retries >= MAX_RETRIES;
         if !self.hop.is_read() || is_spent || pause > longest_pause {
             return false;

@@ -44,14 +44,14 @@ impl Hop {
         };
         hop.move_credentials_to_header()?;
 
-        if let Some(user) = options.url_username() {
-            let password = match options.url_password() {
+        if let Some(user) = options.get_url_username() {
+            let password = match options.get_url_password() {
                 Some(password) => password.expose().as_str(),
                 None => "",
             };
             hop.held_back = Some(basic(user.as_bytes(), password.as_bytes()).parse()?);
         }
-        if options.force_basic_auth() {
+        if options.get_force_basic_auth() {
             hop.send_held_back();
         }
         Ok(hop)

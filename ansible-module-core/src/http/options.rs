@@ -45,104 +45,129 @@ const DEFAULT_TIMEOUT: u32 = 30;
 const DEFAULT_AGENT: &str = "ansible-httpget";
 
 impl UrlOptions {
+    /// The options of a task that sets none of them.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
     /// The option `validate_certs`.
-    pub fn validate_certs(&self) -> bool {
+    pub fn get_validate_certs(&self) -> bool {
         self.validate_certs
     }
 
     /// Sets the option `validate_certs`.
-    pub fn set_validate_certs(&mut self, validate_certs: bool) {
+    #[must_use]
+    pub fn validate_certs(mut self, validate_certs: bool) -> Self {
         self.validate_certs = validate_certs;
+        self
     }
 
     /// The option `ca_path`.
-    pub fn ca_path(&self) -> Option<&Path> {
+    pub fn get_ca_path(&self) -> Option<&Path> {
         given(self.ca_path.as_deref())
     }
 
     /// Sets the option `ca_path`.
-    pub fn set_ca_path(&mut self, path: Option<PathBuf>) {
+    #[must_use]
+    pub fn ca_path(mut self, path: Option<PathBuf>) -> Self {
         self.ca_path = path;
+        self
     }
 
     /// The option `client_cert`.
-    pub fn client_cert(&self) -> Option<&Path> {
+    pub fn get_client_cert(&self) -> Option<&Path> {
         given(self.client_cert.as_deref())
     }
 
     /// Sets the option `client_cert`.
-    pub fn set_client_cert(&mut self, path: Option<PathBuf>) {
+    #[must_use]
+    pub fn client_cert(mut self, path: Option<PathBuf>) -> Self {
         self.client_cert = path;
+        self
     }
 
     /// The option `client_key`.
-    pub fn client_key(&self) -> Option<&Path> {
+    pub fn get_client_key(&self) -> Option<&Path> {
         given(self.client_key.as_deref())
     }
 
     /// Sets the option `client_key`.
-    pub fn set_client_key(&mut self, path: Option<PathBuf>) {
+    #[must_use]
+    pub fn client_key(mut self, path: Option<PathBuf>) -> Self {
         self.client_key = path;
+        self
     }
 
     /// The option `url_username`.
-    pub fn url_username(&self) -> Option<&str> {
+    pub fn get_url_username(&self) -> Option<&str> {
         self.url_username.as_deref().filter(|user| !user.is_empty())
     }
 
     /// Sets the option `url_username`.
-    pub fn set_url_username(&mut self, user: Option<String>) {
+    #[must_use]
+    pub fn url_username(mut self, user: Option<String>) -> Self {
         self.url_username = user;
+        self
     }
 
     /// The option `url_password`.
-    pub fn url_password(&self) -> Option<&Secret<String>> {
+    pub fn get_url_password(&self) -> Option<&Secret<String>> {
         self.url_password.as_ref()
     }
 
     /// Sets the option `url_password`.
-    pub fn set_url_password(&mut self, password: Option<Secret<String>>) {
+    #[must_use]
+    pub fn url_password(mut self, password: Option<Secret<String>>) -> Self {
         self.url_password = password;
+        self
     }
 
     /// The option `force_basic_auth`.
-    pub fn force_basic_auth(&self) -> bool {
+    pub fn get_force_basic_auth(&self) -> bool {
         self.force_basic_auth
     }
 
     /// Sets the option `force_basic_auth`.
-    pub fn set_force_basic_auth(&mut self, force_basic_auth: bool) {
+    #[must_use]
+    pub fn force_basic_auth(mut self, force_basic_auth: bool) -> Self {
         self.force_basic_auth = force_basic_auth;
+        self
     }
 
     /// The option `use_proxy`.
-    pub fn use_proxy(&self) -> bool {
+    pub fn get_use_proxy(&self) -> bool {
         self.use_proxy
     }
 
     /// Sets the option `use_proxy`.
-    pub fn set_use_proxy(&mut self, use_proxy: bool) {
+    #[must_use]
+    pub fn use_proxy(mut self, use_proxy: bool) -> Self {
         self.use_proxy = use_proxy;
+        self
     }
 
     /// The option `timeout`.
-    pub fn timeout(&self) -> u32 {
+    pub fn get_timeout(&self) -> u32 {
         self.timeout
     }
 
     /// Sets the option `timeout`.
-    pub fn set_timeout(&mut self, seconds: u32) {
+    #[must_use]
+    pub fn timeout(mut self, seconds: u32) -> Self {
         self.timeout = seconds;
+        self
     }
 
     /// The option `http_agent`.
-    pub fn http_agent(&self) -> &str {
+    pub fn get_http_agent(&self) -> &str {
         &self.http_agent
     }
 
     /// Sets the option `http_agent`.
-    pub fn set_http_agent(&mut self, agent: impl Into<String>) {
+    #[must_use]
+    pub fn http_agent(mut self, agent: impl Into<String>) -> Self {
         self.http_agent = agent.into();
+        self
     }
 
     pub(super) fn check(&self) -> Result<()> {
@@ -184,8 +209,7 @@ mod tests {
 
     #[test]
     fn a_value_from_a_setter_is_validated_like_a_tasks() {
-        let mut options = UrlOptions::default();
-        options.set_timeout(0);
+        let options = UrlOptions::new().timeout(0);
         let error = Client::new(&options).err().unwrap();
         assert_eq!(error.to_string(), "timeout must be at least 1");
     }

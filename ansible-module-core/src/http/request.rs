@@ -57,6 +57,14 @@ impl<'a, Effect> Request<'a, Effect> {
         self
     }
 
+    /// Whether to unpack a response with `Content-Encoding: gzip`, which is the default.
+    ///
+    /// Turn it off for a server that gives that header to its `.tar.gz` files.
+    pub fn decompress(mut self, decompress: bool) -> Self {
+        self.draft.decompress = decompress;
+        self
+    }
+
     fn complete(self) -> Result<Response> {
         let doing = self.draft.describe();
         let mut exchange = Exchange::new(self.client, self.draft).context(&doing)?;
@@ -133,6 +141,7 @@ pub struct Draft {
     pub allowed: Vec<u16>,
     pub timeout: Timeout,
     pub is_read: bool,
+    pub decompress: bool,
 }
 
 impl Draft {
@@ -149,6 +158,7 @@ impl Draft {
             body: Ok(None),
             allowed: Vec::new(),
             timeout: Timeout::Whole,
+            decompress: true,
         }
     }
 

@@ -64,23 +64,30 @@ impl Response {
             .context("the response is not JSON")
     }
 
-    pub(super) fn read(incoming: Incoming) -> io::Result<Self> {
+    pub(super) fn read(incoming: Incoming, decompress: bool) -> io::Result<Self> {
         if incoming.length().is_some_and(|size| size > MAX_BODY_SIZE) {
             return Err(too_large());
         }
 
+        let unpacks = decompress && incoming.is_packed();
         let mut headers = Vec::new();
         for (name, value) in incoming.headers() {
             let is_about_packed_body = name == CONTENT_ENCODING || name == CONTENT_LENGTH;
-            if !(incoming.is_packed() && is_about_packed_body) {
+            if !(unpacks && is_about_packed_body) {
                 headers.push((name.to_string(), decode(value)));
             }
         }
 
+        let status = incoming.status().as_u16();
+        let body = if unpacks {
+            read_within_limit(incoming.unpacked()?)?
+        } else {
+            read_within_limit(incoming)?
+        };
         Ok(Self {
-            status: incoming.status().as_u16(),
+            status,
             headers,
-            body: read_within_limit(incoming.unpacked()?)?,
+            body,
         })
     }
 

@@ -23,7 +23,7 @@
 //!     user: &mut impl Resource<Properties = Account>,
 //!     wanted: &Account,
 //! ) -> Result<Option<Account>> {
-//!     Ok(ctx.reconcile(user, State::Present, wanted)?.into_state())
+//!     Ok(ctx.reconcile(user, State::Present, wanted)?.into_properties())
 //! }
 //! ```
 

@@ -2,7 +2,7 @@
 
 use ansible_module_derive::Choices;
 
-/// The usual option `state`.
+/// The usual option `state`. It will never have more choices; a module that needs them declares its own.
 #[derive(Choices, Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
     /// Create it, or update it.

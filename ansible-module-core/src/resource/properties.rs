@@ -12,6 +12,10 @@ use crate::{Dict, Error, ErrorContext, Result, Value};
     note = "add `#[derive(ModuleArgs, Properties)]` to it"
 )]
 pub trait Properties: ModuleArgs + OutputType {
+    /// Only the derive sets this, since a hand-written impl would skip its checks.
+    #[doc(hidden)]
+    const __DERIVED: ();
+
     /// Reads the properties from a server's JSON object, by the server's names for them.
     ///
     /// A key that is missing or null gives `None`, and other keys are ignored.

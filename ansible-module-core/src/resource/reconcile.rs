@@ -26,7 +26,7 @@ impl<P> Outcome<P> {
     /// The properties afterwards, or `None` if the resource does not exist then.
     ///
     /// A dry run predicts them, and does not know what a server would fill in.
-    pub fn into_state(self) -> Option<P> {
+    pub fn into_properties(self) -> Option<P> {
         self.state
     }
 }

@@ -23,6 +23,7 @@ pub struct Task<'a, M> {
     watchers: Vec<Watcher<'a>>,
     forbidden: Secrets,
     may_return_secrets: bool,
+    sandbox: Option<bool>,
     /// Names the module's type without holding a value of it.
     module: PhantomData<fn() -> M>,
 }
@@ -43,6 +44,7 @@ impl<'a, M: Module> Task<'a, M> {
             watchers: Vec::new(),
             forbidden: Secrets::default(),
             may_return_secrets: false,
+            sandbox: None,
             module: PhantomData,
         }
     }
@@ -85,6 +87,12 @@ impl<'a, M: Module> Task<'a, M> {
         }
     }
 
+    /// Demands the sandbox for dry runs, or turns it off, as the variable `ansible_rust_sandbox` does.
+    pub fn sandbox(mut self, sandbox: bool) -> Self {
+        self.sandbox = Some(sandbox);
+        self
+    }
+
     /// Runs the task, as under `--diff`.
     pub fn run(&self) -> TaskResult {
         self.execute(false)
@@ -111,6 +119,7 @@ impl<'a, M: Module> Task<'a, M> {
         };
         settings.check_mode = check_mode;
         settings.diff = true;
+        settings.sandbox = self.sandbox;
         settings.inject_invocation = false;
         let mut ctx = Context::new(settings);
         let is_sandboxed = sandbox::applies(&ctx.settings, M::DECL);

@@ -111,7 +111,7 @@ impl Module for AccountModule {
         SERVER.with_borrow_mut(|server| {
             Ok(ctx
                 .reconcile_with(server, self.state, &self.account, policy)?
-                .into_state())
+                .into_properties())
         })
     }
 }

@@ -18,7 +18,9 @@ pub fn impls(input: &DeriveInput, args: Option<&ArgsStruct>) -> TokenStream {
         #checks
 
         #[automatically_derived]
-        impl #parameters __rt::Properties for #ident #arguments #bounds {}
+        impl #parameters __rt::Properties for #ident #arguments #bounds {
+            const __DERIVED: () = ();
+        }
 
         #[automatically_derived]
         impl #parameters __rt::ModuleOutput for #ident #arguments #bounds {}

@@ -1,6 +1,7 @@
 //! What a built executable says about its plugins, and whether their examples are valid.
 
 pub mod examples;
+mod first_release;
 pub mod tasks;
 
 use std::path::{Path, PathBuf};
@@ -23,13 +24,18 @@ pub struct Plugin {
     /// Its `deprecation` and its `former_names`, where it has them.
     pub routing: Dict,
     pub problems: Vec<String>,
-    configuration: Value,
+    /// The options of a lookup or an inventory that can also come from variables, the environment or `ansible.cfg`.
+    pub configuration: Value,
 }
 
 impl Plugin {
     fn read(entry: &Value) -> Result<Self> {
         let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
         let problems = entry["problems"].as_list().unwrap_or_default();
+        let configuration = match &entry["configuration"] {
+            Value::Null => first_release::configuration(&entry["docs"]),
+            described => described.clone(),
+        };
         Ok(Self {
             kind: PluginKind::named(&text(&entry["kind"])).context(VERSION_MISMATCH)?,
             name: text(&entry["name"]),
@@ -38,20 +44,8 @@ impl Plugin {
             controller_files: entry["controller_files"].clone(),
             routing: entry["routing"].as_dict().cloned().unwrap_or_default(),
             problems: problems.iter().map(text).collect(),
-            configuration: entry["configuration"].clone(),
+            configuration,
         })
-    }
-
-    /// The options of a lookup or an inventory that can also come from variables, the environment or `ansible.cfg`.
-    pub fn configuration(&self) -> Result<&Value> {
-        if self.configuration.is_null() {
-            return Err(Error::msg(format!(
-                "the crate's ansible-module-core is too old to describe the configuration of the \
-                 {} `{}`; update ansible-module-core",
-                self.kind, self.name
-            )));
-        }
-        Ok(&self.configuration)
     }
 
     pub fn reads_controller_files(&self) -> bool {
@@ -63,6 +57,8 @@ impl Plugin {
 pub struct Description {
     pub executable: PathBuf,
     pub plugins: Vec<Plugin>,
+    /// The library of 0.1.0 has no sandbox, and would ignore a demand for one.
+    pub has_sandbox: bool,
 }
 
 impl Description {
@@ -80,6 +76,7 @@ impl Description {
         Ok(Self {
             executable: executable.into(),
             plugins,
+            has_sandbox: description["has_sandbox"] == Value::Bool(true),
         })
     }
 
@@ -128,14 +125,6 @@ fn ask(executable: &Path, flag: &str, input: &Dict) -> Result<Value> {
 #[cfg(test)]
 mod tests {
     use super::Plugin;
-
-    #[test]
-    fn a_lookup_from_an_older_library_asks_for_an_update() {
-        let entry = r#"{"kind": "lookup", "name": "vault"}"#.parse().unwrap();
-        let lookup = Plugin::read(&entry).unwrap();
-        let error = lookup.configuration().unwrap_err().to_string();
-        assert!(error.ends_with("lookup `vault`; update ansible-module-core"));
-    }
 
     #[test]
     fn an_unknown_kind_is_rejected() {

@@ -71,13 +71,13 @@ pub fn runtime(built: &Built<'_>, folder: &str) -> Result<Tree> {
         executables.push(entry);
     }
 
-    let build = build_json(built, executables)?;
+    let build = build_json(built, executables);
     tree.add(format!("{folder}/build.json"), format!("{build}\n"))?;
     Ok(tree)
 }
 
 /// All that the Python knows about this build.
-fn build_json(built: &Built<'_>, executables: Vec<Dict>) -> Result<Dict> {
+fn build_json(built: &Built<'_>, executables: Vec<Dict>) -> Dict {
     let mut modules = Dict::new();
     let mut lookups = Dict::new();
     let mut inventories = Dict::new();
@@ -91,19 +91,20 @@ fn build_json(built: &Built<'_>, executables: Vec<Dict>) -> Result<Dict> {
                 modules.insert(name, plugin.controller_files.clone());
             }
             PluginKind::Lookup => {
-                lookups.insert(name, plugin.configuration()?.clone());
+                lookups.insert(name, plugin.configuration.clone());
             }
             PluginKind::Inventory => {
-                inventories.insert(name, plugin.configuration()?.clone());
+                inventories.insert(name, plugin.configuration.clone());
             }
             PluginKind::Action => actions.push(name),
             PluginKind::Filter => filters.push(name),
             PluginKind::Test => tests.push(name),
         }
     }
-    Ok(Dict::new()
+    Dict::new()
         .with("collection", built.project.collection())
         .with("executables", executables)
+        .with("has_sandbox", built.description.has_sandbox)
         .with("modules", modules)
         .with("lookups", lookups)
         .with("inventories", inventories)
@@ -113,5 +114,5 @@ fn build_json(built: &Built<'_>, executables: Vec<Dict>) -> Result<Dict> {
         )
         .with("actions", actions)
         .with("filters", filters)
-        .with("tests", tests))
+        .with("tests", tests)
 }

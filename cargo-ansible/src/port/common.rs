@@ -123,9 +123,9 @@ fn setter_call(field: &Field, member: &OptionSpec) -> String {
     };
     let call = |argument: &str| match kind {
         Kind::Int => format!(
-            "options.set_{name}(u32::try_from({argument}).context(\"{name} is out of range\")?);\n"
+            "options = options.{name}(u32::try_from({argument}).context(\"{name} is out of range\")?);\n"
         ),
-        _ => format!("options.set_{name}({argument});\n"),
+        _ => format!("options = options.{name}({argument});\n"),
     };
 
     let field_is_optional = !field.option.required && field.option.default.is_none();

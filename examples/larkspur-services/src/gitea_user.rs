@@ -45,7 +45,7 @@ impl Module for GiteaUser {
             .append(self.append)
             .update_password(self.update_password);
         let outcome = ctx.reconcile_with(&mut user, self.state, &self.account, policy)?;
-        Ok(outcome.into_state())
+        Ok(outcome.into_properties())
     }
 }
 

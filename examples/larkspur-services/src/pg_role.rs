@@ -67,7 +67,7 @@ impl Module for PgRole {
             .append(self.append)
             .update_password(self.update_password);
         let outcome = ctx.reconcile_with(&mut role, self.state, &self.role, policy)?;
-        Ok(outcome.into_state())
+        Ok(outcome.into_properties())
     }
 }
 

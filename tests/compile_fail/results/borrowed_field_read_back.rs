@@ -21,7 +21,7 @@ impl Module for Ports {
 }
 
 fn call(ctx: &mut Context, host: &Host) -> Result<Output> {
-    host.call_typed::<Ports>(ctx, Dict::new())
+    host.call_for_output::<Ports>(ctx, Dict::new())
 }
 
 fn main() {}

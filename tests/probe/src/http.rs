@@ -42,7 +42,7 @@ pub struct Fetch {
     path: Option<PathBuf>,
     /// What a download must match.
     checksum: Option<Checksum>,
-    /// Whether a download is unpacked.
+    /// Whether a GET or a download is unpacked.
     #[arg(default = true)]
     decompress: bool,
     #[arg(flatten)]
@@ -106,7 +106,7 @@ impl Fetch {
         let path = self.path.clone().unwrap_or_default();
 
         let response = match self.verb {
-            Verb::Get => Some(client.get(url).send()?),
+            Verb::Get => Some(client.get(url).decompress(self.decompress).send()?),
             Verb::Head => Some(client.head(url).send()?),
             Verb::Query => Some(client.post(url).body("query").read_only().send()?),
             Verb::Pages => return client.get(url).pages().collect(),

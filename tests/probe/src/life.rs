@@ -132,9 +132,9 @@ impl Action for Commission {
 
     fn run(self, ctx: &mut Context, _: &Controller, host: &Host) -> Result<Commissioned> {
         if self.retired {
-            host.call_typed::<Retired>(ctx, Dict::new())?;
+            host.call_for_output::<Retired>(ctx, Dict::new())?;
         }
-        let surveyed = host.call_typed::<Survey>(ctx, self.survey)?;
+        let surveyed = host.call_for_output::<Survey>(ctx, self.survey)?;
         Ok(Commissioned {
             doubled: surveyed.facts.site_racks * 2,
             extra: surveyed.extra,

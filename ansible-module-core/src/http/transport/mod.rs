@@ -67,12 +67,12 @@ impl Transport {
             proxy: None,
             with_identity: outgoing.with_identity,
         };
-        if self.options.use_proxy() {
+        if self.options.get_use_proxy() {
             route.proxy = proxy::for_url(outgoing.url)?;
         }
         let client = self.client(&route)?;
 
-        let timer = Timer::start(timeout, self.options.timeout());
+        let timer = Timer::start(timeout, self.options.get_timeout());
         let request = request(outgoing, &timer)?;
         match timer.wait(async { client.execute(request).await })? {
             Ok(response) => Ok(Incoming::new(response, timer)),
@@ -100,7 +100,7 @@ impl Transport {
         let mut builder = reqwest::Client::builder()
             .tls_backend_preconfigured(tls.map_err(io::Error::other)?)
             .dns_resolver(HostResolver::new())
-            .user_agent(self.options.http_agent())
+            .user_agent(self.options.get_http_agent())
             .redirect(reqwest::redirect::Policy::none())
             .retry(reqwest::retry::never())
             .http1_allow_obsolete_multiline_headers_in_responses(true)

@@ -46,7 +46,7 @@ impl<'a> Host<'a> {
     ///
     /// Defaults and fallbacks apply to the options that `args` leaves out. A module that is skipped in
     /// check mode has no output, which is an `Err`. The rest is as in [`call_by_name`](Self::call_by_name).
-    pub fn call_typed<M: Module>(&self, ctx: &mut Context, args: Dict) -> Result<M::Output>
+    pub fn call_for_output<M: Module>(&self, ctx: &mut Context, args: Dict) -> Result<M::Output>
     where
         M::Output: FromOutput,
     {

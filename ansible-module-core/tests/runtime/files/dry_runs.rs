@@ -22,7 +22,8 @@ fn a_file_that_is_ensured_twice_changes_once() {
         let file = File::new(&path).content("text").create_parents(true);
         file.ensure(ctx)?;
         assert!(!file.ensure(ctx)?.changed());
-        assert_eq!(files::current_content(ctx, &path)?.unwrap(), b"text");
+        let content = files::current_content(ctx, &path)?;
+        assert_eq!(content, files::CurrentContent::Known(b"text".into()));
         Ok(())
     });
     let result = task.watch_dir(folder.path()).assert_idempotent();

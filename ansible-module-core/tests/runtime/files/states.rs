@@ -113,11 +113,11 @@ fn a_path_without_a_name_is_not_removed() {
 fn only_a_regular_file_has_a_digest() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("file");
-    assert_eq!(files::digest(&path, Algorithm::Sha1).unwrap(), None);
-    assert!(files::digest("/dev/zero", Algorithm::Sha1).is_err());
+    assert_eq!(files::checksum(&path, Algorithm::Sha1).unwrap(), None);
+    assert!(files::checksum("/dev/zero", Algorithm::Sha1).is_err());
 
     // The published example that spans many blocks.
     fs::write(&path, "a".repeat(1_000_000)).unwrap();
-    let digest = files::digest(&path, Algorithm::Sha1).unwrap().unwrap();
+    let digest = files::checksum(&path, Algorithm::Sha1).unwrap().unwrap();
     assert_eq!(digest.hex(), "34aa973cd4c4daa4f61eeb2bdbad27316534016f");
 }

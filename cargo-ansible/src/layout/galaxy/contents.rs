@@ -81,7 +81,10 @@ fn roles(tree: &Tree) -> BTreeSet<&str> {
     }
     // A folder inside a role, such as `molecule/default`, is no role of its own.
     let all = roles.clone();
-    roles.retain(|role| !all.iter().any(|outer| role.starts_with(&format!("{outer}/"))));
+    roles.retain(|role| {
+        !all.iter()
+            .any(|outer| role.starts_with(&format!("{outer}/")))
+    });
     roles
 }
 
@@ -119,7 +122,13 @@ fn has_valid_requires_ansible(tree: &Tree) -> bool {
         let bound = bound.trim();
         let version = bound.trim_start_matches(['<', '>', '=', '!', '~']);
         let operator = &bound[..bound.len() - version.len()];
-        let has_operator = matches!(operator, "==" | "===" | "!=" | "<" | "<=" | ">" | ">=" | "~=");
-        has_operator && version.trim().starts_with(|first: char| first.is_ascii_digit())
+        let has_operator = matches!(
+            operator,
+            "==" | "===" | "!=" | "<" | "<=" | ">" | ">=" | "~="
+        );
+        has_operator
+            && version
+                .trim()
+                .starts_with(|first: char| first.is_ascii_digit())
     })
 }

@@ -31,14 +31,14 @@ impl Tls {
         let provider = Arc::new(rustls::crypto::ring::default_provider());
 
         let mut authorities = None;
-        if let Some(path) = options.ca_path() {
+        if let Some(path) = options.get_ca_path() {
             authorities = Some(pem::certificates(path).context("ca_path")?);
         }
-        let verifier = Verifier::new(options.validate_certs(), authorities, &provider);
+        let verifier = Verifier::new(options.get_validate_certs(), authorities, &provider);
 
         let mut identity = None;
-        if let Some(chain) = options.client_cert() {
-            let key = options.client_key().unwrap_or(chain);
+        if let Some(chain) = options.get_client_cert() {
+            let key = options.get_client_key().unwrap_or(chain);
             identity = Some(load_identity(chain, key, &provider).context("client_cert")?);
         }
 
