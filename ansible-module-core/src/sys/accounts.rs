@@ -2,7 +2,10 @@
 //!
 //! The tables are read by hand because `getpwnam` would load libraries, which a static executable cannot.
 
-use super::name_service::getent;
+#[cfg(target_os = "macos")]
+use super::directory::entry as ask_name_service;
+#[cfg(not(target_os = "macos"))]
+use super::name_service::getent as ask_name_service;
 
 // The columns of a table. Only `passwd` has a home.
 const NAME: usize = 0;
@@ -45,7 +48,7 @@ impl Database {
         if let Some(entry) = find_in_table(&table, column, key) {
             return Some(entry);
         }
-        let answer = getent(database, key)?;
+        let answer = ask_name_service(database, key)?;
         entries(&answer).next()
     }
 }

@@ -4,6 +4,9 @@
 pub mod accounts;
 #[cfg(feature = "files")]
 pub mod clock;
+#[cfg(any(target_os = "macos", test))]
+mod directory;
+#[cfg(any(not(target_os = "macos"), feature = "http"))]
 pub mod name_service;
 #[cfg(feature = "command")]
 pub mod process;
