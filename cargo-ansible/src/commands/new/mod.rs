@@ -10,12 +10,16 @@ use crate::cli::New;
 use crate::project::split_collection_name;
 use crate::terminal::status;
 
-const TEMPLATE: [(&str, &str); 9] = [
+const TEMPLATE: [(&str, &str); 10] = [
     (
         "Cargo.toml",
         include_str!("../../../template/Cargo.toml.in"),
     ),
     (".gitignore", "/target/\n"),
+    (
+        ".github/workflows/ci.yml",
+        include_str!("../../../template/ci.yml"),
+    ),
     ("README.md", include_str!("../../../template/README.md")),
     (
         "CHANGELOG.md",
