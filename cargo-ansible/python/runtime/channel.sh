@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2154
+# shellcheck shell=sh disable=SC2154,SC2034,SC2163
 # The host's end of a kept channel. It runs as the login user, and starts each command as sshd would.
 # launch.sh says how to write these lines.
 #

@@ -50,8 +50,7 @@ class Channel:
             self.close()
         is_new = self._process is None
         process = self._process or self._open()
-        assert process.stdin and process.stdout and process.stderr
-        pipes = [process.stdin.fileno(), process.stdout.fileno(), process.stderr.fileno()]
+        pipes = [pipe.fileno() for pipe in (process.stdin, process.stdout, process.stderr) if pipe]
         reply = {"is_new": is_new, "idle_seconds": time.monotonic() - self._used_at}
 
         outcome = b""

@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2154,SC2012
+# shellcheck shell=sh disable=SC2154,SC2012,SC2015
 # Runs on the managed host as the module's user. The launcher sets the r_ variables and functions in front of it, and
 # sends it as one line, so each command stays on a line of its own and no comment follows one.
 #

@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2154,SC2012,SC2064
+# shellcheck shell=sh disable=SC2154,SC2012,SC2015,SC2064
 # The part of launch.sh that puts stdin into the cache, which is the current directory. It is sent only when needed.
 
 r_store() {

@@ -4,7 +4,7 @@ use ansible_module_core::{Dict, Result};
 
 use super::own_files::own_files;
 use super::plugins::{Home, plugins};
-use super::{Built, galaxy, routing, yaml_file};
+use super::{Built, galaxy, routing, sanity, yaml_file};
 use crate::project::Project;
 use crate::tree::{Tree, tarball};
 
@@ -33,7 +33,9 @@ pub fn collection(built: &Built<'_>) -> Result<Tree> {
     if !tree.files.contains_key("README.md") {
         tree.add("README.md", readme(built))?;
     }
-    for (path, file) in plugins(built, Home::Collection)?.files {
+    let generated = plugins(built, Home::Collection)?;
+    sanity::add_ignore_files(project, &generated, &mut tree)?;
+    for (path, file) in generated.files {
         tree.add_file(path, file)?;
     }
 

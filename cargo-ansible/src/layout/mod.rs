@@ -8,6 +8,7 @@ pub mod plugins;
 mod python_docs;
 mod routing;
 mod runtime;
+mod sanity;
 
 use ansible_module_core::__private::tool::to_yaml;
 use ansible_module_core::Dict;

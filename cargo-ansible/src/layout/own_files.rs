@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use ansible_module_core::{Error, ErrorContext, Result};
 use walkdir::{DirEntry, WalkDir};
 
+use super::sanity;
 use crate::project::Project;
 use crate::tree::{File, Tree, stays_inside};
 
@@ -68,6 +69,9 @@ fn roots(project: &Project) -> Result<Vec<PathBuf>> {
         if name.to_str().is_some_and(is_usual) {
             roots.push(name.into());
         }
+    }
+    if project.folder.join(sanity::FOLDER).is_dir() {
+        roots.push(sanity::FOLDER.into());
     }
     Ok(roots)
 }

@@ -10,6 +10,8 @@ use crate::tree::{File, Tree};
 
 const PLUGIN_SHIM: &str = include_str!("../../python/shims/plugin.py");
 const MODULE_SHIM: &str = include_str!("../../python/shims/module.py");
+/// Python 2 must be told the encoding of the documentation.
+const MODULE_HEADER: &str = "#!/usr/bin/python\n# -*- coding: utf-8 -*-\n";
 
 /// Where the plugins go.
 #[derive(Clone, Copy)]
@@ -56,7 +58,7 @@ pub fn plugins(built: &Built<'_>, home: Home) -> Result<Tree> {
             PluginKind::Module | PluginKind::Action => {
                 let modules = home.folder(PluginKind::Module);
                 let docs = python_docs(plugin);
-                let module = format!("#!/usr/bin/python\n{NOTICE}\n{docs}{MODULE_SHIM}");
+                let module = format!("{MODULE_HEADER}{NOTICE}\n{docs}{MODULE_SHIM}");
                 tree.add(format!("{modules}/{name}.py"), module)?;
 
                 // Under the module's own name, Ansible's main process loads the launcher, so that
