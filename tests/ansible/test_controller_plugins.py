@@ -122,7 +122,7 @@ def test_values_go_in_and_come_out_faithfully(ansible):
             "{'v': [vaulted]} | tests.probe.identity | to_json | length": len(SECRET) + 11,
             "missing | tests.probe.identity": Failure("'missing' is undefined"),
             "[missing] | tests.probe.identity | default('fallback')": Failure("'missing' is undefined")
-            if ansible.version == "2.16"
+            if ansible.is_before("2.19")
             else "fallback",
             "broken | tests.probe.identity": Failure("'missing' is undefined"),
             "{'a': omit, 'b': [omit, 1]} | tests.probe.identity": {"b": [1]},
@@ -187,7 +187,7 @@ def test_the_example_lookups(ansible):
             "query('tests.probe.variable', 'lazy', 'missing')": [["one"], ["one"], None, None],
             "query('tests.probe.variable', 'lazy', times=1)": [["one"]],
             "lookup('tests.probe.variable', 'broken') | default('fallback')": Failure("undefined")
-            if ansible.version == "2.16"
+            if ansible.is_before("2.19")
             else "fallback",
         },
         lazy=["{{ inventory_hostname }}"],
@@ -205,7 +205,7 @@ def test_a_lookups_sources_have_ansibles_precedence(ansible):
     ansible.env["LARKSPUR_ENVFILE"] = "env.env"
     assert ansible.evaluate([plain]) == ["env"]
     expressions = [plain, plain.replace(")", ", file='keyword.env')"), plain.replace("'A'", "'S', sensitive=true")]
-    shown = "$REDACTED$" if ansible.version == "2.22" else SECRET
+    shown = SECRET if ansible.is_before("2.22") else "$REDACTED$"
     assert ansible.evaluate(expressions, larkspur_envfile="{{ 'var' }}.env") == ["var", "keyword", shown]
 
 

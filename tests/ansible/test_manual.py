@@ -24,7 +24,8 @@ def test_the_tutorial(tmp_path):
         and "2 passed" in done.stdout
         and "Share of users who get it." in done.stdout
     )
-    assert "warning: " not in done.stderr
+    no_repository = "Galaxy would refuse this collection: `package.repository` is not set"
+    assert set(re.findall("warning: (.*)", done.stderr)) == {no_repository}
     assert (tmp_path / "search").read_text() == "10\n"
 
 

@@ -145,8 +145,8 @@ def test_secrets_are_masked_by_whoever_can(ansible):
     )
     run.assert_quiet()
     assert base64.b64encode(TOKEN.encode()).decode().rstrip("=") not in run.output
-    assert run["registered"]["msg"] is (ansible.version == "2.22")
-    assert ("is $REDACTED$" if ansible.version == "2.22" else "is ********") in run.output
+    assert run["registered"]["msg"] is (not ansible.is_before("2.22"))
+    assert ("is ********" if ansible.is_before("2.22") else "is $REDACTED$") in run.output
 
 
 def test_documentation_survives_yaml(ansible):

@@ -5,9 +5,32 @@ import re
 import shutil
 
 from support import ROOT, TARGET, WORK, lacking, require, sh
+from support.ansible import Ansible
 from support.crate import Crate, contents
 
 RELEASE = "85e8c0d"
+LOOKUP = """
+use ansible_module_core::controller::{Controller, Lookup, LookupContext};
+use ansible_module_core::prelude::*;
+
+/// Give the names.
+#[derive(ModuleArgs)]
+#[module(name = "names")]
+struct Names {
+    /// Names.
+    #[arg(env = "NAMES", var = "the_names")]
+    names: Vec<String>,
+}
+
+impl Lookup for Names {
+    type Term = String;
+    type Item = String;
+
+    fn run(self, _: Vec<String>, _: &mut LookupContext, _: &Controller) -> Result<Vec<String>> {
+        Ok(self.names)
+    }
+}
+"""
 LAYOUTS = ["collection", "playbook", "plain"]
 
 
@@ -72,9 +95,28 @@ def test_the_released_example_passes_its_own_tests():
     assert f"test result: ok. {written} passed" in done.stdout
 
 
+def only_the_tool_is_new(crate, folder):
+    """A crate that depends on a git revision stays on the released library."""
+    crate.edit("src/main.rs", "Greeting])", "Greeting], lookups: [Names])")
+    crate.edit("src/main.rs", "mod greeting;", f"mod greeting;\n{LOOKUP}")
+    crate.tool("build")
+    ansible = Ansible("2.22", folder, None)
+    ansible.env.update(ANSIBLE_COLLECTIONS_PATH=str(crate.folder / "target/ansible"), NAMES="a, b")
+    run = ansible.play(
+        """
+        - {name: env, acme.upgraded.greeting: {path: hi.txt, name: "{{ query('acme.upgraded.names') | join('+') }}"}}
+        - {name: var, debug: {msg: "{{ query('acme.upgraded.names') }}"}, vars: {the_names: [c]}}
+        - {name: sandbox, acme.upgraded.greeting: {path: hi.txt}, check_mode: true, vars: {ansible_rust_sandbox: true}, ignore_errors: true}
+        """
+    )
+    assert (run["env"]["greeting"], run["var"]["msg"]) == ("Hello, a+b!", ["c"])
+    assert "which has no sandbox" in run["sandbox"]["msg"]
+
+
 def test_the_released_tools_output_is_taken_over(tmp_path):
     tool = released_tool()
     crate = Crate(tmp_path, "acme.upgraded", tool)
+    crate.edit("Cargo.toml", '"command", "files"', '"controller", "files"')
     own_files = {
         "collection": "ansible_collections/acme/upgraded/plugins/modules/mine.py",
         "playbook": "library/mine.py",
@@ -86,8 +128,11 @@ def test_the_released_tools_output_is_taken_over(tmp_path):
         assert any(out.glob(".cargo-ansible.*.json")) and any(out.rglob("greeting*"))
         (out / own_files[layout]).write_text("mine")
 
+    only_the_tool_is_new(crate, tmp_path)
+
     # With the upgrade the module gets a new name, so that files go stale in every layout.
     use_the_checkouts_library(crate.folder / "Cargo.toml")
+    crate.tool("build", "--out", tmp_path / "only-the-library-is-new", program=tool)
     crate.edit("src/greeting.rs", 'name = "greeting"', 'name = "hello"')
     crate.edit("src/greeting.yml", ".greeting", ".hello")
     for layout in LAYOUTS:

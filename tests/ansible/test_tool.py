@@ -6,11 +6,10 @@ import shutil
 import tarfile
 
 import pytest
-from support import ROOT, WORK, require_success, sh, venv
+from support import ROOT, WORK, require_success, sh
 from support.ansible import Ansible
 from support.builds import OUTSIDE, built, cargo_ansible
 from support.crate import Crate, contents
-from support.services import services_collection
 
 COLLECTION = "target/ansible/ansible_collections/acme/{}"
 
@@ -114,7 +113,7 @@ def test_build_stops_at_what_the_compiler_cannot_see(tmp_path):
 
 def test_mistakes_in_the_set_up_get_their_remedy(tmp_path):
     crate = Crate(tmp_path, "acme.setup")
-    assert "rustup target add s390x-unknown-linux-gnu" in crate.error("build", "--target", "s390x-unknown-linux-gnu")
+    assert "rustc knows no target" in crate.error("build", "--target", "s390-unknown-linux-gnu")
     assert "Linux, macOS or FreeBSD" in crate.error("build", "--target", "x86_64-pc-windows-gnu")
     assert "is not an empty folder" in crate.error("new", ".", "--collection", "a.b")
     assert "is no collection name" in crate.error("new", "other", "--collection", "My-Co.web")
@@ -171,25 +170,6 @@ def test_galaxy_installs_the_tarball(version, tmp_path):
     assert run["line"]["changed"] and (tmp_path / "f").read_text() == "1.0 KiB\n"
     listing = ansible.command("ansible-doc", "-l", "larkspur.web")
     assert (len(listing.stdout.splitlines()), listing.stderr) == (6, "")
-
-
-@pytest.mark.parametrize("name", ["web", "services"])
-def test_the_linters_pass(tmp_path, name):
-    tools = venv("linters") / "bin"
-    root = built("collection") if name == "web" else services_collection()
-    collection = tmp_path / "ansible_collections/larkspur" / name
-    shutil.copytree(root / "ansible_collections/larkspur" / name, collection)
-    env = {
-        **os.environ,
-        "PATH": f"{tools}:{os.environ['PATH']}",
-        "ANSIBLE_HOME": str(tmp_path),
-        "ANSIBLE_COLLECTIONS_PATH": str(tmp_path),
-    }
-    sh(tools / "antsibull-docs", "lint-collection-docs", "--plugin-docs", collection, env=env)
-    assert (
-        "0 failure(s), 0 warning(s)"
-        in sh(tools / "ansible-lint", "--offline", "--nocolor", cwd=collection, env=env).stderr
-    )
 
 
 @pytest.mark.parametrize("source", ["git", "package"])

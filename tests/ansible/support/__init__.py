@@ -15,7 +15,7 @@ ROOT = Path(__file__).resolve().parents[3]
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
 WORK = ROOT / "target" / "tests"
 CONFORMANCE = ROOT.parent / "shared" / "conformance"
-VERSIONS = ["2.16", "2.19", "2.22"]
+VERSIONS = os.environ.get("CORE_VERSIONS", "2.16 2.19 2.22").split()
 
 
 def lacking(reason):
@@ -52,13 +52,23 @@ def once(name, work):
 
 
 @functools.cache
-def venv(name):
-    once(f"venv-{name}", lambda: sh(ROOT / "scripts/venv", name, check=False))
-    done = sh(ROOT / "scripts/venv", name, check=False)
+def installed(script, name):
+    """The folder that one of the set-up scripts prints."""
+    once(f"{script}-{name}", lambda: sh(ROOT / "scripts" / script, name, check=False))
+    done = sh(ROOT / "scripts" / script, name, check=False)
     if done.returncode == 3:
         lacking(done.stderr.strip())
     assert done.returncode == 0, done.stderr
     return Path(done.stdout.strip())
+
+
+def venv(name):
+    return installed("venv", name)
+
+
+def conda_program(name):
+    """The machine's own, or else conda-forge's."""
+    return shutil.which(name) or installed("conda", name) / "bin" / name
 
 
 def require(*programs):

@@ -60,6 +60,9 @@ class Ansible:
             for part in built(layout).iterdir():
                 (folder / part.name).symlink_to(part)
 
+    def is_before(self, version):
+        return int(self.version.split(".")[1]) < int(version.split(".")[1])
+
     def use_mitogen(self):
         (package,) = self.venv.glob("lib/*/site-packages/ansible_mitogen")
         self.env.update(ANSIBLE_STRATEGY_PLUGINS=str(package / "plugins/strategy"), ANSIBLE_STRATEGY="mitogen_linear")

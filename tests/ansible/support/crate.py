@@ -1,5 +1,9 @@
 """A crate outside the checkout."""
 
+import json
+import re
+
+from . import ROOT
 from .builds import cargo_ansible
 
 
@@ -11,6 +15,12 @@ class Crate:
     def tool(self, *words, **options):
         return cargo_ansible(*words, cwd=self.folder, **options)
 
+    def write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text.encode())
+        return path
+
     def edit(self, name, old, new):
         text = (self.folder / name).read_text()
         assert old in text
@@ -20,6 +30,38 @@ class Crate:
         done = self.tool(*words, check=False, **options)
         assert done.returncode == 3, done.stderr
         return done.stderr
+
+
+class BareCrate(Crate):
+    """The collection acme.bare, with no plugin and no dependency, so that it compiles at once. Galaxy accepts it."""
+
+    def __init__(self, folder):
+        self.folder = folder / "crate"
+        self.output = self.folder / "target/ansible/ansible_collections/acme/bare"
+        self.write("src/main.rs", 'fn main() { print!("{}", r#"{"protocol": 1, "plugins": []}"#) }')
+        # Tests share a target folder, where an executable is known by its name alone.
+        self.package = {"name": re.sub(r"\W", "_", folder.name), "version": "1.0.0", "edition": "2024"}
+        self.collection = {"namespace": "acme", "name": "bare"}
+        self.configure(license="MIT", repository="https://example.com/bare")
+
+    def configure(self, **settings):
+        """Sets keys of the manifest, or with `None` removes them."""
+        for key, value in settings.items():
+            table = self.collection if key in ("name", "tags", "dependencies") else self.package
+            table[key.replace("_", "-")] = value
+        text = "[workspace]\n"
+        for title, table in [("package", self.package), ("package.metadata.ansible", self.collection)]:
+            text += f"[{title}]\n"
+            for key, value in table.items():
+                if value is not None:
+                    text += f"{key} = {json.dumps(value, separators=(', ', ' = '))}\n"
+        self.write("Cargo.toml", text)
+
+
+def manual_blocks(page, heading):
+    """The code blocks under a heading of the manual."""
+    section = re.search(rf"^#+ {heading}\n(.*?)(?=^##+ |\Z)", (ROOT / "docs" / page).read_text(), re.M | re.S)[1]
+    return re.findall(r"```\w+\n(.*?)```", section, re.S)
 
 
 def contents(folder):

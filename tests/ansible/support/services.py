@@ -11,7 +11,7 @@ import tempfile
 import urllib.request
 from pathlib import Path
 
-from . import ROOT, WORK, eventually, lacking, once, require, sh
+from . import ROOT, WORK, conda_program, eventually, lacking, once, require, sh
 from .builds import cargo_ansible
 
 CRATE = ROOT / "examples/larkspur-services"
@@ -141,15 +141,11 @@ class Gitea:
 def gitea():
     """A new server with one administrator, whose lists have two items a page."""
     require("git")
-    once("gitea", lambda: sh(ROOT / "scripts/gitea", check=False))
-    found = sh(ROOT / "scripts/gitea", check=False)
-    if found.returncode == 3:
-        lacking(found.stderr.strip())
-    assert found.returncode == 0, found.stderr
+    installed = conda_program("gitea")
     with server_folder() as folder:
         port = free_port()
         # The unprivileged user may be barred from the checkout.
-        program = shutil.copy(found.stdout.strip(), folder)
+        program = shutil.copy(installed, folder)
         (folder / "app.ini").write_text(GITEA_SETTINGS.format(port=port))
         (folder / "app.ini").chmod(0o666)
         words = [program, "--work-path", folder, "--config", folder / "app.ini"]
