@@ -172,7 +172,13 @@ fn remarks(option: &OptionSpec, configurable: bool) -> Vec<String> {
     if option.default_varies {
         remarks.push("The default is computed when the task runs.".into());
     }
-    if option.clearable {
+    if option.required_to_create {
+        remarks.push("Required for creation, and cannot be cleared.".into());
+    }
+    if option.fixed {
+        remarks.push("It cannot be changed after creation.".into());
+    }
+    if option.clearable && !option.required_to_create {
         remarks.push("The empty string clears the value.".into());
     }
     if option.is_secret() {

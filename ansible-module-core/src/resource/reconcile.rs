@@ -72,6 +72,28 @@ impl Context {
             (State::Absent, None) => outcome(false, None),
         })
     }
+
+    /// Reads a resource and changes nothing, as an `_info` module does.
+    ///
+    /// Unlike a direct call of [`Resource::read`], this masks the secrets that it finds.
+    #[track_caller]
+    pub fn read_resource<R: Resource>(
+        &mut self,
+        resource: &mut R,
+    ) -> Result<Option<R::Properties>> {
+        let found = located(resource.read())?;
+        if let Some(properties) = &found {
+            self.masked(properties);
+        }
+        Ok(found)
+    }
+
+    /// The properties by option name, with their secrets masked from here on.
+    fn masked<P: Properties>(&mut self, properties: &P) -> Dict {
+        let options = to_options(properties);
+        collect_secrets(&Spec::from(P::DECL), &options, &mut self.secrets);
+        options
+    }
 }
 
 fn outcome<P: Properties>(changed: bool, state: Option<Dict>) -> Result<Outcome<P>> {
@@ -95,15 +117,8 @@ impl<R: Resource> Reconciliation<'_, R> {
         let Some(properties) = self.resource.read()? else {
             return Ok(None);
         };
-        let options = self.masked(&properties);
+        let options = self.ctx.masked(&properties);
         Ok(Some(Self::without_write_only(options)))
-    }
-
-    /// The properties by option name, with their secrets masked from here on.
-    fn masked(&mut self, properties: &R::Properties) -> Dict {
-        let options = to_options(properties);
-        collect_secrets(&Spec::from(Self::DECLARED), &options, &mut self.ctx.secrets);
-        options
     }
 
     fn without_write_only(mut options: Dict) -> Dict {
@@ -116,7 +131,7 @@ impl<R: Resource> Reconciliation<'_, R> {
     }
 
     fn create(&mut self, wanted: &R::Properties) -> Result<Outcome<R::Properties>> {
-        let wanted = self.masked(wanted);
+        let wanted = self.ctx.masked(wanted);
         let (changes, after) = self.record(None, &wanted)?;
         self.ctx
             .unless_dry_run(|permit| self.resource.create(permit, changes))?;
@@ -124,7 +139,7 @@ impl<R: Resource> Reconciliation<'_, R> {
     }
 
     fn update(&mut self, current: Dict, typed: &R::Properties) -> Result<Outcome<R::Properties>> {
-        let wanted = self.masked(typed);
+        let wanted = self.ctx.masked(typed);
         let mut patch = patch::between(Self::DECLARED, &current, &wanted, self.policy.append);
         let fixed = rules::fixed(Self::DECLARED, &current, &patch);
         if !fixed.is_empty() {
@@ -134,6 +149,13 @@ impl<R: Resource> Reconciliation<'_, R> {
             )));
         }
         patch.extend(self.stale_passwords(typed, &wanted)?);
+        let cleared = rules::cleared(Self::DECLARED, &current, &patch);
+        if !cleared.is_empty() {
+            let names = cleared.join(", ");
+            return Err(Error::msg(format!(
+                "cannot clear {names}, which the resource needs"
+            )));
+        }
         if patch.is_empty() {
             return outcome(false, Some(current));
         }

@@ -29,6 +29,17 @@ pub fn fixed(declared: &StructDecl, current: &Dict, patch: &Dict) -> Vec<String>
     names
 }
 
+/// The required properties that a patch would empty, as a variable without a value does.
+pub fn cleared(declared: &StructDecl, current: &Dict, patch: &Dict) -> Vec<String> {
+    let mut names = Vec::new();
+    walk(declared, current, patch, "", &mut |place| {
+        if place.field.property.required_to_create && place.change.as_str() == Some("") {
+            names.push(place.name.to_owned());
+        }
+    });
+    names
+}
+
 /// The properties that are required for what a patch creates, and that it lacks.
 ///
 /// `current` is `None` if the patch creates the resource, and not only blocks in it.

@@ -38,6 +38,8 @@ impl From<&FieldDecl> for OptionSpec {
             version_added: field.version_added.map(String::from),
             context: field.context.map(Literal::to_value),
             clearable: innermost.clearable,
+            required_to_create: field.property.required_to_create,
+            fixed: field.property.fixed,
             enum_roles: Vec::new(),
         };
 

@@ -116,6 +116,10 @@ pub struct OptionSpec {
     pub context: Option<Value>,
     /// Whether its innermost value may be the empty string, whatever its type.
     pub clearable: bool,
+    /// Whether it is a property that a resource cannot be created without.
+    pub required_to_create: bool,
+    /// Whether it is a property that cannot change once its resource exists.
+    pub fixed: bool,
     /// What it is to each enum that declares it.
     pub enum_roles: Vec<EnumRole>,
 }

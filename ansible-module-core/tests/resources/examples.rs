@@ -1,6 +1,7 @@
 //! One case for each promise about a resource.
 
 use ansible_module_core::prelude::*;
+use ansible_module_core::resource::Properties;
 use ansible_module_core::testing::{Task, TaskResult, json};
 use ansible_module_core::{documentation, package};
 
@@ -148,6 +149,13 @@ fn creation_needs_its_required_properties() {
 }
 
 #[test]
+fn a_required_property_cannot_be_cleared() {
+    given(json!({"email": "a@example.com", "isAdmin": false}));
+    let message = failure(json!({"email": "", "admin": true}));
+    assert_eq!(message, "cannot clear email, which the resource needs");
+}
+
+#[test]
 fn a_fixed_property_fails_by_name_before_anything_is_touched() {
     given(json!({"region": "north", "isAdmin": false}));
     let message = failure(json!({"region": "south", "admin": true}));
@@ -205,6 +213,28 @@ fn a_diff_shows_that_a_secret_changes_and_neither_value() {
     );
 }
 
+/// Note the account's key in a debug line.
+#[derive(ModuleArgs)]
+#[module(name = "account_info", read_only)]
+struct AccountInfo;
+
+impl Module for AccountInfo {
+    type Output = ();
+
+    fn run(self, ctx: &mut Context) -> Result<()> {
+        let account = SERVER.with_borrow_mut(|server| ctx.read_resource(server))?;
+        ctx.debug(&account.context("no account")?.to_server()["api_key"]);
+        Ok(())
+    }
+}
+
+#[test]
+fn a_secret_that_is_only_read_is_masked() {
+    given(json!({"api_key": "old-key-1"}));
+    let result = Task::<AccountInfo>::new(json!({"_ansible_verbosity": 3})).run();
+    assert_eq!(result["invocation"]["debug"], json!(["\"********\""]));
+}
+
 #[test]
 fn a_property_that_does_not_arrive_is_named() {
     given(json!({"quota": {"hard": 1}}));
@@ -255,4 +285,16 @@ fn the_properties_are_documented_as_returned_but_for_the_secrets() {
         !returned.contains("password") && !returned.contains("token"),
         "{returned}"
     );
+}
+
+#[test]
+fn the_rules_of_a_property_are_documented() {
+    let yaml = documentation::<AccountModule>(package!());
+    let option = |name: &str| {
+        let (_, rest) = yaml.split_once(&format!("    {name}:\n")).unwrap();
+        rest.split_once("type:").unwrap().0
+    };
+    assert!(option("email").contains("Required for creation"));
+    assert!(option("region").contains("cannot be changed after creation"));
+    assert!(!option("admin").contains("creation"));
 }
