@@ -140,7 +140,7 @@ impl Command {
     #[track_caller]
     pub fn query(&self) -> Result<Output> {
         let started = Instant::now();
-        let outcome = self.output();
+        let outcome = self.capture();
         let duration = started.elapsed();
 
         let line = display::command_line(&self.program, &self.args);
@@ -152,7 +152,7 @@ impl Command {
         located(outcome.map_err(|error| error.with_field("cmd", line)))
     }
 
-    fn output(&self) -> Result<Output> {
+    fn capture(&self) -> Result<Output> {
         let name = self.program.display();
         let Finished {
             status,

@@ -180,6 +180,19 @@ fn merge_overlapping(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
 /// Makes the replacement for the text of one secret.
 pub type Marker<'a> = &'a mut dyn FnMut(&[u8]) -> String;
 
+/// Whether the value was masked itself: it is what an earlier task returned in place of a secret.
+pub fn holds_mask(value: &Value) -> bool {
+    let mut found = false;
+    value.for_each_scalar(&mut |scalar| {
+        let text = scalar.text_bytes().unwrap_or_default();
+        found |= text == HIDDEN_VALUE.as_bytes();
+        for password in url::passwords(text) {
+            found |= &text[password] == HIDDEN.as_bytes();
+        }
+    });
+    found
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

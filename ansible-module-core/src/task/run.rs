@@ -4,7 +4,7 @@ use super::controller_files::{self, Fetch};
 use super::result_values::REDACTED;
 use super::{Context, dropped, panic, syslog};
 use crate::declaration::StructDecl;
-use crate::mask::{HIDDEN, HIDDEN_VALUE, Masker};
+use crate::mask::{HIDDEN, HIDDEN_VALUE, Masker, holds_mask};
 use crate::spec::{OptionSpec, Spec};
 use crate::types::{ModuleArgs, OutputType};
 use crate::validate::redact::redact;
@@ -94,6 +94,7 @@ pub fn accept<A: ModuleArgs>(
         ignore_unknown: ctx.settings.ignore_unknown,
     };
     let mut params = ctx.absorb(validate(&spec, params, rules))?;
+    warn_of_masks(ctx, &params);
     let loggable = redact(&spec, &params, log_marker(ctx), &mut Vec::new());
     if ctx.settings.inject_invocation {
         publish_names(ctx, &spec);
@@ -110,6 +111,18 @@ pub fn accept<A: ModuleArgs>(
         survey::collect_secrets(&spec, &converted, &mut ctx.secrets);
     }
     Ok(Accepted { args, loggable })
+}
+
+/// Before ansible-core 2.22 `register` holds masked values, which a playbook may pass on as real ones.
+fn warn_of_masks(ctx: &mut Context, params: &Dict) {
+    for (name, value) in params {
+        if holds_mask(value) {
+            ctx.warn(format!(
+                "The option {name} holds a mask in place of a secret. Before ansible-core 2.22, a \
+                 registered result does not hold the real value."
+            ));
+        }
+    }
 }
 
 /// What Python modules of the same release log in place of a secret.

@@ -12,6 +12,7 @@ use crate::plugin::module::{Module, run_module};
 use crate::task::report::Report;
 use crate::task::run::Surroundings;
 use crate::task::settings::Settings;
+use crate::task::trace::Trace;
 use crate::task::{Context, sandbox};
 use crate::{Dict, Value};
 
@@ -122,6 +123,9 @@ impl<'a, M: Module> Task<'a, M> {
         settings.sandbox = self.sandbox;
         settings.inject_invocation = false;
         let mut ctx = Context::new(settings);
+        // Debug lines are searched for forbidden secrets even if the test has not asked to see them.
+        let shows_debug_lines = ctx.settings.wants_debug_lines();
+        ctx.trace = Trace::new(true);
         let is_sandboxed = sandbox::applies(&ctx.settings, M::DECL);
         let env = &self.env;
         let run = || {
@@ -154,9 +158,13 @@ impl<'a, M: Module> Task<'a, M> {
             .first()
             .map(|text| Masker::new(&ctx.secrets).text(text));
 
-        let fields = Report::new(ctx).finish(outcome, Default::default());
+        let mut fields = Report::new(ctx).finish(outcome, Default::default());
+        let shown_secret = key_with_secret(&fields, &self.forbidden);
+        if !shows_debug_lines {
+            fields.remove("invocation");
+        }
         TaskResult {
-            shown_secret: key_with_secret(&fields, &self.forbidden),
+            shown_secret,
             returned_secret,
             bug,
             fields,

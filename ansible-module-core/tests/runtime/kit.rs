@@ -73,6 +73,16 @@ fn showing_an_undeclared_secret() {
     scripted(warn).forbid("hunter2").assert_idempotent();
 }
 
+#[test]
+#[should_panic(expected = "a secret shows in `invocation`")]
+fn showing_a_forbidden_secret_in_a_debug_line() {
+    let note = |ctx: &mut Context| {
+        ctx.debug("logging in with hunter2");
+        Ok(())
+    };
+    scripted(note).forbid("hunter2").assert_idempotent();
+}
+
 fn return_secret(ctx: &mut Context) -> Result<()> {
     let token = ctx.secret("fresh-token".to_owned());
     ctx.set_fact("token", token.expose());
