@@ -122,6 +122,8 @@ def test_mistakes_in_the_set_up_get_their_remedy(tmp_path):
     assert "IMPORTED" in crate.tool("port", "--help").stdout
     crate.edit("Cargo.toml", 'name = "setup"', 'nmae = "setup"')
     assert "unknown field `nmae`" in crate.error("build")
+    crate.edit("Cargo.toml", 'nmae = "setup"', 'name = "setup"\nrepository = "https://example.com"')
+    assert "move `repository` from [package.metadata.ansible] to [package]" in crate.error("build")
 
 
 @pytest.mark.parametrize("program", ["cargo ansible", "cargo-ansible"])

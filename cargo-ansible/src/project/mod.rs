@@ -11,6 +11,17 @@ use serde::Deserialize;
 
 pub use names::{is_galaxy_name, is_plain_name, split_collection_name};
 
+/// Keys of `galaxy.yml` that come from Cargo's own `[package]`.
+const PACKAGE_KEYS: [&str; 7] = [
+    "authors",
+    "description",
+    "documentation",
+    "homepage",
+    "license",
+    "repository",
+    "version",
+];
+
 /// `[package.metadata.ansible]`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -107,6 +118,13 @@ fn read_settings(package: &Package, manifest: &Path) -> Result<Settings> {
             manifest.display()
         )));
     };
+    for key in PACKAGE_KEYS {
+        if table.get(key).is_some() {
+            return Err(Error::msg(format!(
+                "move `{key}` from [package.metadata.ansible] to [package]"
+            )));
+        }
+    }
     let settings = Settings::deserialize(table).context("[package.metadata.ansible]")?;
     split_collection_name(&format!("{}.{}", settings.namespace, settings.name))?;
     Ok(settings)
