@@ -6,7 +6,7 @@ import shlex
 import shutil
 
 import yaml
-from support import ROOT, TARGET, require, require_private_mounts, sh
+from support import ROOT, TARGET, require, require_private_mounts, sh, venv
 from support.ansible import Ansible
 from support.builds import ASK_UNAME, OUTSIDE, built, cargo_ansible, debug_programs
 from support.crate import Crate, manual_blocks
@@ -125,7 +125,9 @@ def test_the_workflows_own_steps_give_a_tarball_for_both(tmp_path):
     crate = Crate(tmp_path, "acme.flow")
     steps = yaml.safe_load((crate.folder / ".github/workflows/ci.yml").read_text())["jobs"]["build"]["steps"]
     env = {**Ansible("2.22", tmp_path, None).env, **OUTSIDE, "CARGO_INSTALL_ROOT": str(tmp_path)}
-    env.update(PATH=f"{tmp_path / 'bin'}:{env['PATH']}", ANSIBLE_RUST_CACHE=str(tmp_path / "cache"))
+    # As on GitHub, `python3` is the one that has zig.
+    path = f"{tmp_path / 'bin'}:{venv('zig') / 'bin'}:{env['PATH']}"
+    env.update(PATH=path, ANSIBLE_RUST_CACHE=str(tmp_path / "cache"))
     for step in steps:
         if "run" in step and "rustup" not in step["run"]:
             sh("bash", "-ec", step["run"], cwd=crate.folder, env=env)
