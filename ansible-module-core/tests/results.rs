@@ -5,6 +5,7 @@ use std::net::IpAddr;
 
 use ansible_module_core::__private::macros::FromOutput;
 use ansible_module_core::prelude::*;
+use ansible_module_core::resource::Properties;
 use ansible_module_core::testing::{Task, TaskResult, json};
 use ansible_module_core::{OutputType, documentation, package};
 
@@ -178,6 +179,64 @@ fn the_documentation_says_when_each_key_is_returned() {
     returned: success, when there is a value
 ";
     assert_eq!(returned, expected);
+}
+
+/// Describe all disks.
+#[derive(ModuleArgs)]
+#[module(name = "disks", read_only)]
+struct Disks;
+
+#[derive(ModuleOutput)]
+struct Partition {
+    /// Its size.
+    size: u64,
+}
+
+#[derive(ModuleArgs, Properties)]
+struct Quota {
+    /// Its limit.
+    limit: Option<u64>,
+}
+
+#[derive(ModuleArgs, Properties)]
+struct Quotas {
+    /// Quotas by user.
+    quotas: Option<BTreeMap<String, Quota>>,
+}
+
+#[derive(ModuleOutput)]
+struct Tables {
+    /// Partitions by disk.
+    partitions: BTreeMap<String, Vec<Partition>>,
+    #[output(flatten)]
+    quotas: Quotas,
+}
+
+impl Module for Disks {
+    type Output = Option<Tables>;
+
+    fn run(self, _: &mut Context) -> Result<Option<Tables>> {
+        Ok(None)
+    }
+}
+
+#[test]
+fn a_struct_inside_a_map_is_documented() {
+    let yaml = documentation::<Disks>(package!());
+    for (text, key) in [
+        ("Partitions by disk.", "size"),
+        ("Quotas by user.", "limit"),
+    ] {
+        let expected = format!(
+            "      - {text}
+      - Each inner value has the keys below.
+    type: dict
+    contains:
+      {key}:
+"
+        );
+        assert!(yaml.contains(&expected), "{yaml}");
+    }
 }
 
 #[derive(ModuleOutput, Debug, PartialEq)]

@@ -2,6 +2,7 @@
 
 import os
 import platform
+import shlex
 
 import pytest
 from support import require, sh
@@ -48,6 +49,16 @@ def test_a_foreign_default_target_is_not_run_here(tmp_path):
     crate.write(".cargo/config.toml", '[build]\ntarget = "s390x-unknown-linux-gnu"')
     assert crate.tool("doc", "greeting").stdout.startswith("DOCUMENTATION:")
     assert "Wrote" in crate.tool("build").stderr
+
+
+def test_a_debug_build_shows_its_progress_only_on_a_terminal(tmp_path):
+    require("script")
+    crate = BareCrate(tmp_path)
+    doc = shlex.join([str(debug_programs() / "cargo-ansible"), "doc", "absent"])
+    on_terminal = sh("script", "-qc", doc, "/dev/null", cwd=crate.folder, env={**os.environ, **OUTSIDE})
+    assert "Compiling" in on_terminal.stdout
+    crate.edit("src/main.rs", "fn main", "\nfn main")
+    assert "Compiling" not in crate.error("doc", "absent")
 
 
 def test_a_dynamic_executable_is_rejected(tmp_path):

@@ -181,6 +181,11 @@ def test_secrets_go_only_to_a_controller_that_masks(version, registers):
     assert [result["invocation"]["module_args"][name] for name in ("token", "text")] == [marker, marker]
 
 
+def test_invocation_tells_whether_a_secret_was_given():
+    assert run_module("echo")["invocation"]["module_args"]["token"] is None
+    assert run_module("echo", token="")["invocation"]["module_args"]["token"] == "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER"
+
+
 def test_settings_are_obeyed():
     assert "invocation" not in run_module("echo", _ansible_inject_invocation=False)
     assert not run_module("echo", novel=1, _ansible_ignore_unknown_opts=True)["failed"]

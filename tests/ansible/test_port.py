@@ -60,7 +60,7 @@ def without_aliases(options, value):
 
 
 def hide_secret_options(options, value, secrets):
-    """The arguments with a marker for each `no_log` option, whose value goes into `secrets`."""
+    """The arguments with a marker for each `no_log` option that has a value, which goes into `secrets`."""
     if options and isinstance(value, list):
         return [hide_secret_options(options, item, secrets) for item in value]
     if not (options and isinstance(value, dict)):
@@ -69,7 +69,7 @@ def hide_secret_options(options, value, secrets):
     for name, option in options.items():
         if option.get("no_log"):
             secrets.update(scalar_texts(value[name]))
-            shown[name] = HIDDEN_VALUE
+            shown[name] = None if value[name] is None else HIDDEN_VALUE
         else:
             shown[name] = hide_secret_options(option.get("options"), value[name], secrets)
     return shown

@@ -61,17 +61,32 @@ pub fn entry(description: Value, ty: &ReturnDecl, scope: Scope<'_>) -> Dict {
     let mut entry = Dict::new()
         .with("description", description)
         .with("type", ty.kind.name());
-    let mut container = *ty;
+    let mut inner = *ty;
     if ty.kind == Kind::List
         && let Some(element) = ty.item
     {
         entry.insert("elements", element.kind.name());
-        container = *element;
+        inner = *element;
+    }
+    let is_deeper = inner.item.is_some();
+    while let Some(item) = inner.item {
+        inner = *item;
     }
     // What is inside is there whenever the value itself is.
-    container.optional = false;
-    entry.insert_some("contains", fields(&container, scope));
+    inner.optional = false;
+    add_keys(&mut entry, fields(&inner, scope), is_deeper);
     entry
+}
+
+/// `is_deeper` is for a struct in a map or in nested lists, which `type` and `elements` cannot state.
+fn add_keys(entry: &mut Dict, keys: Dict, is_deeper: bool) {
+    if keys.is_empty() {
+        return;
+    }
+    if is_deeper && let Some(Value::List(paragraphs)) = entry.get_mut("description") {
+        paragraphs.push("Each inner value has the keys below.".into());
+    }
+    entry.insert("contains", keys);
 }
 
 /// A resource's properties, described by the doc comments of their options.
@@ -91,8 +106,9 @@ fn properties(declared: &StructDecl, scope: Scope<'_>) -> Dict {
             entry.insert("elements", returned_type(element.kind));
             container = element;
         }
-        if let Some(inner) = container.options {
-            entry.insert_some("contains", properties(inner, scope));
+        if let Some(inner) = container.innermost().options {
+            let is_deeper = container.item.is_some();
+            add_keys(&mut entry, properties(inner, scope), is_deeper);
         }
         entry.insert("returned", MAYBE_NULL);
         entry.insert_some("version_added", field.version_added);

@@ -131,6 +131,10 @@ impl FromStr for Checksum {
             .context("a checksum must be written as ALGORITHM:HEX, such as sha256:9f86d081...")?;
         let algorithm = Algorithm::named(name.trim())?;
 
+        // `get_url` also takes the address of a file of checksums.
+        if hex.contains("://") {
+            return Err("a checksum must be given as its digits, and not as a URL".into());
+        }
         let hex = hex.trim().to_ascii_lowercase();
         let digits = algorithm.hex_digits();
         if hex.len() != digits || !hex.bytes().all(|digit| digit.is_ascii_hexdigit()) {
@@ -216,6 +220,7 @@ mod tests {
         for (text, expected) in [
             ("ba7816bf", "ALGORITHM:HEX"),
             ("crc32:ba7816bf", "one of md5, sha1,"),
+            ("sha256:https://example.com/SHA256SUMS", "not as a URL"),
             ("sha256:ba7816bf", "64 hexadecimal digits"),
             ("md5:g0015098g0015098g0015098g0015098", "32 hexadecimal"),
         ] {

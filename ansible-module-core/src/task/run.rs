@@ -7,7 +7,7 @@ use crate::declaration::StructDecl;
 use crate::mask::{HIDDEN, HIDDEN_VALUE, Masker, holds_mask};
 use crate::spec::{OptionSpec, Spec};
 use crate::types::{ModuleArgs, OutputType};
-use crate::validate::redact::redact;
+use crate::validate::redact::{redact, redact_given};
 use crate::validate::{Environment, Mode, Rules, survey, validate};
 use crate::value::python;
 use crate::{Dict, Result, Value};
@@ -98,8 +98,7 @@ pub fn accept<A: ModuleArgs>(
     let loggable = redact(&spec, &params, log_marker(ctx), &mut Vec::new());
     if ctx.settings.inject_invocation {
         publish_names(ctx, &spec);
-        let marker = invocation_marker(ctx);
-        ctx.invocation = Some(redact(&spec, &params, marker, &mut Vec::new()));
+        ctx.invocation = Some(redact_given(&spec, &params, invocation_marker(ctx)));
     }
 
     let files = controller_files::fetch_all(&spec, &mut params, fetch, &mut ctx.secrets)?;

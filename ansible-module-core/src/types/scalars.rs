@@ -1,6 +1,7 @@
 //! Text, paths, booleans, numbers and raw values as options.
 
 use std::ffi::OsString;
+use std::num::NonZero;
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
@@ -129,6 +130,29 @@ macro_rules! integer_options {
 }
 
 integer_options!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, usize);
+
+macro_rules! positive_options {
+    ($($ty:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl ArgType for NonZero<$ty> {
+            const TYPE: TypeDecl = TypeDecl {
+                range: (1, <$ty>::MAX as i128),
+                ..TypeDecl::of(Kind::Int)
+            };
+
+            fn from_arg(value: Value, _: &FileContents) -> Result<Self, Mismatch> {
+                let in_range = integer(&value, Self::TYPE.range)?;
+                Ok(Self::new(in_range as $ty).expect("the range starts at 1"))
+            }
+
+            fn to_arg(&self) -> Value {
+                Value::from(self.get())
+            }
+        }
+    )*};
+}
+
+positive_options!(u8, u16, u32, u64, usize);
 
 fn integer(value: &Value, (least, most): (i128, i128)) -> Result<i128, Mismatch> {
     let number = match value {

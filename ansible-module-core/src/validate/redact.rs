@@ -11,13 +11,22 @@ const MAX_ITEMS: usize = 100_000;
 /// Puts `marker` in place of each secret option and drops unknown ones.
 /// Warns of options that look like passwords and do not say whether they are.
 pub fn redact(spec: &Spec, params: &Dict, marker: &str, warnings: &mut Vec<String>) -> Dict {
-    level(spec, params, marker, "", warnings)
+    level(spec, params, &|_| marker.into(), "", warnings)
+}
+
+/// The same, but a secret that has no value stays null, so that a reader sees whether it has arrived.
+pub fn redact_given(spec: &Spec, params: &Dict, marker: &str) -> Dict {
+    let hide = |secret: &Value| match secret {
+        Value::Null => Value::Null,
+        _ => marker.into(),
+    };
+    level(spec, params, &hide, "", &mut Vec::new())
 }
 
 fn level(
     spec: &Spec,
     params: &Dict,
-    marker: &str,
+    hide: &dyn Fn(&Value) -> Value,
     prefix: &str,
     warnings: &mut Vec<String>,
 ) -> Dict {
@@ -32,7 +41,7 @@ fn level(
         }
 
         let mut value = if undeclared || option.is_secret() {
-            marker.into()
+            hide(value)
         } else {
             let mut allowance = MAX_ITEMS;
             abridged(value, &mut allowance)
@@ -41,13 +50,13 @@ fn level(
             let label = format!("{prefix}{name}");
             for_each_innermost(&mut value, &option.kinds, &label, &mut |block, label| {
                 if let Value::Dict(block) = block {
-                    *block = level(suboptions, block, marker, &format!("{label}."), warnings);
+                    *block = level(suboptions, block, hide, &format!("{label}."), warnings);
                 }
             });
         }
         // What stands under an alias is unconverted, so its secret suboptions may not be found.
         if name != option.name && option.holds_secret() {
-            value = marker.into();
+            value = hide(&value);
         }
         shown.insert(name, value);
     }

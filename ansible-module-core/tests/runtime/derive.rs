@@ -94,6 +94,9 @@ struct Everything {
     /// Text.
     parsed: Option<Parsed<NonZeroU8>>,
     /// Text.
+    #[arg(default = 3)]
+    keep: NonZeroU8,
+    /// Text.
     #[arg(default = Even(2))]
     even: Even,
     /// Text.
@@ -177,7 +180,7 @@ fn defaults_and_fallbacks_fill_the_struct() {
 fn values_are_coerced_at_every_depth() {
     let result = run(json!({
         "self": 5, "switch": false, "versions": "-1,2", "address": "::1", "parsed": 7, "matrix": ["1,2", [3.0]],
-        "flags": "a=no b=1", "ranges": {"x": ["low=2 top=3"]}, "bits": "1Kb", "json": {"é": [1]}, "jsonarg": " x ", "ratio": "0.1",
+        "flags": "a=no b=1", "ranges": {"x": ["low=2 top=3"]}, "bits": "1Kb", "json": {"é": [1]}, "jsonarg": " x ", "ratio": "0.1", "keep": "255",
     }));
     assert_shows(
         &result,
@@ -187,6 +190,7 @@ fn values_are_coerced_at_every_depth() {
             "[Old, New]",
             "Some(::1)",
             "Parsed(7)",
+            "keep: 255",
             "[[1, 2], [3]]",
         ],
     );
@@ -221,6 +225,10 @@ fn errors_name_the_option() {
         (
             json!({"matrix": [[200]]}),
             "argument 'matrix' must be an integer from -128 to 127, got 200",
+        ),
+        (
+            json!({"keep": 0}),
+            "argument 'keep' must be an integer from 1 to 255, got 0",
         ),
         (
             json!({"pin": 70000}),

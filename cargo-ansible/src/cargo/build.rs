@@ -1,5 +1,6 @@
 //! Running Cargo.
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
@@ -17,7 +18,11 @@ use crate::terminal::{megabytes, status};
 /// A quick build that runs on this machine.
 pub fn debug(project: &Project, machine: &Machine) -> Result<PathBuf> {
     let mut cargo = machine.cargo(project);
-    cargo.args(["build", "--quiet"]);
+    cargo.arg("build");
+    // Someone at a terminal should see why the first run takes long.
+    if !io::stderr().is_terminal() {
+        cargo.arg("--quiet");
+    }
     // Only then, since without `--target` it shares what `cargo test` has compiled.
     if machine.config.build.target.is_some() {
         cargo.args(["--target", &machine.host.triple]);
