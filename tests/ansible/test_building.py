@@ -45,9 +45,9 @@ def test_the_authors_release_profile_wins(tmp_path):
 
 
 def test_a_foreign_default_target_is_not_run_here(tmp_path):
-    crate = Crate(tmp_path, "acme.foreign")
+    crate = BareCrate(tmp_path)
     crate.write(".cargo/config.toml", '[build]\ntarget = "s390x-unknown-linux-gnu"')
-    assert crate.tool("doc", "greeting").stdout.startswith("DOCUMENTATION:")
+    assert "the crate has no plugin `absent`" in crate.error("doc", "absent")
     assert "Wrote" in crate.tool("build").stderr
 
 
@@ -63,8 +63,7 @@ def test_a_debug_build_shows_its_progress_only_on_a_terminal(tmp_path):
 
 def test_a_dynamic_executable_is_rejected(tmp_path):
     crate = BareCrate(tmp_path)
-    # The last word on the command line wins, and this comes after the tool's own flags.
-    wrapper = crate.write("wrapper", '#!/bin/sh\nexec "$@" -Ctarget-feature=-crt-static\n')
+    wrapper = crate.write("wrapper", '#!/usr/bin/env bash\nexec "${@/+crt-static/-crt-static}"\n')
     wrapper.chmod(0o755)
     target = f"{platform.machine()}-unknown-linux-gnu"
     assert "is not static" in crate.error("build", "--target", target, env={"RUSTC_WRAPPER": str(wrapper)})

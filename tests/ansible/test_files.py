@@ -152,6 +152,8 @@ def test_a_new_owner_does_not_inherit_the_set_id_bits(old):
 
 
 def test_new_content_is_never_more_readable_than_at_the_end(old):
+    # A module hides its memory, and so the paths in its calls, from every other tracer.
+    require_root()
     require_success("to trace a process", "strace", "true")
     old.chmod(0o644)
     trace = old.parent / "trace"

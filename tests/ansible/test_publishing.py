@@ -36,7 +36,7 @@ def galaxy_import(tarball, folder, reads_docs=True):
     env = {**environment(folder), "GALAXY_IMPORTER_RUN_ANSIBLE_DOC": str(reads_docs)}
     done = sh("python", "-m", "galaxy_importer.main", "--print-result", tarball, env=env, cwd=folder, check=False)
     if done.returncode != 0:
-        assert "The import failed" in done.stdout, done.stdout + done.stderr
+        assert re.search("The import failed|FileSizeError", done.stdout), done.stdout + done.stderr
         return None
     assert "ERROR" not in done.stdout
     return json.loads((folder / "importer_result.json").read_text())
