@@ -14,7 +14,8 @@ const MAX_URL: usize = 2000;
 /// Each problem starts with its key in `Cargo.toml`.
 pub fn problems(project: &Project) -> Vec<String> {
     let mut problems = Vec::new();
-    if project.package.repository.as_deref().unwrap_or("") == "" {
+    let repository = project.package.repository.as_deref().unwrap_or_default();
+    if repository.is_empty() {
         problems.push("`package.repository` is not set".to_owned());
     }
     check_license(project, &mut problems);
