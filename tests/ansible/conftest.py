@@ -8,6 +8,20 @@ from support import sshd as sshd_support
 from support.ansible import Ansible
 
 
+# These ways to a host and this layout share most of their code with the usual ones.
+LESSER_VARIANTS = [("way", "commands"), ("way", "transfer"), ("ansible", "playbook")]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A quick run tries the lesser variants on the newest release alone."""
+    for item in items:
+        parameters = item.callspec.params if hasattr(item, "callspec") else {}
+        is_lesser = any(parameters.get(name) == value for name, value in LESSER_VARIANTS)
+        if is_lesser and parameters.get("version", VERSIONS[-1]) != VERSIONS[-1]:
+            item.add_marker(pytest.mark.thorough)
+
+
 @pytest.fixture(params=VERSIONS)
 def version(request):
     return request.param

@@ -336,6 +336,7 @@ def test_nothing_outlives_a_run_however_it_ends(ansible, sshd):
 
 
 @one_version
+@pytest.mark.thorough
 def test_many_hosts_and_many_tasks_leave_nothing_behind(ansible, sshd):
     for number in range(50):
         ansible.hosts[f"web{number}"] = sshd.host("alice", ansible_control_path=f"%(directory)s/{number}")

@@ -226,6 +226,7 @@ EDITS = [
 ]
 
 
+@pytest.mark.thorough
 def test_config_line_leaves_what_lineinfile_leaves(tmp_path):
     ansible = Ansible("2.19", tmp_path)
     ansible.hosts["local"]["ansible_pipelining"] = True

@@ -141,6 +141,7 @@ def test_a_file_that_galaxy_refuses_is_named(tmp_path, message, files):
     assert galaxy_import(tarball, tmp_path, reads_docs="docs/" in message) is None
 
 
+@pytest.mark.thorough
 def test_a_large_tarball_names_its_largest_file(tmp_path):
     crate = BareCrate(tmp_path)
     crate.write("docs/film.bin", "").write_bytes(random.Random(1).randbytes(20_000_000))
@@ -148,13 +149,14 @@ def test_a_large_tarball_names_its_largest_file(tmp_path):
     assert re.search(r"above 20 MB; its largest files are:\n +20.00 MB  docs/film.bin\n", report), report
 
 
-@pytest.mark.parametrize("name", ["web", "services"])
+@pytest.mark.parametrize("name", ["web", pytest.param("services", marks=pytest.mark.thorough)])
 def test_the_linters_pass(tmp_path, name):
     collection, env = example(name, tmp_path), environment(tmp_path)
     sh("antsibull-docs", "lint-collection-docs", "--plugin-docs", collection, env=env)
     assert "0 failure(s), 0 warning(s)" in sh("ansible-lint", "--offline", "--nocolor", cwd=collection, env=env).stderr
 
 
+@pytest.mark.thorough
 def test_sanity_passes(version, tmp_path):
     require("shellcheck")
     for name in ("web", "services"):

@@ -174,6 +174,7 @@ def test_galaxy_installs_the_tarball(version, tmp_path):
     assert (len(listing.stdout.splitlines()), listing.stderr) == (6, "")
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("source", ["git", "package"])
 def test_an_installed_tool_takes_an_empty_folder_to_a_playbook(tmp_path, source):
     require_success("a Git checkout", "git", "-C", ROOT, "rev-parse")
