@@ -7,7 +7,6 @@ from support import VERSIONS
 from support import sshd as sshd_support
 from support.ansible import Ansible
 
-
 # These ways to a host and this layout share most of their code with the usual ones.
 LESSER_VARIANTS = [("way", "commands"), ("way", "transfer"), ("ansible", "playbook")]
 
