@@ -114,7 +114,7 @@ def test_the_comparison_accepts_a_mask_only_over_a_secret():
 
 
 def test_real_specs_come_back_and_give_the_same_verdicts(tmp_path):
-    entries = read_conformance("specs.jsonl")[:: 1 if os.environ.get("PORT_ALL") else 15]
+    entries = read_conformance("specs.jsonl")[:: 1 if os.environ.get("PORT_ALL") else 6]
     (tmp_path / "specs.jsonl").write_text("".join(json.dumps(entry) + "\n" for entry in entries))
     crate = Crate(tmp_path, "acme.specs")
     report = crate.tool("port", "--specs", tmp_path / "specs.jsonl").stderr
@@ -136,7 +136,7 @@ def test_real_specs_come_back_and_give_the_same_verdicts(tmp_path):
             )
 
     cases = [case for case in read_conformance("cases.jsonl") if case["module"] in ported]
-    assert len(cases) > 200
+    assert len(cases) > 500
     differing = []
     for case in cases:
         arguments, expected = (
