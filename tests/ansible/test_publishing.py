@@ -174,6 +174,16 @@ def test_the_authors_ignore_files_are_kept(tmp_path):
     assert sum(line.startswith(own) for line in lines) == 1 and any("build.py pylint!skip" in line for line in lines)
 
 
+def test_the_authors_lint_ignores_are_kept(tmp_path):
+    crate = BareCrate(tmp_path)
+    crate.edit("Cargo.toml", 'namespace = "acme"', 'namespace = "acme"\ninclude = [".ansible-lint-ignore"]')
+    crate.write(".ansible-lint-ignore", "roles/web/tasks/main.yml yaml")
+    crate.tool("build")
+    lines = (crate.output / ".ansible-lint-ignore").read_text().splitlines()
+    assert lines[0] == "roles/web/tasks/main.yml yaml"
+    assert "tests/sanity/ignore-2.19.txt sanity[cannot-ignore] skip" in lines
+
+
 def test_the_manuals_changelog_ends_up_in_the_collection(tmp_path):
     crate = BareCrate(tmp_path)
     crate.write("CHANGELOG.md", "")

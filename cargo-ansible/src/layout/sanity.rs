@@ -19,20 +19,11 @@ const LINT_IGNORE_FILE: &str = ".ansible-lint-ignore";
 
 /// Adds the lines for the `generated` files to the author's own ignore files in `tree`.
 pub fn add_ignore_files(project: &Project, generated: &Tree, tree: &mut Tree) -> Result<()> {
-    let mut lint_ignores = String::from(NOTICE);
+    let mut lint_ignores = own_lines(project, tree, LINT_IGNORE_FILE)? + NOTICE;
     for minor in MINOR_VERSIONS {
         let path = format!("{FOLDER}/ignore-2.{minor}.txt");
-        let mut own = String::new();
-        if tree.files.contains_key(&path) {
-            own = yaml::read_text(&project.folder.join(&path))?;
-        }
-
-        let mut text = String::new();
-        for line in own.lines().map(str::trim) {
-            if !line.is_empty() {
-                text += &format!("{line}\n");
-            }
-        }
+        let own = own_lines(project, tree, &path)?;
+        let mut text = own.clone();
         for file in generated.files.keys() {
             for (check, reason) in skipped_checks(file, minor) {
                 let entry = format!("{file} {check}!skip");
@@ -44,7 +35,23 @@ pub fn add_ignore_files(project: &Project, generated: &Tree, tree: &mut Tree) ->
         lint_ignores += &format!("{path} sanity[cannot-ignore] skip\n");
         tree.files.insert(path, File::plain(text));
     }
-    tree.add(LINT_IGNORE_FILE, lint_ignores)
+    let lint_ignores = File::plain(lint_ignores);
+    tree.files.insert(LINT_IGNORE_FILE.into(), lint_ignores);
+    Ok(())
+}
+
+/// The lines that are not blank of the author's file at `path`, if the collection has one.
+fn own_lines(project: &Project, tree: &Tree, path: &str) -> Result<String> {
+    let mut lines = String::new();
+    if tree.files.contains_key(path) {
+        let text = yaml::read_text(&project.folder.join(path))?;
+        for line in text.lines().map(str::trim) {
+            if !line.is_empty() {
+                lines += &format!("{line}\n");
+            }
+        }
+    }
+    Ok(lines)
 }
 
 /// The name of each check, and why it does not apply.
