@@ -1,4 +1,6 @@
 //! Users and groups through the C library, for macOS, which has neither `getent` nor its users in `/etc/passwd`.
+//!
+//! By hand, since `libc` is here already and a crate for these four calls would serve macOS alone.
 
 use std::ffi::{CStr, CString, c_char, c_int};
 use std::mem::MaybeUninit;
