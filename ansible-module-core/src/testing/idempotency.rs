@@ -1,6 +1,7 @@
 //! The check that a module converges, that its dry run is dry, and that it shows no secret.
 
 use super::snapshot::differences;
+use super::task::Flags;
 use super::{Task, TaskResult};
 use crate::plugin::module::Module;
 
@@ -14,6 +15,7 @@ struct Step {
 impl<M: Module> Task<'_, M> {
     /// Runs the task four times, as a dry run, for real, for real again and as a dry run again, and gives
     /// the result of the first real run. A module without check mode is skipped in the dry runs.
+    /// The second real run is without `--diff`, as most of Ansible's are.
     ///
     /// # Panics
     /// With the reason, if
@@ -32,8 +34,10 @@ impl<M: Module> Task<'_, M> {
     }
 
     fn prove_idempotent(&self) -> Result<TaskResult, String> {
-        let dry = self.step("the dry run", true)?;
-        let real = self.step("the real run", false)?;
+        let diff = self.diff;
+        let dry_flags = Flags { check: true, diff };
+        let dry = self.step("the dry run", dry_flags)?;
+        let real = self.step("the real run", Flags { check: false, diff })?;
         if M::DECL.check_mode {
             for field in ["changed", "diff"] {
                 let predicted = &dry.result[field];
@@ -51,8 +55,15 @@ impl<M: Module> Task<'_, M> {
                 real.altered
             ));
         }
-        for (name, check_mode) in [("the second run", false), ("the last dry run", true)] {
-            let Step { result, altered } = self.step(name, check_mode)?;
+        let no_flags = Flags {
+            check: false,
+            diff: false,
+        };
+        for (name, flags) in [
+            ("the second run", no_flags),
+            ("the last dry run", dry_flags),
+        ] {
+            let Step { result, altered } = self.step(name, flags)?;
             if !altered.is_empty() {
                 return Err(format!(
                     "{name} altered the state again, so the module does not converge:{altered}"
@@ -60,25 +71,29 @@ impl<M: Module> Task<'_, M> {
             }
             if result.changed() {
                 let hint = "Either it calls `change` without comparing first, or what it reads back is not what it wrote.";
+                let with_diff = self.execute(Flags {
+                    check: true,
+                    diff: true,
+                });
                 return Err(format!(
-                    "{name} still reported a change. {hint}\n  diff: {}",
-                    result["diff"]
+                    "{name} still reported a change. {hint}\n  diff of a dry run: {}",
+                    with_diff["diff"]
                 ));
             }
         }
         Ok(real.result)
     }
 
-    fn step(&self, name: &str, check_mode: bool) -> Result<Step, String> {
+    fn step(&self, name: &str, flags: Flags) -> Result<Step, String> {
         let before = self.snapshot();
-        let result = self.execute(check_mode);
+        let result = self.execute(flags);
         let altered = differences(&before, &self.snapshot());
 
         if result.failed() {
             Err(format!("{name} failed: {result}"))
         } else if let Some(bug) = &result.bug {
             Err(format!("{name} showed a bug. {bug}"))
-        } else if check_mode && !altered.is_empty() {
+        } else if flags.check && !altered.is_empty() {
             Err(format!(
                 "{name} was not dry. Make every change inside `converge` or `change`:{altered}"
             ))

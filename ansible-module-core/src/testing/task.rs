@@ -14,6 +14,7 @@ use crate::task::run::Surroundings;
 use crate::task::settings::Settings;
 use crate::task::trace::Trace;
 use crate::task::{Context, sandbox};
+use crate::validate::coerce::boolean;
 use crate::{Dict, Value};
 
 /// A module with its arguments.
@@ -25,8 +26,16 @@ pub struct Task<'a, M> {
     forbidden: Secrets,
     may_return_secrets: bool,
     sandbox: Option<bool>,
+    pub(super) diff: bool,
     /// Names the module's type without holding a value of it.
     module: PhantomData<fn() -> M>,
+}
+
+/// The flags of `ansible-playbook` that one run stands for.
+#[derive(Clone, Copy)]
+pub(super) struct Flags {
+    pub check: bool,
+    pub diff: bool,
 }
 
 impl<'a, M: Module> Task<'a, M> {
@@ -40,6 +49,7 @@ impl<'a, M: Module> Task<'a, M> {
             panic!("a task's arguments must be a mapping")
         };
         Self {
+            diff: boolean(&arguments["_ansible_diff"]).unwrap_or(true),
             arguments,
             env: HashMap::new(),
             watchers: Vec::new(),
@@ -94,14 +104,26 @@ impl<'a, M: Module> Task<'a, M> {
         self
     }
 
-    /// Runs the task, as under `--diff`.
-    pub fn run(&self) -> TaskResult {
-        self.execute(false)
+    /// Whether the task runs as under `--diff`, which it does unless you say otherwise.
+    pub fn diff(mut self, diff: bool) -> Self {
+        self.diff = diff;
+        self
     }
 
-    /// Runs the task as under `--check --diff`.
+    /// Runs the task.
+    pub fn run(&self) -> TaskResult {
+        self.execute(Flags {
+            check: false,
+            diff: self.diff,
+        })
+    }
+
+    /// Runs the task as under `--check`.
     pub fn check(&self) -> TaskResult {
-        self.execute(true)
+        self.execute(Flags {
+            check: true,
+            diff: self.diff,
+        })
     }
 
     /// Everything that is watched, as it is now.
@@ -113,13 +135,13 @@ impl<'a, M: Module> Task<'a, M> {
         snapshot
     }
 
-    pub(super) fn execute(&self, check_mode: bool) -> TaskResult {
+    pub(super) fn execute(&self, flags: Flags) -> TaskResult {
         let (mut settings, params) = match Settings::split(self.arguments.clone()) {
             Ok(parts) => parts,
             Err(problem) => panic!("{problem}"),
         };
-        settings.check_mode = check_mode;
-        settings.diff = true;
+        settings.check_mode = flags.check;
+        settings.diff = flags.diff;
         settings.sandbox = self.sandbox;
         settings.inject_invocation = false;
         let mut ctx = Context::new(settings);

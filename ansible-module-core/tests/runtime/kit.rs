@@ -118,3 +118,22 @@ fn writing_behind_a_watched_link() {
         .watch_dir(&link)
         .assert_idempotent();
 }
+
+#[test]
+#[should_panic(expected = "the second run failed")]
+fn working_only_under_diff() {
+    let task = scripted(|ctx| {
+        assert!(ctx.diff_mode());
+        Ok(())
+    });
+    task.assert_idempotent();
+}
+
+#[test]
+fn the_diff_can_be_turned_off() {
+    let task = || scripted(|ctx| ctx.converge(&1, &2, |_| Ok(())));
+    assert_eq!(task().run()["diff"]["after"], json!("2\n"));
+    for result in [task().diff(false).run(), task().diff(false).check()] {
+        assert!(result.changed() && result["diff"].is_null(), "{result}");
+    }
+}
