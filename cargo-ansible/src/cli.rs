@@ -77,6 +77,9 @@ pub struct Build {
     /// outside Linux also x86_64 and aarch64 Linux]
     #[arg(long, value_name = "TRIPLE")]
     pub target: Vec<String>,
+    /// Build quickly, to try things: unoptimised, with no tarball, and for this machine unless --target is given
+    #[arg(long)]
+    pub debug: bool,
     /// What to write
     #[arg(long, value_enum, default_value_t = Layout::Collection)]
     pub layout: Layout,

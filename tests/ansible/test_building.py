@@ -105,3 +105,38 @@ def test_what_a_killed_build_left_is_swept_up(tmp_path, layout):
 
     crate.tool("build", "--layout", layout)
     assert contents(out) == clean
+
+
+def test_a_debug_build_is_static_for_this_machine_and_has_no_tarball(tmp_path):
+    crate = BareCrate(tmp_path)
+    crate.configure(repository=None)
+    crate.edit("src/main.rs", "fn main() {", 'fn main() { eprint!("{}", cfg!(debug_assertions));')
+    assert "Galaxy would refuse" in crate.tool("build").stderr
+    assert list(crate.folder.glob("target/ansible/*.tar.gz"))
+
+    crate.edit("Cargo.toml", 'name = "bare"', 'name = "bare"\ntargets = ["s390x-unknown-linux-gnu"]')
+    assert "warning" not in crate.tool("build", "--debug").stderr
+    assert not list(crate.folder.glob("target/ansible/*.tar.gz"))
+    (executable,) = crate.output.glob("plugins/plugin_utils/*/bin/*")
+    assert sh(executable).stderr == "true"
+    assert "=>" not in sh("ldd", executable, check=False).stdout
+    assert "rustup target add s390x" in crate.error("build", "--debug", "--target", "s390x-unknown-linux-gnu")
+
+
+@pytest.mark.parametrize("flags", [[], ["--debug"]])
+def test_a_build_with_nothing_to_do_replaces_no_file(tmp_path, flags):
+    crate = BareCrate(tmp_path)
+
+    def inodes():
+        return {path: path.stat().st_ino for path in (crate.folder / "target/ansible").rglob("[!.]*")}
+
+    assert "Wrote" in crate.tool("build", *flags).stderr
+    first = inodes()
+    again = crate.tool("build", *flags).stderr
+    assert "Fresh" in again and "Compiling" not in again and inodes() == first
+
+    (executable,) = crate.output.glob("plugins/plugin_utils/*/bin/*")
+    executable.chmod(0o644)
+    (crate.output / "galaxy.yml").unlink()
+    assert "Wrote" in crate.tool("build", *flags).stderr
+    assert os.access(executable, os.X_OK) and inodes().keys() == first.keys()

@@ -7,16 +7,17 @@ use std::process::{Command, Stdio};
 use ansible_module_core::{Error, ErrorContext, Result};
 use cargo_metadata::Message;
 
+use super::elf;
 use super::machine::Machine;
 use super::plan::Plan;
+use super::profile::Profile;
 use super::target::Target;
 use super::tools::Tools;
-use super::{elf, profile};
 use crate::project::Project;
 use crate::terminal::{megabytes, status};
 
 /// A quick build that runs on this machine.
-pub fn debug(project: &Project, machine: &Machine) -> Result<PathBuf> {
+pub fn for_this_machine(project: &Project, machine: &Machine) -> Result<PathBuf> {
     let mut cargo = machine.cargo(project);
     cargo.arg("build");
     // Someone at a terminal should see why the first run takes long.
@@ -30,8 +31,13 @@ pub fn debug(project: &Project, machine: &Machine) -> Result<PathBuf> {
     executable(project, cargo)
 }
 
-/// A small executable for the hosts that the plan's target fits.
-pub fn release(project: &Project, machine: &Machine, plan: &Plan) -> Result<PathBuf> {
+/// An executable for the hosts that the plan's target fits.
+pub fn for_hosts(
+    project: &Project,
+    machine: &Machine,
+    plan: &Plan,
+    profile: Profile,
+) -> Result<PathBuf> {
     let target = &plan.target;
     let mut cargo = machine.cargo(project);
     match &plan.tools {
@@ -39,8 +45,8 @@ pub fn release(project: &Project, machine: &Machine, plan: &Plan) -> Result<Path
         Tools::Linker(linker) => cargo.arg("build").env(target.linker_variable(), linker),
         Tools::Zig => cargo.arg("zigbuild"),
     };
-    cargo.args(["--release", "--target", &target.triple]);
-    for setting in profile::release_settings(project)? {
+    cargo.args(["--profile", profile.name(), "--target", &target.triple]);
+    for setting in profile.settings(project)? {
         cargo.args(["--config", &setting]);
     }
     cargo.env("CARGO_ENCODED_RUSTFLAGS", rustflags(machine, target)?);
@@ -73,6 +79,7 @@ fn rustflags(machine: &Machine, target: &Target) -> Result<String> {
     if let Some(home) = machine.config.cargo_home() {
         flags.push(format!("--remap-path-prefix={}=cargo", home.display()));
     }
+    // For every crate, and not only the last: the library guards a static glibc's name lookups.
     if target.is_linux() {
         flags.push("-Ctarget-feature=+crt-static");
     }

@@ -9,6 +9,7 @@ mod profile;
 mod target;
 mod tools;
 
-pub use build::{debug, release};
+pub use build::{for_hosts, for_this_machine};
 pub use machine::Machine;
+pub use profile::Profile;
 pub use target::Target;

@@ -1,4 +1,4 @@
-//! The settings that make a release build small, since the executable is copied to every host.
+//! Cargo's two profiles, and the settings that keep an executable small, since it is copied to every host.
 
 use std::collections::BTreeSet;
 use std::{env, fs};
@@ -8,29 +8,51 @@ use cargo_config2::Walk;
 
 use crate::project::Project;
 
-const SMALL: [(&str, &str); 4] = [
-    ("opt-level", "\"s\""),
-    ("lto", "true"),
-    ("codegen-units", "1"),
-    ("strip", "true"),
-];
-
-/// Values for Cargo's `--config`. They would override the author's, so those keys are left out.
-pub fn release_settings(project: &Project) -> Result<Vec<String>> {
-    let in_files = keys_in_files(project)?;
-    let mut settings = Vec::new();
-    for (key, value) in SMALL {
-        let suffix = key.to_uppercase().replace('-', "_");
-        let in_environment = env::var_os(format!("CARGO_PROFILE_RELEASE_{suffix}")).is_some();
-        if !in_environment && !in_files.contains(key) {
-            settings.push(format!("profile.release.{key}={value}"));
-        }
-    }
-    Ok(settings)
+#[derive(Clone, Copy, PartialEq)]
+pub enum Profile {
+    Release,
+    Debug,
 }
 
-/// The keys under `[profile.release]`. `cargo_config2` finds the files, but does not read profiles.
-fn keys_in_files(project: &Project) -> Result<BTreeSet<String>> {
+impl Profile {
+    /// Cargo's name for it.
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Release => "release",
+            Self::Debug => "dev",
+        }
+    }
+
+    fn small(self) -> &'static [(&'static str, &'static str)] {
+        match self {
+            Self::Release => &[
+                ("opt-level", "\"s\""),
+                ("lto", "true"),
+                ("codegen-units", "1"),
+                ("strip", "true"),
+            ],
+            Self::Debug => &[("debug", "false")],
+        }
+    }
+
+    /// Values for Cargo's `--config`. They would override the author's, so those keys are left out.
+    pub(super) fn settings(self, project: &Project) -> Result<Vec<String>> {
+        let name = self.name();
+        let in_files = keys_in_files(project, name)?;
+        let mut settings = Vec::new();
+        for (key, value) in self.small() {
+            let variable = format!("CARGO_PROFILE_{name}_{key}");
+            let in_environment = env::var_os(variable.to_uppercase().replace('-', "_")).is_some();
+            if !in_environment && !in_files.contains(*key) {
+                settings.push(format!("profile.{name}.{key}={value}"));
+            }
+        }
+        Ok(settings)
+    }
+}
+
+/// The keys under `[profile.NAME]`. `cargo_config2` finds the files, but does not read profiles.
+fn keys_in_files(project: &Project, name: &str) -> Result<BTreeSet<String>> {
     let mut paths = vec![project.workspace.join("Cargo.toml")];
     paths.extend(Walk::new(&project.folder));
 
@@ -40,9 +62,9 @@ fn keys_in_files(project: &Project) -> Result<BTreeSet<String>> {
             .parse()
             .with_context(|| format!("cannot read {}", path.display()))?;
         if let Some(profiles) = file.get("profile")
-            && let Some(toml::Value::Table(release)) = profiles.get("release")
+            && let Some(toml::Value::Table(profile)) = profiles.get(name)
         {
-            keys.extend(release.keys().cloned());
+            keys.extend(profile.keys().cloned());
         }
     }
     Ok(keys)

@@ -4,7 +4,7 @@ use std::fs;
 
 use ansible_module_core::{Error, ErrorContext, Result};
 
-use crate::cargo::{self, Machine, Target};
+use crate::cargo::{self, Machine, Profile, Target};
 use crate::cli::{Build, Layout};
 use crate::describe::{Description, Plugin, examples};
 use crate::layout::plain::plain;
@@ -19,14 +19,19 @@ pub fn build(options: &Build) -> Result<()> {
     let machine = Machine::new(&project)?;
     let targets = targets(options, &project, &machine)?;
     let mut plans = machine.plans(&project, &targets)?;
+    let profile = if options.debug {
+        Profile::Debug
+    } else {
+        Profile::Release
+    };
 
     // Only an executable for this machine can be asked to describe itself.
     let for_host = plans
         .iter()
         .position(|plan| plan.target.same_platform(&machine.host));
     let runnable = match for_host {
-        Some(index) => cargo::release(&project, &machine, &plans[index])?,
-        None => cargo::debug(&project, &machine)?,
+        Some(index) => cargo::for_hosts(&project, &machine, &plans[index], profile)?,
+        None => cargo::for_this_machine(&project, &machine)?,
     };
     let description = Description::of(&runnable)?;
     check(&project, &description)?;
@@ -48,7 +53,7 @@ pub fn build(options: &Build) -> Result<()> {
         let path = if for_host == Some(index) {
             runnable.clone()
         } else {
-            cargo::release(&project, &machine, &plan)?
+            cargo::for_hosts(&project, &machine, &plan, profile)?
         };
         executables.push(Executable {
             target: plan.target,
@@ -60,6 +65,7 @@ pub fn build(options: &Build) -> Result<()> {
         project: &project,
         description: &description,
         executables: &executables,
+        profile,
     };
     write_layout(options, &built)
 }
@@ -80,20 +86,24 @@ fn write_layout(options: &Build, built: &Built<'_>) -> Result<()> {
         None => project.folder.join("target/ansible"),
     };
     let owner = format!("{}.{name}", project.collection());
-    install(&out, &owner, &tree, whole_folder.as_deref())
+    let has_written = install(&out, &owner, &tree, whole_folder.as_deref())
         .with_context(|| format!("cannot write to {}", out.display()))?;
 
+    let verb = if has_written { "Wrote" } else { "Fresh" };
     let folder = whole_folder.as_deref().unwrap_or(name);
-    status("Wrote", out.join(folder).display());
+    status(verb, out.join(folder).display());
     let tarball = collection::tarball_name(project);
     if let Some(file) = tree.files.get(&tarball) {
         let size = megabytes(file.content.len());
-        status("Wrote", format!("{} ({size})", out.join(tarball).display()));
+        status(verb, format!("{} ({size})", out.join(tarball).display()));
     }
     Ok(())
 }
 
 fn targets(options: &Build, project: &Project, machine: &Machine) -> Result<Vec<Target>> {
+    if options.debug && options.target.is_empty() {
+        return Ok(vec![machine.own_target(project)?]);
+    }
     let triples = if options.target.is_empty() {
         &project.settings.targets
     } else {

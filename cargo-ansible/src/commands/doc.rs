@@ -11,7 +11,7 @@ use crate::terminal;
 
 pub fn doc(options: &Doc) -> Result<()> {
     let project = Project::load(options.manifest.manifest_path.as_deref())?;
-    let executable = cargo::debug(&project, &Machine::new(&project)?)?;
+    let executable = cargo::for_this_machine(&project, &Machine::new(&project)?)?;
     let description = Description::of(&executable)?;
     let plugin = description.find(&options.name, options.kind)?;
     let text = match options.format {

@@ -5,6 +5,7 @@ use ansible_module_core::{Dict, Result};
 use super::own_files::own_files;
 use super::plugins::{Home, plugins};
 use super::{Built, galaxy, routing, sanity, yaml_file};
+use crate::cargo::Profile;
 use crate::project::Project;
 use crate::tree::{Tree, tarball};
 
@@ -41,19 +42,21 @@ pub fn collection(built: &Built<'_>) -> Result<Tree> {
 
     // The tarball has `MANIFEST.json` where the folder has `galaxy.yml`.
     let info = galaxy::info(project);
-    let archive = tarball::pack(info.clone(), &tree)?;
-    galaxy::warn_of_refusal(built, &tree, &archive);
+    let mut output = Tree::default();
+    if built.profile == Profile::Release {
+        let archive = tarball::pack(info.clone(), &tree)?;
+        galaxy::warn_of_refusal(built, &tree, &archive);
+        output.add(tarball_name(project), archive)?;
+    }
     let galaxy_yml: Dict = info
         .into_iter()
         .filter(|(_, value)| !value.is_null())
         .collect();
     tree.add("galaxy.yml", yaml_file(&galaxy_yml))?;
 
-    let mut output = Tree::default();
     for (path, file) in tree.files {
         output.add_file(format!("{}/{path}", folder(project)), file)?;
     }
-    output.add(tarball_name(project), archive)?;
     Ok(output)
 }
 

@@ -13,7 +13,7 @@ mod sanity;
 use ansible_module_core::__private::tool::to_yaml;
 use ansible_module_core::Dict;
 
-use crate::cargo::Target;
+use crate::cargo::{Profile, Target};
 use crate::describe::Description;
 use crate::project::Project;
 
@@ -29,6 +29,7 @@ pub struct Built<'a> {
     pub project: &'a Project,
     pub description: &'a Description,
     pub executables: &'a [Executable],
+    pub profile: Profile,
 }
 
 fn yaml_file(content: &Dict) -> String {

@@ -18,6 +18,10 @@ pub struct Changes<'a> {
 }
 
 impl Changes<'_> {
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty() && self.stale.is_empty()
+    }
+
     /// Takes out the changes inside a folder, with paths relative to that folder.
     pub fn take_below(&mut self, folder: &str) -> Self {
         let prefix = format!("{folder}/");

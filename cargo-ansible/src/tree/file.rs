@@ -33,6 +33,16 @@ impl File {
         if self.executable { 0o755 } else { 0o644 }
     }
 
+    /// Whether `path` is this very file already.
+    pub fn is_at(&self, path: &Path) -> bool {
+        let Ok(found) = path.symlink_metadata() else {
+            return false;
+        };
+        found.is_file()
+            && found.permissions().mode() & 0o777 == self.mode()
+            && fs::read(path).is_ok_and(|content| content == self.content)
+    }
+
     /// Creates or replaces `path`, and creates the folders above it.
     pub fn write(&self, path: &Path) -> Result<()> {
         self.write_and_rename(path)

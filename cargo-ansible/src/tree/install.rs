@@ -15,44 +15,46 @@ use super::record::{Record, other_record_of};
 use super::{Tree, temporary};
 
 /// `owner` tells this output from others in the same folder. `whole` is a folder that changes in
-/// one step.
-pub fn install(out: &Path, owner: &str, tree: &Tree, whole: Option<&str>) -> Result<()> {
+/// one step. Returns whether any file had to change.
+pub fn install(out: &Path, owner: &str, tree: &Tree, whole: Option<&str>) -> Result<bool> {
     fs::create_dir_all(out)?;
     let lock = fs::File::open(out)?;
     // Not every file system has locks, and only parallel builds need one.
     let _ = rustix::fs::flock(&lock, FlockOperation::LockExclusive);
 
     let record_path = Record::path(out, owner);
+    let new = Record::of(tree);
     let mut old_and_new = Record::read(&record_path)?;
-    old_and_new.add(tree);
-    check_nothing_in_the_way(out, tree, &old_and_new, &record_path)?;
-    sweep(out, &old_and_new)?;
-    old_and_new.write(&record_path)?;
-
+    old_and_new.add(&new);
     let mut changes = plan(out, tree, &old_and_new);
-    if let Some(folder) = whole {
-        changes
-            .take_below(folder)
-            .apply_at_once(&out.join(folder))?;
-    }
-    changes.apply(out)?;
+    check_nothing_in_the_way(out, &changes, &old_and_new, &record_path)?;
+    sweep(out, &old_and_new)?;
 
-    let mut new = Record::empty();
-    new.add(tree);
-    new.write(&record_path)
+    let has_changes = !changes.is_empty();
+    if has_changes {
+        old_and_new.write(&record_path)?;
+        if let Some(folder) = whole {
+            changes
+                .take_below(folder)
+                .apply_at_once(&out.join(folder))?;
+        }
+        changes.apply(out)?;
+    }
+    new.write(&record_path)?;
+    Ok(has_changes)
 }
 
 fn check_nothing_in_the_way(
     out: &Path,
-    tree: &Tree,
+    changes: &Changes<'_>,
     record: &Record,
     record_path: &Path,
 ) -> Result<()> {
     let mut in_the_way = Vec::new();
-    for path in tree.files.keys() {
+    for (path, _) in &changes.files {
         let exists = out.join(path).symlink_metadata().is_ok();
         if exists && !record.owns(out, path) {
-            in_the_way.push(path.as_str());
+            in_the_way.push(*path);
         }
     }
     let Some(first) = in_the_way.first() else {
@@ -86,7 +88,9 @@ fn sweep(out: &Path, record: &Record) -> Result<()> {
 fn plan<'a>(out: &Path, tree: &'a Tree, record: &'a Record) -> Changes<'a> {
     let mut changes = Changes::default();
     for (path, file) in &tree.files {
-        changes.files.push((path, file));
+        if !file.is_at(&out.join(path)) {
+            changes.files.push((path, file));
+        }
     }
     // A file comes after those that it refers to: executables, then the runtime, then plugins.
     changes

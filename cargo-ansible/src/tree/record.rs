@@ -25,7 +25,16 @@ impl Record {
         out.join(format!("{PREFIX}{owner}.json"))
     }
 
-    pub fn empty() -> Self {
+    pub fn of(tree: &Tree) -> Self {
+        let mut record = Self::empty();
+        for (path, file) in &tree.files {
+            let hashes = BTreeSet::from([sha256(&file.content)]);
+            record.files.insert(path.clone(), hashes);
+        }
+        record
+    }
+
+    fn empty() -> Self {
         Self {
             format: FORMAT,
             files: BTreeMap::new(),
@@ -49,10 +58,10 @@ impl Record {
         File::plain(serde_json::to_vec_pretty(self)?).write(path)
     }
 
-    pub fn add(&mut self, tree: &Tree) {
-        for (path, file) in &tree.files {
-            let hashes = self.files.entry(path.clone()).or_default();
-            hashes.insert(sha256(&file.content));
+    pub fn add(&mut self, other: &Self) {
+        for (path, hashes) in &other.files {
+            let known = self.files.entry(path.clone()).or_default();
+            known.extend(hashes.iter().cloned());
         }
     }
 

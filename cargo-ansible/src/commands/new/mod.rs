@@ -74,7 +74,7 @@ pub fn new(options: &New) -> Result<()> {
     );
     status(
         "Next",
-        "there, run `cargo test`, `cargo ansible build` and `ansible-playbook playbook.yml --diff`",
+        "there, run `cargo test`, `cargo ansible build --debug` and `ansible-playbook playbook.yml --diff`",
     );
     Ok(())
 }

@@ -18,7 +18,7 @@ use crate::{terminal, yaml};
 pub fn run(options: &Run) -> Result<ExitCode> {
     let arguments = arguments(options)?;
     let project = Project::load(options.manifest.manifest_path.as_deref())?;
-    let executable = cargo::debug(&project, &Machine::new(&project)?)?;
+    let executable = cargo::for_this_machine(&project, &Machine::new(&project)?)?;
     let description = Description::of(&executable)?;
     let module = description.find(&options.module, Some(PluginKind::Module))?;
     if has_template(&module.controller_files) {
