@@ -15,12 +15,12 @@ mod check;
 mod emit;
 
 use proc_macro::TokenStream;
-use syn::{DeriveInput, ItemFn, parse_macro_input};
+use syn::{DeriveInput, parse_macro_input};
 
 use errors::Errors;
 use model::args::ArgsStruct;
 use model::choices::ChoicesEnum;
-use model::function::{Function, FunctionKind};
+use model::function_kind::FunctionKind;
 use model::output::OutputStruct;
 
 /// Use it through `ansible-module-core`.
@@ -93,8 +93,11 @@ pub fn jinja_test(settings: TokenStream, item: TokenStream) -> TokenStream {
     function(FunctionKind::Test, settings, item)
 }
 
+#[cfg(feature = "functions")]
 fn function(kind: FunctionKind, settings: TokenStream, item: TokenStream) -> TokenStream {
-    let item = parse_macro_input!(item as ItemFn);
+    use model::function::Function;
+
+    let item = parse_macro_input!(item as syn::ItemFn);
     let errors = Errors::default();
     let Some(function) = Function::read(kind, settings.into(), item, &errors) else {
         return errors.after(proc_macro2::TokenStream::new());
@@ -102,4 +105,12 @@ fn function(kind: FunctionKind, settings: TokenStream, item: TokenStream) -> Tok
     check::args(&function.parameters, &errors);
     let items = emit::function::items(&function, errors.any());
     errors.after(items)
+}
+
+#[cfg(not(feature = "functions"))]
+fn function(_: FunctionKind, _: TokenStream, item: TokenStream) -> TokenStream {
+    let errors = Errors::default();
+    let message = "a filter or a test needs the feature `controller` of ansible-module-core; add it in Cargo.toml";
+    errors.at(proc_macro2::TokenStream::new(), message);
+    errors.after(item.into())
 }

@@ -160,6 +160,18 @@ def test_run_and_doc(tmp_path):
     assert (spec["argument_spec"]["path"], spec["supports_check_mode"]) == ({"type": "path", "required": True}, True)
 
 
+def test_a_crate_without_the_controller_takes_any_expression_and_no_filter(tmp_path):
+    """Such a crate's derives are built on the smaller syn, unlike any in the workspace."""
+    crate = Crate(tmp_path, "acme.lean")
+    default = '["a"].map(|key| (key, 1)).into_iter().collect::<std::collections::BTreeMap<_, _>>().len()'
+    crate.edit("src/greeting.rs", "    /// Whom", f'/// Text.\n#[arg(default = {default}, alias = "n")]\ncount: usize,\n/// Whom')
+    spec = json.loads(crate.tool("doc", "greeting", "--format", "spec").stdout)
+    assert spec["argument_spec"]["count"] == {"type": "int", "default": 1, "aliases": ["n"]}
+
+    crate.edit("src/main.rs", "mod greeting;", "mod greeting;\n#[ansible_module_core::filter]\nfn same(it: u8) -> u8 { it }")
+    assert "needs the feature `controller`" in crate.error("doc", "greeting")
+
+
 def test_galaxy_installs_the_tarball(version, tmp_path):
     ansible = Ansible(version, tmp_path, None)
     ansible.command(

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::path::PathBuf;
 
 use reqwest::Method;
-use serde::Serialize;
+use serde_core::Serialize;
 
 use super::exchange::Exchange;
 use super::transport::{Body, Timeout};

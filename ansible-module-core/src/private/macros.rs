@@ -1,6 +1,6 @@
 //! What the code that the macros generate may name.
 
-pub use serde::{Serialize, Serializer};
+pub use serde_core::{Serialize, Serializer};
 pub use serde_json;
 
 pub use crate::declaration::checks::mentions;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use indexmap::IndexSet;
-use serde::Serialize;
+use serde_core::Serialize;
 
 use super::predicted::PredictedFiles;
 use super::scratch::Scratch;

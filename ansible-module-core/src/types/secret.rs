@@ -106,8 +106,8 @@ impl<T: SafeToShow> fmt::Display for Secret<T> {
 }
 
 #[doc(hidden)]
-impl<T: SafeToShow> serde::Serialize for Secret<T> {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+impl<T: SafeToShow> serde_core::Serialize for Secret<T> {
+    fn serialize<S: serde_core::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use serde::{Serialize, Serializer};
+use serde_core::{Serialize, Serializer};
 
 use super::{Dict, Value, json_reader};
 use crate::{Error, Result};
@@ -15,7 +15,7 @@ impl Value {
     }
 
     /// Converts to any type that serde can deserialise.
-    pub fn deserialize<T: serde::de::DeserializeOwned>(&self) -> Result<T> {
+    pub fn deserialize<T: serde_core::de::DeserializeOwned>(&self) -> Result<T> {
         let json = serde_json::to_vec(self)?;
         Ok(serde_json::from_slice(&json)?)
     }

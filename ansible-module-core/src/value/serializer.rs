@@ -2,12 +2,12 @@
 //!
 //! Written by hand, since `serde_json::to_value` loses the order of keys, `NaN` and large integers.
 
-use serde::Serialize;
-use serde::ser::{self, Error as _};
+use serde_core::Serialize;
+use serde_core::ser::{self, Error as _};
 
 use super::{Dict, Value};
 
-type Error = serde::de::value::Error;
+type Error = serde_core::de::value::Error;
 type Converted = Result<Value, Error>;
 
 /// The serde serializer whose output is a [`Value`].

@@ -182,14 +182,12 @@ pub fn checks(index: usize, field: &Field) -> TokenStream {
 
 /// `State::Shown { .. }` cannot stand for a choice, though a struct of suboptions can be written so.
 pub fn struct_expression_check(value: &Given, index: usize) -> TokenStream {
-    let decl = decl_name(index);
-    match value {
-        Given::Expression(tokens) if syn::parse2::<syn::ExprStruct>(tokens.clone()).is_ok() => {
-            const_check(
-                value.span(),
-                quote!(__rt::checks::no_variant_with_fields(&#decl)),
-            )
-        }
-        _ => TokenStream::new(),
+    if !value.is_struct_expression() {
+        return TokenStream::new();
     }
+    let decl = decl_name(index);
+    const_check(
+        value.span(),
+        quote!(__rt::checks::no_variant_with_fields(&#decl)),
+    )
 }

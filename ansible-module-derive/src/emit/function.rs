@@ -7,7 +7,8 @@ use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 
 use super::{args, const_check, scoped};
-use crate::model::function::{Function, FunctionKind};
+use crate::model::function::Function;
+use crate::model::function_kind::FunctionKind;
 
 pub fn items(function: &Function, has_errors: bool) -> TokenStream {
     let Function {

@@ -7,6 +7,7 @@ pub mod args;
 pub mod choices;
 mod constraint;
 mod field;
+#[cfg(feature = "functions")]
 pub mod function;
 pub mod output;
 pub mod properties;

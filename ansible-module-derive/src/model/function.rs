@@ -8,14 +8,9 @@ use syn::{
 
 use super::args::ArgsStruct;
 use super::field::Field;
+use super::function_kind::FunctionKind;
 use crate::errors::Errors;
 use crate::syntax::items::name_of;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum FunctionKind {
-    Filter,
-    Test,
-}
 
 pub struct Function {
     pub kind: FunctionKind,

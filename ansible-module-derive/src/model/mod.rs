@@ -4,7 +4,9 @@ pub mod args;
 pub mod choices;
 pub mod constraint;
 pub mod field;
+#[cfg(feature = "functions")]
 pub mod function;
+pub mod function_kind;
 pub mod one_of;
 pub mod output;
 pub mod property;

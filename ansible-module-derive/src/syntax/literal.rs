@@ -4,7 +4,7 @@ use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use syn::parse::{Parse, ParseStream};
 use syn::spanned::Spanned;
 use syn::token::{Brace, Bracket, Paren};
-use syn::{Lit, LitStr, Token, braced, bracketed};
+use syn::{ExprPath, Lit, LitStr, Token, braced, bracketed};
 
 use crate::errors::Errors;
 
@@ -37,6 +37,16 @@ impl Given {
             Self::Literal(_, span) => *span,
             Self::Expression(tokens) => tokens.span(),
         }
+    }
+
+    /// Whether it is written as `Path { .. }`.
+    pub fn is_struct_expression(&self) -> bool {
+        let Self::Expression(tokens) = self else {
+            return false;
+        };
+        let mut tokens: Vec<TokenTree> = tokens.clone().into_iter().collect();
+        let ends_in_braces = matches!(tokens.pop(), Some(TokenTree::Group(last)) if last.delimiter() == Delimiter::Brace);
+        ends_in_braces && syn::parse2::<ExprPath>(tokens.into_iter().collect()).is_ok()
     }
 
     /// Whether the value may depend on when and where it is computed, as `SystemTime::now()` does.

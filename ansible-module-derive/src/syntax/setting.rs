@@ -1,10 +1,11 @@
 //! One of the comma-separated parts of an attribute: `name`, `name = value` or `name(..)`.
 
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
+use syn::parse::discouraged::Speculative;
 use syn::parse::{Parse, ParseStream, Parser};
-use syn::{Expr, LitStr, Token};
+use syn::{LitStr, Token, Variant};
 
 use crate::errors::Errors;
 
@@ -79,13 +80,26 @@ impl Parse for Setting {
 
 /// The tokens of one value, up to the comma that ends it.
 pub fn value_tokens(input: ParseStream<'_>) -> syn::Result<TokenStream> {
+    let up_to_comma = until_comma(input)?;
+
     // An expression may have commas of its own, as `BTreeMap::<String, u32>::new()` does.
     let ahead = input.fork();
-    if ahead.parse::<Expr>().is_ok() && (ahead.is_empty() || ahead.peek(Token![,])) {
-        return Ok(input.parse::<Expr>()?.into_token_stream());
+    let mut tokens = up_to_comma.clone();
+    while !is_expression(&tokens) {
+        if ahead.is_empty() {
+            // A mapping such as `{"key": 1}` is no Rust expression.
+            return Ok(up_to_comma);
+        }
+        ahead.parse::<Token![,]>()?.to_tokens(&mut tokens);
+        tokens.extend(until_comma(&ahead)?);
     }
-    // A mapping such as `{"key": 1}` is no Rust expression.
-    until_comma(input)
+    input.advance_to(&ahead);
+    Ok(tokens)
+}
+
+/// Without its feature `full`, syn takes every kind of expression only as a variant's discriminant.
+fn is_expression(tokens: &TokenStream) -> bool {
+    syn::parse2::<Variant>(quote!(Variant = #tokens)).is_ok()
 }
 
 fn until_comma(input: ParseStream<'_>) -> syn::Result<TokenStream> {
@@ -187,8 +201,6 @@ impl Setting {
 
 #[cfg(test)]
 mod tests {
-    use quote::quote;
-
     use super::*;
 
     #[test]
