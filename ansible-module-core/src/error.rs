@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::panic::Location;
 
-use crate::Value;
+use crate::value::{IntoValue, Value};
 
 /// How much foreign text a message keeps.
 pub(crate) const EXCERPT_LIMIT: usize = 500;
@@ -44,6 +44,8 @@ pub struct Error {
 pub(crate) struct Details {
     /// Whether `stdout` and `stderr` among the fields break off at an arbitrary byte.
     pub output_is_cut_off: bool,
+    /// Whether the server has turned the request down, and so will not carry it out later.
+    pub is_refusal: bool,
     /// What the user can do about it, for the very end of the message.
     pub advice: Option<&'static str>,
     /// Where in the author's source it arose, and then where it was passed on.
@@ -112,9 +114,19 @@ impl Error {
 
     /// Adds a field to the failed result, for `register` and `failed_when` to read.
     #[must_use]
-    pub fn with_field(mut self, name: &'static str, value: impl Into<Value>) -> Self {
+    pub fn with_field(mut self, name: &'static str, value: impl IntoValue) -> Self {
         self.fields.retain(|(existing, _)| *existing != name);
         self.fields.push((name, value.into()));
+        self
+    }
+
+    /// Says that the server has turned the change down, as when it rolls a transaction back.
+    ///
+    /// A [resource](crate::resource) is then read again, and is not `changed` if it is as before. The HTTP client says
+    /// this by itself of a write that is answered with a status from 400 to 499.
+    #[must_use]
+    pub fn refused(mut self) -> Self {
+        self.details.is_refusal = true;
         self
     }
 

@@ -140,7 +140,7 @@ pub mod controller {
 /// }
 /// ```
 ///
-/// `#[module(..)]` takes `name`, `check_mode`, `diff_mode`, `read_only`, `sandbox`, `examples`, `author`,
+/// `#[module(..)]` takes `name`, `check_mode`, `diff_mode`, `read_only`, `sandbox`, `examples`, `author`, `group`,
 /// `version_added`, `deprecated`, `former_name`, `validate`, `allow`, and the constraints
 /// `mutually_exclusive`, `required_together`, `required_one_of`, `required_if` and `required_by`.
 ///

@@ -24,7 +24,7 @@ use model::function_kind::FunctionKind;
 use model::output::OutputStruct;
 
 /// Use it through `ansible-module-core`.
-#[proc_macro_derive(ModuleArgs, attributes(module, arg))]
+#[proc_macro_derive(ModuleArgs, attributes(module, arg, property))]
 pub fn module_args(input: TokenStream) -> TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
     let errors = Errors::default();

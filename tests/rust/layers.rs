@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 type Rows = &'static [&'static [&'static str]];
 
 const CORE: Rows = &[
-    &["value", "error"],
+    &["value", "error", "json"],
     &["sys"],
     &["mask"],
     &["declaration"],
@@ -26,7 +26,7 @@ const CORE: Rows = &[
     &["resource"],
     &["plugin"],
     &["executable"],
-    &["testing", "__json"],
+    &["testing"],
     &["private", "__private"],
 ];
 

@@ -14,28 +14,16 @@ pub fn command_line(program: &OsStr, args: &[OsString]) -> String {
         if follows_credential_flag {
             words.push(HIDDEN.into());
         } else if let Some((name, _value)) = arg.split_once('=')
-            && names_credential(name)
+            && looks_like_credential(name)
         {
             words.push(format!("{}={HIDDEN}", quoted(name)));
         } else {
             words.push(quoted(&arg));
         }
         follows_credential_flag =
-            arg.starts_with('-') && !arg.contains('=') && names_credential(&arg);
+            arg.starts_with('-') && !arg.contains('=') && looks_like_credential(&arg);
     }
     words.join(" ")
-}
-
-/// Wider than the rule for options: a word anywhere in camel case counts, as in `--secretKey`.
-fn names_credential(name: &str) -> bool {
-    let mut separated = String::new();
-    for character in name.chars() {
-        if character.is_ascii_uppercase() && separated.ends_with(char::is_lowercase) {
-            separated.push('_');
-        }
-        separated.push(character);
-    }
-    looks_like_credential(&separated)
 }
 
 /// Written by hand to use only escapes that masking sees through, which rules out the usual `'"'"'`.

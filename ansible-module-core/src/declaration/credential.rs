@@ -1,5 +1,7 @@
 //! Option names that suggest a credential. A space in a pattern stands for an optional separator.
 
+use super::{Kind, TypeDecl};
+
 /// The names that Python warns about.
 const PASSWORDS: &[&str] = &["pass", "pass word", "pass phrase", "pass wrd", "pass wd"];
 const OTHERS: &[&str] = &[
@@ -14,37 +16,81 @@ const OTHERS: &[&str] = &[
     "auth key",
 ];
 
-/// Where a word starts inside a name.
+/// A name that ends in one of these is about a credential, and does not hold one.
+const ABOUT: &[&str] = &[
+    "age", "count", "dir", "expiry", "file", "length", "lifetime", "mode", "name", "names", "path",
+    "period", "policies", "policy", "timeout", "ttl", "type",
+];
+
+/// Where a word starts and ends inside a name.
 #[derive(Clone, Copy)]
 enum Words {
-    AfterSeparator,
-    /// Also at a capital after a small letter, as in `clientSecret`.
-    AlsoCamelCase,
+    Separated,
+    /// One also starts at a capital after a small letter, as in `clientSecret`.
+    CamelCaseStart,
+    /// One also ends there, as in `secretKey`.
+    CamelCase,
 }
 
 /// Whether Python would warn that the option does not set `no_log`.
 pub const fn looks_like_password(name: &str) -> bool {
-    has_word(name, PASSWORDS, Words::AfterSeparator)
+    has_word(name, PASSWORDS, Words::Separated)
 }
 
-/// Whether an author must say if the option is secret.
+/// Whether the name has a word for a credential.
 pub const fn looks_like_credential(name: &str) -> bool {
-    has_word(name, PASSWORDS, Words::AlsoCamelCase) || has_word(name, OTHERS, Words::AlsoCamelCase)
+    has_word(name, PASSWORDS, Words::CamelCase) || has_word(name, OTHERS, Words::CamelCase)
 }
 
-const fn has_word(name: &str, patterns: &[&str], words: Words) -> bool {
+/// Whether such a name is an error, and not a warning. Released crates have the others, and must keep compiling.
+pub const fn is_plainly_credential(name: &str) -> bool {
+    has_word(name, PASSWORDS, Words::CamelCaseStart)
+        || has_word(name, OTHERS, Words::CamelCaseStart)
+}
+
+/// Whether an option with this name and type could hold the credential that it names.
+pub const fn may_hold_credential(name: &str, ty: &TypeDecl) -> bool {
+    let single = ty.innermost();
+    // Choices are in the documentation, so they are no secret.
+    if !looks_like_credential(name) || !single.choices.is_empty() || single.is_duration {
+        return false;
+    }
+    match single.kind {
+        Kind::Bool | Kind::Float | Kind::Bytes | Kind::Bits => false,
+        // A `password` may be a PIN, and `token_uses` is not.
+        Kind::Int => ends_in(name, PASSWORDS) || ends_in(name, OTHERS),
+        _ => !ends_in(name, ABOUT),
+    }
+}
+
+const fn ends_in(name: &str, patterns: &[&str]) -> bool {
     let name = name.as_bytes();
-    let mut position = 0;
-    while position < name.len() {
-        if is_word_start(name, position, words) {
-            let (_, rest) = name.split_at(position);
+    let mut start = 0;
+    while start < name.len() {
+        if is_word_start(name, start, Words::CamelCase) {
             each!(pattern in patterns => {
-                if starts_with_word(rest, pattern.as_bytes()) {
+                if matches!(end_of(pattern, name, start), Some(end) if end == name.len()) {
                     return true;
                 }
             });
         }
-        position += 1;
+        start += 1;
+    }
+    false
+}
+
+const fn has_word(name: &str, patterns: &[&str], words: Words) -> bool {
+    let name = name.as_bytes();
+    let mut start = 0;
+    while start < name.len() {
+        if is_word_start(name, start, words) {
+            each!(pattern in patterns => {
+                if matches!(end_of(pattern, name, start), Some(end) if is_word_end(name, end, words)) {
+                    return true;
+                }
+            });
+        }
+        start += 1;
     }
     false
 }
@@ -53,18 +99,25 @@ const fn is_word_start(name: &[u8], position: usize, words: Words) -> bool {
     if position == 0 || is_separator(name[position - 1]) {
         return true;
     }
-    match words {
-        Words::AfterSeparator => false,
-        Words::AlsoCamelCase => {
-            name[position - 1].is_ascii_lowercase() && name[position].is_ascii_uppercase()
-        }
-    }
+    !matches!(words, Words::Separated) && is_hump(name, position)
 }
 
-/// Whether `name` starts with `pattern`, in any case, and ends or has a separator there.
-const fn starts_with_word(name: &[u8], pattern: &[u8]) -> bool {
-    let mut position = 0;
-    each!(wanted in pattern => {
+const fn is_word_end(name: &[u8], position: usize, words: Words) -> bool {
+    if position == name.len() || is_separator(name[position]) {
+        return true;
+    }
+    matches!(words, Words::CamelCase) && is_hump(name, position)
+}
+
+/// Whether a capital follows a small letter here.
+const fn is_hump(name: &[u8], position: usize) -> bool {
+    name[position - 1].is_ascii_lowercase() && name[position].is_ascii_uppercase()
+}
+
+/// Where `pattern` ends, if `name` has it at `start`, in any case.
+const fn end_of(pattern: &str, name: &[u8], start: usize) -> Option<usize> {
+    let mut position = start;
+    each!(wanted in pattern.as_bytes() => {
         let has_more = position < name.len();
         if *wanted == b' ' {
             if has_more && is_separator(name[position]) {
@@ -73,10 +126,10 @@ const fn starts_with_word(name: &[u8], pattern: &[u8]) -> bool {
         } else if has_more && name[position].eq_ignore_ascii_case(wanted) {
             position += 1;
         } else {
-            return false;
+            return None;
         }
     });
-    position == name.len() || is_separator(name[position])
+    Some(position)
 }
 
 const fn is_separator(byte: u8) -> bool {
@@ -95,11 +148,28 @@ mod tests {
             "apikey",
             "aws_access_key_id",
             "clientSecret",
+            "secretKey",
         ] {
             assert!(looks_like_credential(name), "{name}");
         }
         for name in ["passive", "bypass", "tokenizer", "key", ""] {
             assert!(!looks_like_credential(name), "{name}");
+        }
+    }
+
+    #[test]
+    fn the_type_or_the_last_word_can_rule_a_credential_out() {
+        let [text, number, flag] = [Kind::Str, Kind::Int, Kind::Bool].map(TypeDecl::of);
+        for (name, ty, may_hold) in [
+            ("token_uses", number, false),
+            ("password", number, true),
+            ("reset_password", flag, false),
+            ("token_policies", text, false),
+            ("tokenType", text, false),
+            ("secret_id", text, true),
+            ("secret_profile", text, true),
+        ] {
+            assert_eq!(may_hold_credential(name, &ty), may_hold, "{name}");
         }
     }
 

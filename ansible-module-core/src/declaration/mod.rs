@@ -28,7 +28,7 @@ pub use kind::Kind;
 pub use literal::Literal;
 pub use options::{ConstraintDecl, FieldDecl, FieldPath, StructDecl, Support};
 pub use plugin::{Package, PluginDecl, PluginKind, package};
-pub use property::PropertyDecl;
+pub use property::{Changeable, PropertyDecl};
 pub use returns::{Placement, ReturnDecl, ReturnField};
 use suggestion::Suggestion;
 pub use type_decl::{ChoiceDecl, Content, TypeDecl};

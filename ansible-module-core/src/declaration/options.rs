@@ -33,6 +33,8 @@ pub struct StructDecl {
     pub examples: &'static str,
     /// The authors, if an attribute names them.
     pub authors: &'static [&'static str],
+    /// The action groups that it is in, beside `all`.
+    pub groups: &'static [&'static str],
     /// The version of the collection that brought the plugin.
     pub version_added: Option<&'static str>,
     /// Present if the plugin is deprecated.
@@ -69,6 +71,7 @@ impl StructDecl {
         sandbox: None,
         examples: "",
         authors: &[],
+        groups: &[],
         version_added: None,
         deprecation: None,
         former_names: &[],
@@ -205,6 +208,12 @@ impl FieldDecl {
 
     pub(crate) const fn is_secret(&self) -> bool {
         self.ty.holds_secret() || matches!(self.no_log, Some(true))
+    }
+
+    /// Its name and its aliases.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
+        let aliases = self.aliases.iter().map(|(alias, _)| *alias);
+        [self.name].into_iter().chain(aliases)
     }
 
     /// Whether `name` is its name or one of its aliases.

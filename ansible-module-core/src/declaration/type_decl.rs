@@ -15,6 +15,8 @@ pub struct TypeDecl {
     pub is_set: bool,
     /// Whether it takes the empty string, for "no value".
     pub clearable: bool,
+    /// Whether it is a length of time.
+    pub is_duration: bool,
     /// The type of a list's elements or of a typed mapping's values.
     pub item: Option<&'static TypeDecl>,
     /// The allowed values, or none if any will do.
@@ -36,6 +38,7 @@ impl TypeDecl {
             secret: false,
             is_set: false,
             clearable: false,
+            is_duration: false,
             item: None,
             choices: &[],
             options: None,

@@ -3,9 +3,9 @@
 use super::markup;
 use super::scope::Scope;
 use crate::Dict;
-use crate::declaration::{PluginDecl, StructDecl, Support};
+use crate::declaration::{Package, PluginDecl, StructDecl, Support};
 
-pub fn attributes(plugin: &PluginDecl, scope: Scope<'_>) -> Dict {
+pub fn attributes(plugin: &PluginDecl, package: &Package, scope: Scope<'_>) -> Dict {
     let platform = attribute("The systems that it can manage.", "N/A").with("platforms", "posix");
     let mut attributes = Dict::new()
         .with("check_mode", check_mode(plugin, scope))
@@ -16,6 +16,16 @@ pub fn attributes(plugin: &PluginDecl, scope: Scope<'_>) -> Dict {
     if plugin.kind.runs_on_controller() || reads_controller_files {
         let action = attribute("Does part of its work on the controller.", "full");
         attributes.insert("action", action);
+    }
+    if let Some(collection) = package.collection
+        && !plugin.declared.groups.is_empty()
+    {
+        let mut groups = Vec::new();
+        for group in plugin.declared.groups {
+            groups.push(format!("{collection}.{group}"));
+        }
+        let entry = attribute("Takes the C(module_defaults) of these groups.", "full");
+        attributes.insert("action_group", entry.with("membership", groups));
     }
     attributes
 }

@@ -2,7 +2,7 @@
 
 use super::markup;
 use super::scope::{Scope, path_part};
-use crate::declaration::{Content, Kind};
+use crate::declaration::{Changeable, Content, Kind, PropertyDecl};
 use crate::spec::{EnumRole, OptionSpec, Removal};
 use crate::value::python;
 use crate::{Dict, Value};
@@ -172,13 +172,15 @@ fn remarks(option: &OptionSpec, configurable: bool) -> Vec<String> {
     if option.default_varies {
         remarks.push("The default is computed when the task runs.".into());
     }
-    if option.required_to_create {
-        remarks.push("Required for creation, and cannot be cleared.".into());
+    if option.is_duration {
+        remarks.push("Give a number of seconds, or a duration such as V(90s) or V(1h30m).".into());
     }
-    if option.fixed {
-        remarks.push("It cannot be changed after creation.".into());
-    }
-    if option.clearable && !option.required_to_create {
+    remarks.extend(
+        property_remarks(&option.property)
+            .into_iter()
+            .map(String::from),
+    );
+    if option.clearable && !option.property.required_to_create {
         remarks.push("The empty string clears the value.".into());
     }
     if option.is_secret() {
@@ -189,6 +191,25 @@ fn remarks(option: &OptionSpec, configurable: bool) -> Vec<String> {
     }
     for (alias, removal) in &option.deprecated_aliases {
         remarks.push(format!("The alias C({alias}) is {}.", deprecated(removal)));
+    }
+    remarks
+}
+
+fn property_remarks(property: &PropertyDecl) -> Vec<&'static str> {
+    let mut remarks = Vec::new();
+    if property.required_to_create {
+        remarks.push("Required for creation, and cannot be cleared.");
+    }
+    match property.changes {
+        Changeable::Always => {}
+        Changeable::Never => remarks.push("It cannot be changed after creation."),
+        Changeable::UntilSet => remarks.push("It cannot be changed once it has a value."),
+    }
+    if property.create_only {
+        remarks.push("It is used only at creation.");
+    }
+    if property.exact {
+        remarks.push("The keys that it does not have are removed.");
     }
     remarks
 }

@@ -33,7 +33,7 @@ pub fn sections(plugin: &PluginDecl, package: &Package) -> Dict {
     let options = options::options(scope, plugin.kind.is_configurable());
     let returned = match plugin.kind {
         PluginKind::Module | PluginKind::Action => {
-            doc.insert("attributes", attributes(plugin, scope));
+            doc.insert("attributes", attributes(plugin, package, scope));
             doc.insert_some("options", options);
             returns::fields(&plugin.returns, scope)
         }

@@ -60,6 +60,7 @@ fn describe_plugin(plugin: &PluginDecl, registry: &Registry) -> Dict {
         .with("docs", docs::sections(plugin, &registry.package))
         .with("spec", python_spec)
         .with("routing", docs::routing(plugin.declared))
+        .with("groups", plugin.declared.groups)
         .with("controller_files", controller_files(&spec))
         .with("problems", problems(plugin, &spec, registry));
     if plugin.kind.is_configurable() {
@@ -126,6 +127,9 @@ fn problems(plugin: &PluginDecl, spec: &Spec, registry: &Registry) -> Vec<String
         problems.push(
             "`var` and `ini` are sources for the options of a lookup or an inventory only".into(),
         );
+    }
+    if !plugin.declared.groups.is_empty() && !plugin.kind.is_task() {
+        problems.push("only a module or an action can be in a `group`".into());
     }
     problems
 }

@@ -5,6 +5,7 @@
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, percent_encode};
 use url::Url;
 
+use super::encode;
 use crate::{Error, ErrorContext, Result};
 
 /// A browser drops tabs and line breaks, and reads a backslash as a slash.
@@ -79,6 +80,19 @@ pub fn add_query(url: &str, parameters: &str) -> String {
         (path, "") => format!("{path}?{parameters}"),
         (path, query) => format!("{path}?{query}&{parameters}"),
     }
+}
+
+/// The URL with this value for a parameter, in place of any that it had.
+pub fn with_parameter(url: &Url, name: &str, value: &str) -> String {
+    let start = format!("{}=", encode(name));
+    let (path, query) = split_query(url.as_str());
+    let mut changed = path.to_owned();
+    for parameter in query.split('&') {
+        if !parameter.starts_with(&start) {
+            changed = add_query(&changed, parameter);
+        }
+    }
+    add_query(&changed, &format!("{start}{}", encode(value)))
 }
 
 /// Removes the user and password from a URL, and gives them decoded.

@@ -4,10 +4,10 @@ use std::io::{self, Read};
 
 use reqwest::Method;
 
-use super::Client;
 use super::exchange::Exchange;
 use super::request::Draft;
 use super::transport::{Incoming, Timeout, is_transient};
+use super::{Client, Text};
 use crate::error::located;
 use crate::files::{Algorithm, Checksum, File, Outcome};
 use crate::task::Context;
@@ -42,7 +42,7 @@ pub struct Download<'a> {
 }
 
 impl<'a> Download<'a> {
-    pub(super) fn new(client: &'a Client, url: &str, file: File) -> Self {
+    pub(super) fn new(client: &'a Client, url: String, file: File) -> Self {
         let mut draft = Draft::new(client, Method::GET, url);
         draft.timeout = Timeout::Silence;
         Self {
@@ -54,8 +54,8 @@ impl<'a> Download<'a> {
     }
 
     /// Sets a header, in place of the client's of that name.
-    pub fn header(mut self, name: &str, value: &str) -> Self {
-        self.draft.set_header(name, value);
+    pub fn header(mut self, name: &str, value: impl Text) -> Self {
+        self.draft.set_header(name, value.into_string());
         self
     }
 

@@ -86,11 +86,27 @@ impl<'a> Exchange<'a> {
                 return Ok(incoming);
             } else {
                 self.trace(status);
-                return Err(Response::rejection(incoming));
+                return Err(self.rejection(incoming));
             }
             self.attempt = 1;
         }
         Err(Error::msg(format!("more than {MAX_REDIRECTS} redirects")))
+    }
+
+    fn rejection(&self, incoming: Incoming) -> Error {
+        let status = incoming.status();
+        let mut error = Response::rejection(incoming);
+        if status.is_client_error() && !self.hop.is_read() {
+            error = error.refused();
+        }
+        let lacks_credentials = matches!(status.as_u16(), 401 | 403);
+        if lacks_credentials && self.hop.has_withheld_credentials() {
+            let origin = self.hop.url().origin().ascii_serialization();
+            return error.context(format!(
+                "the server sent us on to {origin}, and the credentials stayed behind, since that is another address"
+            ));
+        }
+        error
     }
 
     /// Has `consume` read the body, and records how the request ended.
@@ -110,10 +126,15 @@ impl<'a> Exchange<'a> {
 
     /// Waits until another attempt is due. Returns false at once if there is to be none.
     pub fn pause_to_retry(&mut self, asked: Option<Duration>) -> bool {
+        self.hop.is_read() && self.pause(asked)
+    }
+
+    /// The same for a request that may be repeated, whatever its kind.
+    fn pause(&mut self, asked: Option<Duration>) -> bool {
         let pause = asked.unwrap_or(FIRST_PAUSE * self.attempt);
         let longest_pause = Duration::from_secs(self.client.options.get_timeout().into());
         let is_spent = self.attempt >= MAX_ATTEMPTS || self.retries >= MAX_RETRIES;
-        if !self.hop.is_read() || is_spent || pause > longest_pause {
+        if is_spent || pause > longest_pause {
             return false;
         }
         std::thread::sleep(pause);
@@ -129,10 +150,15 @@ impl<'a> Exchange<'a> {
             match self.client.transport.send(request, self.timeout) {
                 Ok(incoming) => {
                     let status = incoming.status();
-                    let is_busy = matches!(status.as_u16(), 429 | 502..=504)
-                        && !self.allowed.contains(&status.as_u16());
+                    let may_be_repeated = match status.as_u16() {
+                        code if self.allowed.contains(&code) => false,
+                        // It was not carried out, so even a write is safe.
+                        429 => true,
+                        502..=504 => self.hop.is_read(),
+                        _ => false,
+                    };
                     let took = self.started.elapsed();
-                    if !is_busy || !self.pause_to_retry(retry_after(incoming.headers())) {
+                    if !may_be_repeated || !self.pause(retry_after(incoming.headers())) {
                         return Ok(incoming);
                     }
                     self.trace_with_duration(status, took);

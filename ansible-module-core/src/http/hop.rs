@@ -26,6 +26,8 @@ pub struct Hop {
     held_back: Option<HeaderValue>,
     /// Whether every address so far has had the first one's scheme, host and port.
     at_origin: bool,
+    /// Whether any of the credentials or the author's headers have stayed behind.
+    has_withheld: bool,
     is_read: bool,
 }
 
@@ -40,6 +42,7 @@ impl Hop {
             cookies: CookieStore::new(),
             held_back: None,
             at_origin: true,
+            has_withheld: false,
             is_read: draft.is_read,
         };
         hop.move_credentials_to_header()?;
@@ -63,6 +66,10 @@ impl Hop {
 
     pub fn is_read(&self) -> bool {
         self.is_read
+    }
+
+    pub fn has_withheld_credentials(&self) -> bool {
+        self.has_withheld
     }
 
     pub fn describe(&self) -> String {
@@ -135,9 +142,10 @@ impl Hop {
     fn go_to(&mut self, next: Url) -> Result<()> {
         if next.origin() != self.url.origin() {
             self.at_origin = false;
-            self.held_back = None;
             self.cookies.clear();
             let headers = std::mem::take(&mut self.headers);
+            let had_password = self.held_back.take().is_some();
+            self.has_withheld |= had_password || headers.keys().any(|name| name != header::ACCEPT);
             for value in headers.get_all(header::ACCEPT) {
                 self.headers.append(header::ACCEPT, value.clone());
             }

@@ -23,9 +23,9 @@ mod options;
 mod pages;
 mod request;
 mod response;
+mod text;
 mod transport;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use reqwest::Method;
 
 pub use download::Download;
@@ -33,6 +33,7 @@ pub use options::UrlOptions;
 pub use pages::Pages;
 pub use request::{Reads, Request, Writes};
 pub use response::Response;
+pub use text::{Text, encode, path};
 
 use crate::Result;
 use crate::files::File;
@@ -41,7 +42,7 @@ use transport::Transport;
 /// Makes requests with one set of [`UrlOptions`].
 ///
 /// A read is tried up to three times after a broken connection or the status 429, 502, 503 or 504, and a
-/// write never twice. On a redirect to another scheme, host or port, the credentials, the client
+/// write only after 429, which says that it was not carried out. On a redirect to another scheme, host or port, the credentials, the client
 /// certificate and every header that you set stay behind.
 #[doc(alias = "fetch_url", alias = "open_url")]
 pub struct Client {
@@ -65,15 +66,15 @@ impl Client {
 
     /// Sends a header with every request.
     #[must_use]
-    pub fn header(mut self, name: &str, value: &str) -> Self {
-        self.headers.push((name.into(), value.into()));
+    pub fn header(mut self, name: &str, value: impl Text) -> Self {
+        self.headers.push((name.into(), value.into_string()));
         self
     }
 
     /// Sends a bearer token with every request.
     #[must_use]
     pub fn bearer(self, token: &str) -> Self {
-        self.header("Authorization", &format!("Bearer {token}"))
+        self.header("Authorization", format!("Bearer {token}"))
     }
 
     /// Sends a user and password with every request, without waiting for the server to ask.
@@ -85,62 +86,43 @@ impl Client {
 
     /// Appends each request's address to this one's whole path, unless it is an absolute URL.
     #[must_use]
-    pub fn base_url(mut self, url: &str) -> Self {
-        self.base_url = Some(url.into());
+    pub fn base_url(mut self, url: impl Text) -> Self {
+        self.base_url = Some(url.into_string());
         self
     }
 
     /// A `GET` request.
-    pub fn get(&self, url: &str) -> Request<'_, Reads> {
-        Request::new(self, Method::GET, url)
+    pub fn get(&self, url: impl Text) -> Request<'_, Reads> {
+        Request::new(self, Method::GET, url.into_string())
     }
 
     /// A `HEAD` request.
-    pub fn head(&self, url: &str) -> Request<'_, Reads> {
-        Request::new(self, Method::HEAD, url)
+    pub fn head(&self, url: impl Text) -> Request<'_, Reads> {
+        Request::new(self, Method::HEAD, url.into_string())
     }
 
     /// A `POST` request. For one that is only a query, see [`Request::read_only`].
-    pub fn post(&self, url: &str) -> Request<'_, Writes> {
-        Request::new(self, Method::POST, url)
+    pub fn post(&self, url: impl Text) -> Request<'_, Writes> {
+        Request::new(self, Method::POST, url.into_string())
     }
 
     /// A `PUT` request.
-    pub fn put(&self, url: &str) -> Request<'_, Writes> {
-        Request::new(self, Method::PUT, url)
+    pub fn put(&self, url: impl Text) -> Request<'_, Writes> {
+        Request::new(self, Method::PUT, url.into_string())
     }
 
     /// A `PATCH` request.
-    pub fn patch(&self, url: &str) -> Request<'_, Writes> {
-        Request::new(self, Method::PATCH, url)
+    pub fn patch(&self, url: impl Text) -> Request<'_, Writes> {
+        Request::new(self, Method::PATCH, url.into_string())
     }
 
     /// A `DELETE` request.
-    pub fn delete(&self, url: &str) -> Request<'_, Writes> {
-        Request::new(self, Method::DELETE, url)
+    pub fn delete(&self, url: impl Text) -> Request<'_, Writes> {
+        Request::new(self, Method::DELETE, url.into_string())
     }
 
     /// A download into `file`, which brings the path, the permissions, a backup and so on.
-    pub fn download(&self, url: &str, file: File) -> Download<'_> {
-        Download::new(self, url, file)
+    pub fn download(&self, url: impl Text, file: File) -> Download<'_> {
+        Download::new(self, url.into_string(), file)
     }
-}
-
-/// Percent-encodes text for use as one path segment or query value.
-///
-/// ```
-/// assert_eq!(ansible_module_core::http::encode("a b/c"), "a%20b%2Fc");
-/// ```
-pub fn encode(text: &str) -> String {
-    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
-        .remove(b'-')
-        .remove(b'.')
-        .remove(b'_')
-        .remove(b'~');
-
-    // A segment of dots alone would climb the path. Encoded, it is rejected instead.
-    if text.trim_matches('.').is_empty() {
-        return text.replace('.', "%2E");
-    }
-    utf8_percent_encode(text, RESERVED).to_string()
 }

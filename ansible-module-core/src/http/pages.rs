@@ -1,4 +1,4 @@
-//! Following `Link: <..>; rel="next"` from page to page.
+//! Going from page to page, by `Link: <..>; rel="next"` or by a query parameter.
 
 use std::collections::HashSet;
 
@@ -6,7 +6,7 @@ use url::Url;
 
 use super::exchange::Exchange;
 use super::hop::without_query;
-use super::{Response, link};
+use super::{Response, address, link};
 use crate::{ErrorContext, Result};
 
 /// The pages of a listing, from [`Request::pages`](super::Request::pages). It ends after an error.
@@ -56,4 +56,32 @@ impl Iterator for Pages<'_> {
             Err(error) => Some(Err(error)),
         }
     }
+}
+
+/// `read` gives the parameter's value for the next page.
+pub fn by_parameter(
+    mut exchange: Exchange<'_>,
+    parameter: &str,
+    read: &mut dyn FnMut(&Response) -> Result<Option<String>>,
+) -> Result<()> {
+    let mut asked = HashSet::new();
+    let mut page = exchange.response()?;
+    while let Some(value) = read(&page)? {
+        let next = address::with_parameter(exchange.hop.url(), parameter, &value);
+        if !asked.insert(value) {
+            return Err(format!("the pages form a loop, back to an earlier `{parameter}`").into());
+        }
+        exchange.hop.turn_page(&next)?;
+
+        let following = exchange.response().context("cannot get the next page")?;
+        // Some servers send empty pages, each with a new cursor in a header.
+        if following.bytes() == page.bytes() && page.has_content() {
+            return Err(format!(
+                "the server sent the same page again; does it know the parameter `{parameter}`?"
+            )
+            .into());
+        }
+        page = following;
+    }
+    Ok(())
 }

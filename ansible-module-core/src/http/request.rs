@@ -8,7 +8,7 @@ use serde_core::Serialize;
 
 use super::exchange::Exchange;
 use super::transport::{Body, Timeout};
-use super::{Client, Pages, Response, address, encode};
+use super::{Client, Pages, Response, Text, address, encode, pages};
 use crate::error::located;
 use crate::task::Permit;
 use crate::{ErrorContext, Result};
@@ -30,7 +30,7 @@ pub struct Request<'a, Effect> {
 }
 
 impl<'a, Effect> Request<'a, Effect> {
-    pub(super) fn new(client: &'a Client, method: Method, url: &str) -> Self {
+    pub(super) fn new(client: &'a Client, method: Method, url: String) -> Self {
         Self {
             client,
             draft: Draft::new(client, method, url),
@@ -39,14 +39,14 @@ impl<'a, Effect> Request<'a, Effect> {
     }
 
     /// Sets a header, in place of the client's of that name.
-    pub fn header(mut self, name: &str, value: &str) -> Self {
-        self.draft.set_header(name, value);
+    pub fn header(mut self, name: &str, value: impl Text) -> Self {
+        self.draft.set_header(name, value.into_string());
         self
     }
 
     /// Adds a query parameter, encoded.
-    pub fn query(mut self, name: &str, value: &str) -> Self {
-        let parameter = format!("{}={}", encode(name), encode(value));
+    pub fn query(mut self, name: &str, value: impl Text) -> Self {
+        let parameter = format!("{}={}", encode(name), encode(&value.into_string()));
         self.draft.url = address::add_query(&self.draft.url, &parameter);
         self
     }
@@ -130,6 +130,38 @@ impl<'a> Request<'a, Reads> {
         let doing = self.draft.describe();
         Pages::new(Exchange::new(self.client, self.draft).context(doing))
     }
+
+    /// Goes through a list whose pages are chosen by a query parameter: an offset, a number or a cursor.
+    ///
+    /// The first request is sent as it is. `read` takes each page, and gives the parameter's value for the next one,
+    /// or `None` after the last. A value or a page that comes twice is an error.
+    ///
+    /// ```
+    /// # use ansible_module_core::{http::Client, prelude::*};
+    /// fn names(client: &Client) -> Result<Vec<String>> {
+    ///     let mut names = Vec::new();
+    ///     client.get("names").pages_by("offset", |page| {
+    ///         let more: Vec<String> = page.json()?.deserialize()?;
+    ///         if more.is_empty() {
+    ///             return Ok(None);
+    ///         }
+    ///         names.extend(more);
+    ///         Ok(Some(names.len()))
+    ///     })?;
+    ///     Ok(names)
+    /// }
+    /// ```
+    #[track_caller]
+    pub fn pages_by<T: Text>(
+        self,
+        parameter: &str,
+        mut read: impl FnMut(&Response) -> Result<Option<T>>,
+    ) -> Result<()> {
+        let doing = self.draft.describe();
+        let exchange = Exchange::new(self.client, self.draft).context(&doing)?;
+        let mut read_as_text = |page: &Response| Ok(read(page)?.map(T::into_string));
+        pages::by_parameter(exchange, parameter, &mut read_as_text).context(doing)
+    }
 }
 
 /// A request as its author has written it. It is validated when it is sent.
@@ -145,10 +177,10 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub fn new(client: &Client, method: Method, url: &str) -> Self {
+    pub fn new(client: &Client, method: Method, url: String) -> Self {
         let url = match &client.base_url {
-            Some(base) => address::append(base, url),
-            None => url.into(),
+            Some(base) => address::append(base, &url),
+            None => url,
         };
         Self {
             is_read: method.is_safe(),
@@ -162,10 +194,10 @@ impl Draft {
         }
     }
 
-    pub fn set_header(&mut self, name: &str, value: &str) {
+    pub fn set_header(&mut self, name: &str, value: String) {
         self.headers
             .retain(|(existing, _)| !existing.eq_ignore_ascii_case(name));
-        self.headers.push((name.into(), value.into()));
+        self.headers.push((name.into(), value));
     }
 
     pub fn describe(&self) -> String {

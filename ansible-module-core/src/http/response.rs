@@ -60,8 +60,23 @@ impl Response {
             .strip_prefix("\u{feff}".as_bytes())
             .unwrap_or(self.bytes());
         json_reader::parse(body)
-            .map_err(|problem| error(problem, self.status, &self.body))
+            .map_err(|problem| self.not_json(problem))
             .context("the response is not JSON")
+    }
+
+    fn not_json(&self, problem: String) -> Error {
+        if self.status >= 400 {
+            return error(problem, self.status, &self.body);
+        }
+        // It may be a stored object, with secrets that nobody has had a chance to mark.
+        let content_type = self.header("Content-Type").unwrap_or("no Content-Type");
+        let message = format!("{problem} ({} bytes, {content_type})", self.body.len());
+        error(message, self.status, &[])
+    }
+
+    /// Whether the body is more than an empty list or object.
+    pub(super) fn has_content(&self) -> bool {
+        !matches!(self.body.trim_ascii(), b"" | b"[]" | b"{}")
     }
 
     pub(super) fn read(incoming: Incoming, decompress: bool) -> io::Result<Self> {

@@ -6,8 +6,9 @@ pub use serde_json;
 pub use crate::declaration::checks::mentions;
 
 pub use crate::declaration::{
-    ChoiceDecl, ConstraintDecl, DeprecationDecl, FieldDecl, Kind, Literal, Placement, PropertyDecl,
-    RemovalDecl, ReturnDecl, ReturnField, StructDecl, Support, TypeDecl, checks, package, warnings,
+    Changeable, ChoiceDecl, ConstraintDecl, DeprecationDecl, FieldDecl, Kind, Literal, Placement,
+    PropertyDecl, RemovalDecl, ReturnDecl, ReturnField, StructDecl, Support, TypeDecl, checks,
+    package, warnings,
 };
 pub use crate::executable::main;
 pub use crate::executable::registry::{Registry, check_plugins};

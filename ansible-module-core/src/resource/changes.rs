@@ -5,35 +5,126 @@ use std::collections::BTreeSet;
 use serde_core::{Serialize, Serializer};
 
 use super::Properties;
-use crate::Dict;
+use super::data::bodies;
+use super::data::reading::{Misfit, Reading};
+use super::plan::Write;
+use super::properties::from_options;
+use crate::{Dict, Error, Result};
 
 /// The properties to set, typed, and as the body of a request.
 ///
-/// It serialises as its [`body`](Self::body), so `request.json(&changes)` sends a PATCH.
+/// Choose the body by what the server does with an update. None of them loses a key, declared or not.
+///
+/// | The server | Send |
+/// |---|---|
+/// | merges at every depth | [`body`](Self::body), which is also how this serialises |
+/// | replaces each top-level key that it is sent | [`whole_keys`](Self::whole_keys) |
+/// | replaces the whole object | [`whole_object`](Self::whole_object) |
 pub struct Changes<P> {
-    pub(super) values: P,
+    values: P,
     /// `None` at creation.
-    pub(super) before: Option<P>,
-    pub(super) after: P,
+    before: Option<P>,
+    after: P,
+    body: Dict,
+    /// What the server has, under the keys of a request. `None` if not all of it is known.
+    stored: Option<Dict>,
+    /// A value of the server's that stays, and that `after` cannot hold.
+    misfit: Option<Misfit>,
 }
 
 impl<P: Properties> Changes<P> {
+    /// `replaced` is the thing that was there before, if there was one.
+    pub(super) fn to_create(write: &Write, replaced: Option<&Reading>) -> Result<Self> {
+        let stored = match replaced {
+            Some(old) => old
+                .object
+                .as_ref()
+                .map(|object| bodies::successor(P::DECL, object, &write.after)),
+            None => Some(Dict::new()),
+        };
+        Ok(Self {
+            values: from_options(write.patch.clone())?,
+            before: None,
+            after: from_options(write.after.clone())?,
+            body: bodies::merge_patch(P::DECL, &Reading::default(), &write.patch),
+            stored,
+            misfit: None,
+        })
+    }
+
+    pub(super) fn to_update(write: &Write, current: &Reading) -> Result<Self> {
+        let is_whole = current.object.is_some();
+        let misfit = current
+            .misfits
+            .iter()
+            .find(|misfit| !misfit.is_given_in(&write.patch));
+        Ok(Self {
+            values: from_options(write.patch.clone())?,
+            before: Some(from_options(current.options.clone())?),
+            after: from_options(write.after.clone())?,
+            body: bodies::merge_patch(P::DECL, current, &write.patch),
+            stored: is_whole.then(|| bodies::stored(P::DECL, current)),
+            misfit: misfit.cloned(),
+        })
+    }
+
+    /// The state that it leads to, without what did not fit.
+    pub(super) fn known_after(&self) -> &P {
+        &self.after
+    }
+
     /// The properties to set, with all others `None`.
     ///
-    /// A set or a list is whole, and a map or a block has only the entries that differ.
+    /// A set, a list or an `exact` map is whole. Another map, or a block, has only the entries that differ.
     /// Take the struct apart without `..`, and the compiler reports a property that you forget:
     /// `let Account { email, admin } = changes.values();`
     pub fn values(&self) -> &P {
         &self.values
     }
 
-    /// The same under the server's names, with null for what is cleared. Secrets are in clear.
+    /// The same as a JSON merge patch: under the server's names, with null for what is removed. Secrets are in clear.
     pub fn body(&self) -> Dict {
-        self.values.to_server()
+        self.body.clone()
     }
 
-    /// Every property as it should be afterwards, for a server that takes only a whole object.
+    /// Each top-level key that changes, with its whole value.
+    ///
+    /// It fails if the thing was not read with `from_server`, since its other keys are not known then.
+    #[track_caller]
+    pub fn whole_keys(&self) -> Result<Dict> {
+        Ok(bodies::whole_keys(self.stored()?, &self.body))
+    }
+
+    /// The object as it was read, with the changes applied.
+    ///
+    /// It fails if the thing was not read with `from_server`, since its other keys are not known then.
+    #[track_caller]
+    pub fn whole_object(&self) -> Result<Dict> {
+        Ok(bodies::whole_object(self.stored()?, &self.body))
+    }
+
+    #[track_caller]
+    fn stored(&self) -> Result<&Dict> {
+        let problem =
+            "the server's other keys are not known; read the object with one call of `from_server`";
+        match &self.stored {
+            Some(stored) => Ok(stored),
+            None => Err(Error::msg(problem).refused()),
+        }
+    }
+
+    /// Every declared property as it should be afterwards. To send them all, use [`whole_object`](Self::whole_object).
+    ///
+    /// # Panics
+    /// If a value of the server's did not fit its property. It would be `None` here, and writing that would erase it.
+    #[track_caller]
     pub fn after(&self) -> &P {
+        if let Some(misfit) = &self.misfit {
+            panic!(
+                "{}; `after()` cannot hold it, but `whole_object()` can",
+                misfit.error()
+            );
+        }
         &self.after
     }
 
@@ -62,6 +153,6 @@ fn only_in<'a, T: Ord>(set: Option<&'a BTreeSet<T>>, other: Option<&'a BTreeSet<
 
 impl<P: Properties> Serialize for Changes<P> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.body().serialize(serializer)
+        self.body.serialize(serializer)
     }
 }

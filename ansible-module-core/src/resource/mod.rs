@@ -3,6 +3,7 @@
 //! A struct that derives [`Properties`](derive@Properties) names each property once, and a
 //! [`Resource`] talks to the server. [`Context::reconcile`](crate::Context::reconcile) decides
 //! what to call, and gives `changed`, check mode, the diff and the resulting state.
+//! A [`ResourceSet`] does the same for a whole list in one task.
 //!
 //! ```
 //! use ansible_module_core::prelude::*;
@@ -27,20 +28,26 @@
 //! }
 //! ```
 
+mod account;
 mod changes;
-mod diff;
-mod forms;
-mod patch;
+mod data;
+mod engine;
+mod one;
+mod overhear;
+mod plan;
 mod policy;
 pub(crate) mod properties;
 mod reconcile;
-mod rules;
-mod shape;
+mod set;
+mod stored;
 
+pub use account::{ItemOutcome, ItemStatus, Operation, Outcome};
 pub use changes::Changes;
+pub use one::Resource;
 pub use policy::{Policy, State, UpdatePassword};
 pub use properties::Properties;
-pub use reconcile::Outcome;
+pub use set::ResourceSet;
+pub use stored::Stored;
 
 pub use crate::types::Clearable;
 
@@ -49,42 +56,16 @@ pub use crate::types::Clearable;
 /// Every field is an `Option`, and `None` means "leave it as it is". The struct can also be
 /// returned, or be a field of what is returned; its secrets are then left out.
 ///
-/// `#[property(..)]` takes `server_name`, `read_as`, `required_to_create`, `fixed`, `write_only` and
-/// `compare`. The manual's page on resources describes each.
+/// | `#[property(..)]` | Meaning |
+/// |---|---|
+/// | `server_name = "name"` | The key in the server's JSON, if it is not the option's name |
+/// | `read_as = "name"` | The key in the server's responses, if it differs from the key in requests |
+/// | `if_missing = VALUE` | What it means if the server leaves the key out |
+/// | `required_to_create` | Creation fails without it, and an update cannot clear it |
+/// | `fixed` | It cannot change after creation |
+/// | `fixed_once_set` | It cannot change once it has a value |
+/// | `create_only` | It is sent at creation, and never compared |
+/// | `write_only` | A `Secret` that the server never returns |
+/// | `exact` | The task's mapping is the whole truth, so other keys are removed |
+/// | `compare = function` | A `fn(&T, &T) -> bool` that says whether two values mean the same |
 pub use ansible_module_derive::Properties;
-
-use crate::Result;
-use crate::task::Permit;
-
-/// One thing on a server or a host, and how to read and change it.
-///
-/// The value that implements this holds what identifies the thing, and the connection.
-pub trait Resource {
-    /// What a task can set, and what [`read`](Self::read) finds.
-    type Properties: Properties;
-
-    /// The properties as they are now, or `None` if the thing does not exist.
-    ///
-    /// It runs in a dry run too. Leave a write-only property `None`, and wrap another secret with
-    /// [`Secret::unregistered`](crate::Secret::unregistered). To call this yourself, go through
-    /// [`Context::read_resource`](crate::Context::read_resource), which masks such secrets.
-    fn read(&mut self) -> Result<Option<Self::Properties>>;
-
-    /// Creates the thing. `wanted` has every property that the task gives.
-    fn create(&mut self, permit: &Permit, wanted: Changes<Self::Properties>) -> Result<()>;
-
-    /// Changes the thing. `changes` has only the properties that differ, and at least one.
-    fn update(&mut self, permit: &Permit, changes: Changes<Self::Properties>) -> Result<()>;
-
-    /// Deletes the thing.
-    fn delete(&mut self, permit: &Permit) -> Result<()>;
-
-    /// Whether the write-only properties in `wanted` are already in force, as a login would show.
-    ///
-    /// Without this check, [`UpdatePassword::Always`] sets them, and reports a change, in every run.
-    /// It runs in a dry run too.
-    fn password_works(&mut self, wanted: &Self::Properties) -> Result<bool> {
-        let _ = wanted;
-        Ok(false)
-    }
-}

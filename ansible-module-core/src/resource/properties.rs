@@ -1,33 +1,41 @@
 //! The trait of a struct of properties, and what its derive calls.
 
-use super::forms;
+use super::data::forms;
+use super::data::reading::Reading;
+use super::overhear;
 use crate::declaration::TypeDecl;
 use crate::types::{ArgType, FileContents, ModuleArgs, OutputType};
-use crate::value::python;
-use crate::{Dict, Error, ErrorContext, Result, Value};
+use crate::{Dict, Result, Value};
 
 /// The properties of a [`Resource`](super::Resource). Derive it, beside `ModuleArgs`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be the properties of a resource",
     note = "add `#[derive(ModuleArgs, Properties)]` to it"
 )]
-pub trait Properties: ModuleArgs + OutputType {
+pub trait Properties: ModuleArgs + OutputType + 'static {
     /// Only the derive sets this, since a hand-written impl would skip its checks.
     #[doc(hidden)]
     const __DERIVED: ();
 
     /// Reads the properties from a server's JSON object, by the server's names for them.
     ///
-    /// A key that is missing or null gives `None`, and other keys are ignored.
+    /// A key that is missing or null gives `None`, and so does a choice that is unknown. A value in another form, such
+    /// as `"5"` for a number, is converted.
+    ///
+    /// In [`Resource::read`](super::Resource::read), call it once, on the object that you return. The keys that are
+    /// not declared are then kept for an update, and a value that does not fit fails only a task that depends on it.
+    #[track_caller]
     fn from_server(object: &Value) -> Result<Self> {
-        let Value::Dict(object) = object else {
-            let found = python::type_name(object);
-            return Err(Error::msg(format!(
-                "the server sent a {found}, not an object"
-            )));
-        };
-        from_options(forms::from_server(Self::DECL, object))
-            .context("the server's answer does not fit")
+        let reading = Reading::of(Self::DECL, object)?;
+        let properties = from_options(reading.options.clone())?;
+        if let Some(unheard) = overhear::offer::<Self>(reading) {
+            for misfit in &unheard.misfits {
+                if !misfit.is_one_unknown_choice() {
+                    return Err(misfit.error());
+                }
+            }
+        }
+        Ok(properties)
     }
 
     /// The properties that are not `None`, under the server's names for them. Secrets are in clear.

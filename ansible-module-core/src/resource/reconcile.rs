@@ -1,35 +1,19 @@
-//! Deciding whether to create, update or delete a resource, and checking that it worked.
+//! The calls that an author makes, for one resource and for a set.
 
-use super::properties::{from_options, to_options};
-use super::{Changes, Policy, Properties, Resource, State, UpdatePassword, diff, patch, rules};
-use crate::declaration::StructDecl;
+use std::cell::LazyCell;
+use std::collections::HashSet;
+
+use super::account::Summary;
+use super::data::reading::Reading;
+use super::engine::{Demand, Engine, Finished, Found, Item};
+use super::one::Alone;
+use super::properties::from_options;
+use super::{ItemOutcome, Operation, Outcome, Policy, Properties, Resource, ResourceSet, State};
 use crate::error::located;
-use crate::spec::Spec;
+use crate::mask::Masker;
 use crate::task::Context;
-use crate::types::ModuleArgs;
-use crate::validate::survey::collect_secrets;
-use crate::{Dict, Error, ErrorContext, Result};
-
-/// What [`Context::reconcile`] did or, in a dry run, would have done.
-#[derive(Debug)]
-pub struct Outcome<P> {
-    changed: bool,
-    state: Option<P>,
-}
-
-impl<P> Outcome<P> {
-    /// Whether the resource was created, updated or deleted.
-    pub fn changed(&self) -> bool {
-        self.changed
-    }
-
-    /// The properties afterwards, or `None` if the resource does not exist then.
-    ///
-    /// A dry run predicts them, and does not know what a server would fill in.
-    pub fn into_properties(self) -> Option<P> {
-        self.state
-    }
-}
+use crate::types::ModuleOutput;
+use crate::{Error, Result};
 
 impl Context {
     /// Brings a resource to the wanted state, by the one call of `create`, `update` or `delete` that
@@ -47,7 +31,7 @@ impl Context {
         self.reconcile_with(resource, state, wanted, Policy::new())
     }
 
-    /// The same as [`reconcile`](Self::reconcile), for a module with `append` or `update_password`.
+    /// The same as [`reconcile`](Self::reconcile), for a module that appends, replaces or waits, say.
     #[track_caller]
     pub fn reconcile_with<R: Resource>(
         &mut self,
@@ -56,21 +40,81 @@ impl Context {
         wanted: &R::Properties,
         policy: Policy,
     ) -> Result<Outcome<R::Properties>> {
-        for name in R::Properties::DECL.option_names() {
-            self.public_keys.insert(name.to_owned());
-        }
-        let mut run = Reconciliation {
-            ctx: self,
-            resource,
-            policy,
+        let mut alone = Alone::new(resource);
+        let name = alone.name.clone();
+        self.reconcile_item(&mut alone, &name, state, wanted, policy)
+    }
+
+    /// The same as [`reconcile_with`](Self::reconcile_with), for one item of a set. The others are left alone.
+    #[track_caller]
+    pub fn reconcile_item<S: ResourceSet>(
+        &mut self,
+        set: &mut S,
+        key: &S::Key,
+        state: State,
+        wanted: &S::Properties,
+        policy: Policy,
+    ) -> Result<Outcome<S::Properties>> {
+        let demand = Demand {
+            key,
+            state,
+            properties: wanted,
         };
-        let current = located(run.read())?;
-        located(match (state, current) {
-            (State::Present, None) => run.create(wanted),
-            (State::Present, Some(current)) => run.update(current, wanted),
-            (State::Absent, Some(current)) => run.delete(&current),
-            (State::Absent, None) => outcome(false, None),
-        })
+        let finished = Engine::new(self, set, policy.purge(false), Some(key)).run(&[demand]);
+        let outcome = finished.and_then(outcome_of_one);
+        located(outcome.map_err(|error| named(&key.to_string(), error)))
+    }
+
+    /// Brings a whole list to the wanted state. Each item converts into its key, its state and its properties.
+    ///
+    /// It lists once, checks every item before the first write, purges last, and reads back with one more listing.
+    /// `None` is no list at all, and not an empty one, so purging with it is an error.
+    ///
+    /// `output` makes the module's output from the account of the items. If an item fails, so does this call, and the
+    /// failed task still returns that output.
+    #[track_caller]
+    pub fn reconcile_set<S, I, O>(
+        &mut self,
+        set: &mut S,
+        items: impl Into<Option<Vec<I>>>,
+        policy: Policy,
+        output: impl FnOnce(Vec<ItemOutcome<S::Properties>>) -> O,
+    ) -> Result<O>
+    where
+        S: ResourceSet,
+        I: Into<(S::Key, State, S::Properties)>,
+        O: ModuleOutput,
+    {
+        let items = match items.into() {
+            Some(items) => items,
+            None if policy.purge => {
+                return Err(Error::msg(
+                    "cannot purge without a list; to remove everything, give an empty one",
+                ));
+            }
+            None => Vec::new(),
+        };
+        let items: Vec<_> = items.into_iter().map(I::into).collect();
+        let mut keys = HashSet::new();
+        let mut demands = Vec::new();
+        for (key, state, properties) in &items {
+            if !keys.insert(key) {
+                return Err(Error::msg(format!("the task lists {key} twice")));
+            }
+            demands.push(Demand {
+                key,
+                state: *state,
+                properties,
+            });
+        }
+
+        let finished = located(Engine::new(self, set, policy, None).run(&demands))?;
+        let output = output(self.account(&finished.items)?);
+        self.keep_output(&output);
+        match failure(finished) {
+            Some(error) => located(Err(error)),
+            None => Ok(output),
+        }
     }
 
     /// Reads a resource and changes nothing, as an `_info` module does.
@@ -81,178 +125,104 @@ impl Context {
         &mut self,
         resource: &mut R,
     ) -> Result<Option<R::Properties>> {
-        let found = located(resource.read())?;
-        if let Some(properties) = &found {
-            self.masked(properties);
-        }
-        Ok(found)
+        let mut alone = Alone::new(resource);
+        let found = self
+            .read_set(&mut alone)
+            .map_err(|error| named(&alone.name, error));
+        Ok(located(found)?.pop().map(|(_, properties)| properties))
     }
 
-    /// The properties by option name, with their secrets masked from here on.
-    fn masked<P: Properties>(&mut self, properties: &P) -> Dict {
-        let options = to_options(properties);
-        collect_secrets(&Spec::from(P::DECL), &options, &mut self.secrets);
-        options
-    }
-}
-
-fn outcome<P: Properties>(changed: bool, state: Option<Dict>) -> Result<Outcome<P>> {
-    let state = match state {
-        Some(options) => Some(from_options(options)?),
-        None => None,
-    };
-    Ok(Outcome { changed, state })
-}
-
-struct Reconciliation<'a, R> {
-    ctx: &'a mut Context,
-    resource: &'a mut R,
-    policy: Policy,
-}
-
-impl<R: Resource> Reconciliation<'_, R> {
-    const DECLARED: &'static StructDecl = R::Properties::DECL;
-
-    fn read(&mut self) -> Result<Option<Dict>> {
-        let Some(properties) = self.resource.read()? else {
-            return Ok(None);
-        };
-        let options = self.ctx.masked(&properties);
-        Ok(Some(Self::without_write_only(options)))
-    }
-
-    fn without_write_only(mut options: Dict) -> Dict {
-        for field in Self::DECLARED.flat_fields() {
-            if field.property.write_only {
-                options.remove(field.name);
-            }
-        }
-        options
-    }
-
-    fn create(&mut self, wanted: &R::Properties) -> Result<Outcome<R::Properties>> {
-        let wanted = self.ctx.masked(wanted);
-        let (changes, after) = self.record(None, &wanted)?;
-        self.ctx
-            .unless_dry_run(|permit| self.resource.create(permit, changes))?;
-        self.confirm(&wanted, after)
-    }
-
-    fn update(&mut self, current: Dict, typed: &R::Properties) -> Result<Outcome<R::Properties>> {
-        let wanted = self.ctx.masked(typed);
-        let mut patch = patch::between(Self::DECLARED, &current, &wanted, self.policy.append);
-        let fixed = rules::fixed(Self::DECLARED, &current, &patch);
-        if !fixed.is_empty() {
-            let names = fixed.join(", ");
-            return Err(Error::msg(format!(
-                "cannot change {names} after creation; delete the resource and create it again"
-            )));
-        }
-        patch.extend(self.stale_passwords(typed, &wanted)?);
-        let cleared = rules::cleared(Self::DECLARED, &current, &patch);
-        if !cleared.is_empty() {
-            let names = cleared.join(", ");
-            return Err(Error::msg(format!(
-                "cannot clear {names}, which the resource needs"
-            )));
-        }
-        if patch.is_empty() {
-            return outcome(false, Some(current));
-        }
-        let (changes, after) = self.record(Some(&current), &patch)?;
-        self.ctx
-            .unless_dry_run(|permit| self.resource.update(permit, changes))?;
-        self.confirm(&wanted, after)
-    }
-
-    /// The write-only properties that an update must send.
-    fn stale_passwords(&mut self, typed: &R::Properties, wanted: &Dict) -> Result<Dict> {
-        let mut given = Dict::new();
-        for field in Self::DECLARED.flat_fields() {
-            if field.property.write_only
-                && let Some(value) = wanted.get(field.name)
-            {
-                given.insert(field.name, value.clone());
-            }
-        }
-        if given.is_empty()
-            || self.policy.update_password == UpdatePassword::OnCreate
-            || self.resource.password_works(typed)?
-        {
-            return Ok(Dict::new());
-        }
-        Ok(given)
-    }
-
-    fn delete(&mut self, current: &Dict) -> Result<Outcome<R::Properties>> {
-        let diff = diff::between(Self::DECLARED, Some(current), None, &Dict::new());
-        self.ctx.record([diff]);
-        self.ctx
-            .unless_dry_run(|permit| self.resource.delete(permit))?;
-        if !self.reads_back() {
-            return outcome(true, None);
-        }
-        let left = self.read().context(AFTER_CHANGE)?;
-        if left.is_some() {
-            self.ctx
-                .warn_of_bug("The resource still exists after it was deleted.".to_owned());
-        }
-        outcome(true, left)
-    }
-
-    /// Puts a patch on record, unless it is incomplete. Gives it typed, and the state that it leads to.
-    fn record(
+    /// Lists a set and changes nothing, as an `_info` module does.
+    ///
+    /// Unlike a direct call of [`ResourceSet::list`], this masks the secrets that it finds. A value that does not fit
+    /// its property is `None`, with a warning.
+    #[track_caller]
+    pub fn read_set<S: ResourceSet>(
         &mut self,
-        current: Option<&Dict>,
-        patch: &Dict,
-    ) -> Result<(Changes<R::Properties>, Dict)> {
-        let missing = rules::missing(Self::DECLARED, current, patch);
-        if !missing.is_empty() {
-            let names = missing.join(", ");
-            return Err(Error::msg(format!(
-                "missing required arguments for creation: {names}"
-            )));
+        set: &mut S,
+    ) -> Result<Vec<(S::Key, S::Properties)>> {
+        let found = located(Engine::new(self, set, Policy::new(), None).read_typed())?;
+        let mut all = Vec::new();
+        for Found {
+            key,
+            properties,
+            reading,
+        } in found
+        {
+            for misfit in &reading.misfits {
+                self.warn(named(&key.to_string(), misfit.error()));
+            }
+            all.push((key, properties));
         }
-        let after = patch::apply(Self::DECLARED, current.unwrap_or(&Dict::new()), patch);
-        let before = match current {
-            Some(current) => Some(from_options(current.clone())?),
-            None => None,
-        };
-        let changes = Changes {
-            values: from_options(patch.clone())?,
-            before,
-            after: from_options(after.clone())?,
-        };
-        // By way of the typed form, in which a set is sorted.
-        let shown_after = to_options(&changes.after);
-        let diff = diff::between(Self::DECLARED, current, Some(&shown_after), patch);
-        self.ctx.record([diff]);
-        Ok((changes, after))
+        Ok(all)
     }
 
-    fn reads_back(&self) -> bool {
-        self.policy.read_back && !self.ctx.check_mode()
-    }
-
-    /// Reads the state after a change, and warns of whatever is still not as wanted.
-    fn confirm(&mut self, wanted: &Dict, predicted: Dict) -> Result<Outcome<R::Properties>> {
-        if !self.reads_back() {
-            return outcome(true, Some(Self::without_write_only(predicted)));
+    fn account<P: Properties>(&self, items: &[Item]) -> Result<Vec<ItemOutcome<P>>> {
+        // A return value may reach `register` as it is, and an error never does.
+        let masker = LazyCell::new(|| Masker::new(&self.secrets));
+        let mut account = Vec::new();
+        for item in items {
+            let summary = Summary {
+                name: item.name.clone(),
+                operation: item.operation(),
+                status: item.status,
+                changed: item.changed,
+                msg: item
+                    .error
+                    .as_ref()
+                    .map(|error| masker.text(&error.to_string())),
+            };
+            account.push(ItemOutcome {
+                summary,
+                before: typed(item.before.as_ref())?,
+                after: typed(item.after.as_ref())?,
+            });
         }
-        let Some(actual) = self.read().context(AFTER_CHANGE)? else {
-            self.ctx
-                .warn_of_bug("The resource does not exist after the change.".to_owned());
-            return outcome(true, None);
-        };
-        let left = patch::between(Self::DECLARED, &actual, wanted, self.policy.append);
-        if !left.is_empty() {
-            let names = rules::changed(Self::DECLARED, &left).join(", ");
-            self.ctx.warn_of_bug(format!(
-                "After the change, these properties are still not as the task asks: {names}."
-            ));
-        }
-        outcome(true, Some(actual))
+        Ok(account)
     }
 }
 
-const AFTER_CHANGE: &str = "the change was made, but reading it back failed";
+fn typed<P: Properties>(reading: Option<&Reading>) -> Result<Option<P>> {
+    match reading {
+        Some(reading) => Ok(Some(from_options(reading.options.clone())?)),
+        None => Ok(None),
+    }
+}
+
+fn outcome_of_one<P: Properties>(mut finished: Finished) -> Result<Outcome<P>> {
+    let item = &mut finished.items[0];
+    if let Some(error) = item.error.take().or(finished.error) {
+        return Err(error);
+    }
+    Ok(Outcome {
+        operation: item.operation().unwrap_or(Operation::Keep),
+        state: typed(item.after.as_ref())?,
+    })
+}
+
+/// The first item's error, with its fields, and how many others there are.
+fn failure(finished: Finished) -> Option<Error> {
+    let total = finished.items.len();
+    let mut errors = Vec::new();
+    for item in finished.items {
+        if let Some(error) = item.error {
+            errors.push(named(&item.name, error));
+        }
+    }
+    let count = errors.len();
+    match errors.into_iter().next() {
+        Some(first) if count > 1 => Some(first.context(format!(
+            "{count} of {total} items failed, and this was the first"
+        ))),
+        Some(only) => Some(only),
+        None => finished.error,
+    }
+}
+
+fn named(name: &str, error: Error) -> Error {
+    if name.is_empty() {
+        error
+    } else {
+        error.context(name)
+    }
+}

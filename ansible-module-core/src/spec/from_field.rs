@@ -1,7 +1,7 @@
 //! One option of a spec, from the constant that the derives write down for its field.
 
 use super::{OptionSpec, Removal, Spec};
-use crate::declaration::credential::looks_like_password;
+use crate::declaration::credential::{looks_like_password, may_hold_credential};
 use crate::declaration::{FieldDecl, Kind, Literal, RemovalDecl};
 
 impl From<&FieldDecl> for OptionSpec {
@@ -9,7 +9,10 @@ impl From<&FieldDecl> for OptionSpec {
         let innermost = field.ty.innermost();
         let no_log = if field.is_secret() {
             Some(true)
-        } else if !innermost.choices.is_empty() && looks_like_password(field.name) {
+        } else if field
+            .names()
+            .any(|name| looks_like_password(name) && !may_hold_credential(name, &field.ty))
+        {
             // Such as `update_password`, which Python's rule would otherwise hide.
             Some(false)
         } else {
@@ -38,8 +41,8 @@ impl From<&FieldDecl> for OptionSpec {
             version_added: field.version_added.map(String::from),
             context: field.context.map(Literal::to_value),
             clearable: innermost.clearable,
-            required_to_create: field.property.required_to_create,
-            fixed: field.property.fixed,
+            is_duration: innermost.is_duration,
+            property: field.property,
             enum_roles: Vec::new(),
         };
 

@@ -6,7 +6,7 @@ mod from_field;
 mod from_python;
 mod to_python;
 
-use crate::declaration::{Content, Kind};
+use crate::declaration::{Content, Kind, PropertyDecl};
 use crate::{Dict, Value};
 
 /// The options at one level, and the constraints between them.
@@ -116,10 +116,10 @@ pub struct OptionSpec {
     pub context: Option<Value>,
     /// Whether its innermost value may be the empty string, whatever its type.
     pub clearable: bool,
-    /// Whether it is a property that a resource cannot be created without.
-    pub required_to_create: bool,
-    /// Whether it is a property that cannot change once its resource exists.
-    pub fixed: bool,
+    /// Whether its innermost value is a length of time.
+    pub is_duration: bool,
+    /// How it behaves as the property of a resource.
+    pub property: PropertyDecl,
     /// What it is to each enum that declares it.
     pub enum_roles: Vec<EnumRole>,
 }

@@ -13,7 +13,7 @@ use super::{Change, Permit, diff, dropped, permit};
 use crate::error::located;
 use crate::mask::Secrets;
 use crate::spec::Removal;
-use crate::types::{ArgType, OutputType, Secret};
+use crate::types::{ArgType, ModuleOutput, OutputType, Secret};
 use crate::validate::Validated;
 use crate::{Dict, Result, Value};
 
@@ -25,6 +25,8 @@ pub struct Context {
     pub(crate) warnings: IndexSet<String>,
     pub(crate) deprecations: Vec<(String, Removal)>,
     pub(crate) facts: Dict,
+    /// What the task returns if it fails.
+    pub(crate) kept_output: Dict,
     pub(crate) invocation: Option<Dict>,
     pub(crate) secrets: Secrets,
     /// Result keys that come from the source code, which masking leaves alone.
@@ -46,6 +48,7 @@ impl Context {
             warnings: IndexSet::new(),
             deprecations: Vec::new(),
             facts: Dict::new(),
+            kept_output: Dict::new(),
             invocation: None,
             secrets: Secrets::default(),
             public_keys: IndexSet::new(),
@@ -210,6 +213,17 @@ impl Context {
         }
         self.public_keys.insert(name.to_owned());
         self.facts.insert(name, value.to_output());
+    }
+
+    /// Has the task return this output if it fails from here on. A later call replaces it.
+    pub fn keep_output<O: ModuleOutput>(&mut self, output: &O) {
+        for field in O::RETURN.field_names() {
+            self.public_keys.insert(field.to_owned());
+        }
+        self.kept_output = match output.to_output() {
+            Value::Dict(fields) => fields,
+            _ => Dict::new(),
+        };
     }
 
     /// Masks a secret that was learnt at run time, such as an old password or a fresh token.

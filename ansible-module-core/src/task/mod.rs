@@ -1,5 +1,6 @@
 //! One run of a plugin: what Ansible said about it, what it may do, and what it reports.
 
+pub mod backoff;
 mod change;
 mod context;
 pub mod controller_files;

@@ -1,9 +1,13 @@
 //! The permit that a change needs, and how one is lent out.
 
+use std::fmt::Display;
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
+use super::backoff::Backoff;
 use crate::mask::Secrets;
 use crate::types::{ArgType, Secret};
+use crate::{Error, Result};
 
 /// Proof that this is no dry run and that the change is on record.
 ///
@@ -21,6 +25,28 @@ impl Permit {
     pub fn secret<T: ArgType>(&self, value: T) -> Secret<T> {
         let mut learnt = self.learnt.lock().unwrap_or_else(PoisonError::into_inner);
         Secret::register(value, &mut learnt)
+    }
+
+    /// Calls `is_done` at growing intervals until it says so, as for a job that the change has started.
+    ///
+    /// It is called at least once. If the time runs out, the error names `what`.
+    #[track_caller]
+    pub fn wait_until(
+        &self,
+        what: impl Display,
+        timeout: Duration,
+        mut is_done: impl FnMut() -> Result<bool>,
+    ) -> Result<()> {
+        let mut backoff = Backoff::new(timeout);
+        while !is_done()? {
+            if !backoff.pause() {
+                return Err(Error::msg(format!(
+                    "{} waiting for {what}",
+                    backoff.timed_out()
+                )));
+            }
+        }
+        Ok(())
     }
 }
 

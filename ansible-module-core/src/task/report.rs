@@ -48,7 +48,11 @@ impl Report {
         match outcome {
             Ok(Value::Dict(fields)) => self.add_output(&mut result, fields),
             Ok(_) => {}
-            Err(error) => self.add_error(&mut result, error),
+            Err(error) => {
+                let kept = std::mem::take(&mut self.ctx.kept_output);
+                self.add_output(&mut result, kept);
+                self.add_error(&mut result, error);
+            }
         }
         let facts = std::mem::take(&mut self.ctx.facts);
         result.insert_some("ansible_facts", self.returned(facts.into()));

@@ -157,6 +157,7 @@ impl TestController {
         fields.insert_some("deprecations", report.deprecations());
         TaskResult {
             fields,
+            real_values: Dict::new(),
             returned_secret: None,
             shown_secret: None,
             bug: None,

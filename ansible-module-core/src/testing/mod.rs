@@ -40,14 +40,5 @@ pub use controller::TestController;
 pub use result::TaskResult;
 pub use task::Task;
 
-/// A [`Value`](crate::Value) from JSON with Rust expressions in it, for a task's arguments and for comparing results.
-#[doc(inline)]
-pub use crate::__json as json;
-
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __json {
-    ($($json:tt)+) => {
-        $crate::Value::from($crate::__private::macros::serde_json::json!($($json)+))
-    };
-}
+#[doc(no_inline)]
+pub use crate::json;

@@ -7,6 +7,8 @@ use crate::{Dict, Value};
 /// What Ansible would have been told, masked. Index it by field name: `result["version"]`.
 pub struct TaskResult {
     pub(super) fields: Dict,
+    /// The return values and facts, not masked.
+    pub(super) real_values: Dict,
     /// The first return value or fact that held a secret before masking, unless that is allowed.
     pub(super) returned_secret: Option<String>,
     /// The first field that shows a forbidden secret after masking.
@@ -29,6 +31,11 @@ impl TaskResult {
     /// The message, or the empty string.
     pub fn msg(&self) -> &str {
         self["msg"].as_str().unwrap_or_default()
+    }
+
+    /// A return value, or `ansible_facts`, as `register` holds it from ansible-core 2.22 on: with its secrets in clear.
+    pub fn registered(&self, name: &str) -> &Value {
+        self.real_values.get(name).unwrap_or(&self.fields[name])
     }
 
     /// The warnings.

@@ -166,8 +166,12 @@ impl<'a, M: Module> Task<'a, M> {
 
         let mut unmasked = match &outcome {
             Ok(Value::Dict(output)) => output.clone(),
-            _ => Dict::new(),
+            _ => ctx.kept_output.clone(),
         };
+        let mut real_values = unmasked.clone();
+        if let Some(facts) = all_facts(&unmasked, &ctx.facts) {
+            real_values.insert("ansible_facts", facts);
+        }
         unmasked.extend(ctx.facts.clone());
         let returned_secret = if self.may_return_secrets {
             None
@@ -190,8 +194,18 @@ impl<'a, M: Module> Task<'a, M> {
             returned_secret,
             bug,
             fields,
+            real_values,
         }
     }
+}
+
+/// The facts of `set_fact` and those in the output, if there are any.
+fn all_facts(output: &Dict, set: &Dict) -> Option<Dict> {
+    let mut facts = set.clone();
+    if let Value::Dict(returned) = &output["ansible_facts"] {
+        facts.extend(returned.clone());
+    }
+    if facts.is_empty() { None } else { Some(facts) }
 }
 
 /// A thread cannot leave the sandbox, and the test's own must go on to write.

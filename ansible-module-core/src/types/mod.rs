@@ -5,6 +5,7 @@ pub mod codec;
 mod collections;
 mod controller_file;
 mod custom;
+mod duration;
 pub mod fits;
 pub mod from_output;
 mod mismatch;

@@ -16,7 +16,8 @@ use crate::{Dict, Value};
     message = "`{Self}` cannot be returned to Ansible",
     label = "unsupported type",
     note = "use `String`, `bool`, a number, `PathBuf`, `Value`, `Dict`, or a `Vec`, map or `Option` of these",
-    note = "derive `ModuleOutput` on a struct or `Choices` on an enum; a `Secret` is never returned as such"
+    note = "derive `ModuleOutput` on a struct or `Choices` on an enum",
+    note = "to return a `Secret<String>` on purpose, make the field a `String` and fill it with `.expose().clone()`; it stays masked on screen"
 )]
 pub trait OutputType {
     /// How the documentation describes it.

@@ -8,13 +8,42 @@ use serde_core::{Serialize, Serializer};
 use super::{Dict, Value, json_reader};
 use crate::{Error, Result};
 
+/// A [`Value`] from JSON with Rust expressions in it, as serde_json's macro of this name makes one.
+///
+/// ```
+/// use ansible_module_core::json;
+///
+/// let port = 443;
+/// assert_eq!(json!({"ports": [80, port]}).to_string(), r#"{"ports": [80, 443]}"#);
+/// ```
+#[macro_export]
+macro_rules! json {
+    ($($json:tt)+) => {
+        $crate::Value::from($crate::__private::macros::serde_json::json!($($json)+))
+    };
+}
+
+/// The same as `Into<Value>`. It exists to word the compiler's error.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not convert to a `Value`",
+    note = "convert an output struct, or anything else that is `Serialize`, with `Value::from_serialize(&..)?`",
+    note = "to return the module's output from a task that fails, call `ctx.keep_output(&output)`",
+    note = "for a `Secret`, call `.expose()` if the real value is meant"
+)]
+pub trait IntoValue: Into<Value> {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Into<Value>> IntoValue for T {}
+
 impl Value {
     /// Converts anything that serde can serialise.
+    #[doc(alias = "to_value")]
     pub fn from_serialize<T: Serialize + ?Sized>(value: &T) -> Result<Self> {
         Ok(value.serialize(super::serializer::Serializer)?)
     }
 
     /// Converts to any type that serde can deserialise.
+    #[doc(alias = "from_value")]
     pub fn deserialize<T: serde_core::de::DeserializeOwned>(&self) -> Result<T> {
         let json = serde_json::to_vec(self)?;
         Ok(serde_json::from_slice(&json)?)

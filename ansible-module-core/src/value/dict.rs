@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::Value;
+use super::{IntoValue, Value};
 
 /// A mapping that keeps its keys in order. As an option it is a free-form `dict`.
 ///
@@ -32,13 +32,13 @@ impl Dict {
 
     /// This mapping with one more entry.
     #[must_use]
-    pub fn with(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
+    pub fn with(mut self, key: impl Into<String>, value: impl IntoValue) -> Self {
         self.insert(key, value);
         self
     }
 
     /// Sets an entry and returns the value that it replaces. An existing key keeps its place.
-    pub fn insert(&mut self, key: impl Into<String>, value: impl Into<Value>) -> Option<Value> {
+    pub fn insert(&mut self, key: impl Into<String>, value: impl IntoValue) -> Option<Value> {
         self.entries.insert(key.into(), value.into())
     }
 
@@ -75,6 +75,16 @@ impl Dict {
     /// The entries in order.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
         self.into_iter()
+    }
+
+    /// The keys in order.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.entries.keys().map(String::as_str)
+    }
+
+    /// The values in order.
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        self.entries.values()
     }
 
     /// The entries in order, for changing their values.

@@ -14,6 +14,7 @@ pub mod yaml;
 
 use std::borrow::Cow;
 
+pub use convert::IntoValue;
 pub use dict::Dict;
 
 /// The deepest nesting that any parser accepts.
@@ -81,6 +82,15 @@ impl Value {
         }
     }
 
+    /// The integer, if this is one that fits and is not negative.
+    pub fn as_u64(&self) -> Option<u64> {
+        match self {
+            Self::Int(number) => u64::try_from(*number).ok(),
+            Self::BigInt(digits) => digits.parse().ok(),
+            _ => None,
+        }
+    }
+
     /// The number, if this is one. A large integer is rounded.
     pub fn as_f64(&self) -> Option<f64> {
         match self {
@@ -92,6 +102,7 @@ impl Value {
     }
 
     /// The text, if this is valid text.
+    #[doc(alias = "is_string")]
     pub fn as_str(&self) -> Option<&str> {
         match self {
             Self::String(text) => Some(text),
@@ -100,6 +111,7 @@ impl Value {
     }
 
     /// The items, if this is a list.
+    #[doc(alias = "as_array", alias = "is_array")]
     pub fn as_list(&self) -> Option<&[Value]> {
         match self {
             Self::List(items) => Some(items),
@@ -108,10 +120,28 @@ impl Value {
     }
 
     /// The entries, if this is a mapping.
+    #[doc(alias = "as_object", alias = "is_object")]
     pub fn as_dict(&self) -> Option<&Dict> {
         match self {
             Self::Dict(dict) => Some(dict),
             _ => None,
+        }
+    }
+
+    /// The value under a key, if this is a mapping that has it. Unlike `value[key]`, it tells null from missing.
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.as_dict()?.get(key)
+    }
+
+    /// What a message calls it, in JSON's terms.
+    pub(crate) fn json_type(&self) -> &'static str {
+        match self {
+            Self::Null => "null",
+            Self::Bool(_) => "a boolean",
+            Self::Int(_) | Self::BigInt(_) | Self::Float(_) => "a number",
+            Self::String(_) | Self::Bytes(_) => "text",
+            Self::List(_) => "a list",
+            Self::Dict(_) => "an object",
         }
     }
 

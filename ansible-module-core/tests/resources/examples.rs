@@ -263,14 +263,6 @@ fn reading_back_can_be_turned_off() {
 }
 
 #[test]
-fn an_answer_of_the_wrong_type_names_the_property() {
-    given(json!({"isAdmin": "yes"}));
-    let expected =
-        "the server's answer does not fit: argument 'admin' must be a boolean, got 'yes'";
-    assert_eq!(failure(json!({})), expected);
-}
-
-#[test]
 fn the_properties_are_documented_as_returned_but_for_the_secrets() {
     let yaml = documentation::<AccountModule>(package!());
     let (options, returned) = yaml.split_once("RETURN:").unwrap();

@@ -1,5 +1,13 @@
-//! Resources, against a server that lives in memory and takes JSON merge patches.
+//! Resources, against servers that live in memory.
 
+mod awkward;
 mod examples;
+mod fake;
 mod properties;
+mod reading;
+mod replacing;
 mod server;
+mod sets;
+mod thing;
+mod updating;
+mod waiting;

@@ -72,3 +72,27 @@ fn a_dry_run_skips_a_module_that_does_not_support_it() {
     assert_eq!(task.check()["skipped"], json!(true));
     assert_fails(&task.run(), "it ran");
 }
+
+#[test]
+fn a_change_can_wait_for_a_job_of_its_own() {
+    let wait = |timeout, looks_needed| {
+        let task = scripted(move |ctx| {
+            let mut looks = 0;
+            ctx.change("start", |permit| {
+                permit.wait_until("job 7", timeout, || {
+                    looks += 1;
+                    Ok(looks == looks_needed)
+                })
+            })
+        });
+        task.run()
+    };
+    assert!(!wait(std::time::Duration::MAX, 3).failed());
+    assert!(!wait(std::time::Duration::ZERO, 1).failed());
+
+    let result = wait(std::time::Duration::from_millis(1), 1000);
+    assert_eq!(
+        (result.msg(), result.changed()),
+        ("timed out after 1ms waiting for job 7", true)
+    );
+}

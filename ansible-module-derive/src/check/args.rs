@@ -19,6 +19,7 @@ pub fn args(args: &ArgsStruct, errors: &Errors) {
         plugin_name(name, errors);
     }
     former_names(&args.settings, errors);
+    groups(&args.settings, errors);
     sandbox(&args.settings, errors);
     option_names(&args.fields, errors);
     for field in &args.fields {
@@ -57,6 +58,20 @@ fn former_names(settings: &ModuleSettings, errors: &Errors) {
             );
         }
         taken.push(text);
+    }
+}
+
+fn groups(settings: &ModuleSettings, errors: &Errors) {
+    for group in &settings.groups {
+        let name = group.value();
+        if name == "all" {
+            errors.at(group, "every module is in the group `all`; remove this");
+        } else if name != valid_name(&name) {
+            errors.at(
+                group,
+                "a group has a short name of lower-case letters, digits and underscores",
+            );
+        }
     }
 }
 

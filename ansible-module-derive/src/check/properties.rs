@@ -27,7 +27,10 @@ pub fn properties(args: &ArgsStruct, errors: &Errors) {
 fn compatible_settings(field: &Field, errors: &Errors) {
     let property = &field.property;
     for name in &property.given {
-        let needs_reading = name == "fixed" || name == "compare" || name == "read_as";
+        let is_comparing = ["fixed", "fixed_once_set", "compare", "exact"]
+            .iter()
+            .any(|setting| name == setting);
+        let needs_reading = is_comparing || name == "read_as" || name == "if_missing";
         if field.is_flattened() {
             errors.at(
                 name,
@@ -38,6 +41,10 @@ fn compatible_settings(field: &Field, errors: &Errors) {
                 name,
                 format!("a write-only property is never read, so `{name}` cannot apply; remove one of the two"),
             );
+        } else if property.create_only.is_some() && (is_comparing || name == "write_only") {
+            errors.at(name, format!("a `create_only` property is never updated, so `{name}` cannot apply; remove one of the two"));
+        } else if property.fixed.is_some() && name == "fixed_once_set" {
+            errors.at(name, "write either `fixed` or `fixed_once_set`");
         }
     }
 }

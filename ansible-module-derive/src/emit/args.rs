@@ -93,6 +93,7 @@ fn struct_decl(args: &ArgsStruct, has_errors: bool) -> TokenStream {
     }));
     let examples = settings.examples.clone().unwrap_or_else(|| quote!(""));
     let authors = &settings.authors;
+    let groups = &settings.groups;
     let version_added = option(settings.version_added.as_ref());
     let deprecation = option(settings.deprecation.as_ref());
     let former_names = &settings.former_names;
@@ -112,6 +113,7 @@ fn struct_decl(args: &ArgsStruct, has_errors: bool) -> TokenStream {
             sandbox: #sandbox,
             examples: #examples,
             authors: &[#(#authors),*],
+            groups: &[#(#groups),*],
             version_added: #version_added,
             deprecation: #deprecation,
             former_names: &[#(#former_names),*],

@@ -64,7 +64,7 @@ pub fn constants(index: usize, field: &Field, owner: &Ident) -> TokenStream {
             .map(|keys| quote_spanned!(keys.span()=> <#keys as __rt::ModuleArgs>::DECL)),
     );
     let settings_text = &field.settings_text;
-    let property = property(&field.property, owner);
+    let property = property(&field.property, index, owner);
     quote! {
         const #codec: __rt::Codec<#ty> = #new_codec;
         const #decl: __rt::FieldDecl = __rt::FieldDecl {
@@ -92,16 +92,38 @@ pub fn constants(index: usize, field: &Field, owner: &Ident) -> TokenStream {
     }
 }
 
-fn property(settings: &PropertySettings, owner: &Ident) -> TokenStream {
-    if settings.given.is_empty() {
+fn property(settings: &PropertySettings, index: usize, owner: &Ident) -> TokenStream {
+    let PropertySettings {
+        server_name,
+        read_as,
+        if_missing,
+        required_to_create,
+        fixed,
+        fixed_once_set,
+        write_only,
+        create_only,
+        exact,
+        compare,
+        given: all_given,
+    } = settings;
+    if all_given.is_empty() {
         return quote!(__rt::PropertyDecl::PLAIN);
     }
-    let server_name = option(settings.server_name.as_ref());
-    let read_as = option(settings.read_as.as_ref());
-    let required_to_create = settings.required_to_create.is_some();
-    let fixed = settings.fixed.is_some();
-    let write_only = settings.write_only.is_some();
-    let compare = option(settings.compare.as_ref().map(|function| {
+    let server_name = option(server_name.as_ref());
+    let read_as = option(read_as.as_ref());
+    let if_missing = option(if_missing.as_ref().map(|value| given(value, index, owner)));
+    let required_to_create = required_to_create.is_some();
+    let changes = if fixed.is_some() {
+        quote!(Never)
+    } else if fixed_once_set.is_some() {
+        quote!(UntilSet)
+    } else {
+        quote!(Always)
+    };
+    let write_only = write_only.is_some();
+    let create_only = create_only.is_some();
+    let exact = exact.is_some();
+    let compare = option(compare.as_ref().map(|function| {
         let function = replace_self(function, owner);
         quote!(|__left, __right| __rt::same_by(#function, __left, __right))
     }));
@@ -109,9 +131,12 @@ fn property(settings: &PropertySettings, owner: &Ident) -> TokenStream {
         __rt::PropertyDecl {
             server_name: #server_name,
             read_as: #read_as,
+            if_missing: #if_missing,
             required_to_create: #required_to_create,
-            fixed: #fixed,
+            changes: __rt::Changeable::#changes,
             write_only: #write_only,
+            create_only: #create_only,
+            exact: #exact,
             compare: #compare,
         }
     }
@@ -173,9 +198,27 @@ pub fn checks(index: usize, field: &Field) -> TokenStream {
         let call = quote!(__rt::checks::documented_keys(&#decl));
         checks.extend(const_check(keys.span(), call));
     }
+    if let Some(value) = &field.property.if_missing {
+        checks.extend(const_check(
+            value.span(),
+            quote!(__rt::checks::if_missing(&#decl)),
+        ));
+    }
+    if let Some(flag) = &field.property.exact {
+        checks.extend(const_check(
+            flag.span(),
+            quote!(__rt::checks::exact(&#decl)),
+        ));
+    }
     for name in field.names() {
         let call = quote!(__rt::checks::credential_name(&#decl, #name));
         checks.extend(const_check(name.span(), call));
+        if name.value().contains(char::is_uppercase) {
+            let is_suspect = quote!(__rt::checks::warns_of_credential(&#decl, #name));
+            checks.extend(quote_spanned! {name.span()=>
+                const _: () = __rt::warnings::OptionName::<{ #is_suspect }>::credential();
+            });
+        }
     }
     checks
 }

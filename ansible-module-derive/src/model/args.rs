@@ -29,6 +29,7 @@ enum Key {
     Validate,
     Allow,
     Author,
+    Group,
     Constraint(ConstraintKind),
 }
 
@@ -48,6 +49,7 @@ const GRAMMAR: Grammar<Key> = Grammar {
     ],
     repeatable: &[
         ("author", Key::Author),
+        ("group", Key::Group),
         ("former_name", Key::FormerName),
         (
             "mutually_exclusive",
@@ -85,6 +87,7 @@ impl Key {
             | Self::VersionAdded
             | Self::Deprecated
             | Self::FormerName
+            | Self::Group
             | Self::Author => true,
             Self::Name | Self::Validate | Self::Allow | Self::Constraint(_) => false,
         }
@@ -130,6 +133,7 @@ pub struct ModuleSettings {
     pub sandbox: Option<Sandbox>,
     pub examples: Option<TokenStream>,
     pub authors: Vec<LitStr>,
+    pub groups: Vec<LitStr>,
     pub version_added: Option<LitStr>,
     pub deprecation: Option<Deprecation>,
     pub former_names: Vec<FormerName>,
@@ -205,6 +209,7 @@ impl ModuleSettings {
             Key::Validate => self.validate = setting.tokens("Self::method_name", errors),
             Key::Allow => self.allow(setting, errors),
             Key::Author => self.authors.extend(setting.text(errors)),
+            Key::Group => self.groups.extend(setting.text(errors)),
             Key::Constraint(kind) => {
                 let constraint = Constraint::read(kind, setting, fields, errors);
                 self.constraints.extend(constraint);

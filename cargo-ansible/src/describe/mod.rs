@@ -23,6 +23,8 @@ pub struct Plugin {
     pub controller_files: Value,
     /// Its `deprecation` and its `former_names`, where it has them.
     pub routing: Dict,
+    /// Its action groups, beside `all`.
+    pub groups: Vec<String>,
     pub problems: Vec<String>,
     /// The options of a lookup or an inventory that can also come from variables, the environment or `ansible.cfg`.
     pub configuration: Value,
@@ -32,6 +34,7 @@ impl Plugin {
     fn read(entry: &Value) -> Result<Self> {
         let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
         let problems = entry["problems"].as_list().unwrap_or_default();
+        let groups = entry["groups"].as_list().unwrap_or_default();
         let configuration = match &entry["configuration"] {
             Value::Null => first_release::configuration(&entry["docs"]),
             described => described.clone(),
@@ -43,6 +46,7 @@ impl Plugin {
             spec: entry["spec"].clone(),
             controller_files: entry["controller_files"].clone(),
             routing: entry["routing"].as_dict().cloned().unwrap_or_default(),
+            groups: groups.iter().map(text).collect(),
             problems: problems.iter().map(text).collect(),
             configuration,
         })

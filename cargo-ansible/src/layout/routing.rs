@@ -1,5 +1,7 @@
 //! `meta/runtime.yml`: the generated routing, merged with the author's own.
 
+use std::collections::BTreeMap;
+
 use ansible_module_core::{Dict, ErrorContext, Result, Value};
 
 use super::{Built, yaml_file};
@@ -26,12 +28,15 @@ pub fn runtime_yml(built: &Built<'_>, author_has_one: bool) -> Result<String> {
 
 fn generated(built: &Built<'_>) -> Value {
     let collection = built.project.collection();
-    let mut task_names = Vec::new();
+    let mut groups = BTreeMap::from([("all", Vec::new())]);
     let mut routing = Value::from(Dict::new().with("modules", Dict::new()));
     for plugin in &built.description.plugins {
         let mut section = plugin.kind.name();
         if plugin.kind.is_task() {
-            task_names.push(&plugin.name);
+            groups.entry("all").or_default().push(&plugin.name);
+            for group in &plugin.groups {
+                groups.entry(group).or_default().push(&plugin.name);
+            }
             section = "modules";
         }
         let routes = routes(plugin, &collection);
@@ -41,7 +46,7 @@ fn generated(built: &Built<'_>) -> Value {
     }
     Dict::new()
         .with("requires_ansible", ">=2.16.0")
-        .with("action_groups", Dict::new().with("all", task_names))
+        .with("action_groups", groups)
         .with("plugin_routing", routing)
         .into()
 }

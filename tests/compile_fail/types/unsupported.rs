@@ -3,7 +3,7 @@ use ansible_module_core::prelude::*;
 #[derive(ModuleArgs)]
 struct Args {
     /// Text.
-    wait: std::time::Duration,
+    wait: std::time::Instant,
 }
 
 fn main() {}

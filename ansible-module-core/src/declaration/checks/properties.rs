@@ -1,6 +1,7 @@
 //! Whether a field can be a property of a resource.
 
-use crate::declaration::{CheckResult, FieldDecl, Kind, StructDecl, TypeDecl, same};
+use super::values::fits;
+use crate::declaration::{Changeable, CheckResult, FieldDecl, Kind, StructDecl, TypeDecl, same};
 
 /// Checks a field of a struct that derives `Properties`.
 pub const fn property(field: &FieldDecl) -> CheckResult {
@@ -27,7 +28,7 @@ pub const fn property(field: &FieldDecl) -> CheckResult {
     return_if_error!(comparable(field));
     match field.ty.innermost().options {
         Some(inner) => {
-            return_if_error!(nothing_write_only(inner));
+            return_if_error!(all_compared(inner));
             if is_in_list(&field.ty) {
                 list_item(inner)
             } else {
@@ -55,7 +56,8 @@ const fn comparable(field: &FieldDecl) -> CheckResult {
 const fn list_item(item: &StructDecl) -> CheckResult {
     each!(field in item.fields => {
         return_if_error!(comparable(field));
-        if field.property.fixed || field.property.required_to_create {
+        let is_fixed = !matches!(field.property.changes, Changeable::Always);
+        if is_fixed || field.property.required_to_create {
             return CheckResult::error(&["`", field.name, "` is inside a list, which is replaced whole; "])
                 .and(&["put `fixed` or `required_to_create` on the list itself"]);
         }
@@ -82,14 +84,15 @@ const fn block(inner: &StructDecl, owner: &str) -> CheckResult {
     CheckResult::OK
 }
 
-const fn nothing_write_only(inner: &StructDecl) -> CheckResult {
+const fn all_compared(inner: &StructDecl) -> CheckResult {
     each!(field in inner.fields => {
-        if field.property.write_only {
-            return CheckResult::error(&["`", field.name, "` is write-only, "])
+        if !field.property.is_compared() {
+            let kind = if field.property.write_only { "write-only" } else { "`create_only`" };
+            return CheckResult::error(&["`", field.name, "` is ", kind, ", "])
                 .and(&["so it cannot be a suboption; move it to the top, or flatten its struct"]);
         }
         if let Some(deeper) = field.ty.innermost().options {
-            return_if_error!(nothing_write_only(deeper));
+            return_if_error!(all_compared(deeper));
         }
     });
     CheckResult::OK
@@ -99,6 +102,26 @@ const fn is_in_list(ty: &TypeDecl) -> bool {
     match ty.item {
         Some(item) => matches!(ty.kind, Kind::List) || is_in_list(item),
         None => false,
+    }
+}
+
+/// `exact` is for a mapping of values or of lists.
+pub const fn exact(field: &FieldDecl) -> CheckResult {
+    let merges_blocks = field.ty.innermost().options.is_some() && !is_in_list(&field.ty);
+    if !matches!(field.ty.kind, Kind::Dict) || merges_blocks {
+        return CheckResult::error(&[
+            "`exact` is for a `Dict`, or a map of values or lists; remove it from `",
+        ])
+        .and(&[field.name, "`"]);
+    }
+    CheckResult::OK
+}
+
+/// The value of `if_missing` must fit the type.
+pub const fn if_missing(field: &FieldDecl) -> CheckResult {
+    match &field.property.if_missing {
+        Some(value) => fits(value, &field.ty, field.name),
+        None => CheckResult::OK,
     }
 }
 

@@ -5,6 +5,11 @@ use crate::declaration::{CheckResult, Kind, Literal, Suggestion, TypeDecl, same}
 /// `name` is the option's, for the message.
 pub const fn fits(value: &Literal, ty: &TypeDecl, name: &str) -> CheckResult {
     match (ty.kind, value) {
+        (_, Literal::Null | Literal::Bool(_) | Literal::List(_) | Literal::Dict(_))
+            if ty.is_duration =>
+        {
+            CheckResult::error(&["`", name, "` takes a duration; write `90` or `\"1h30m\"`"])
+        }
         (Kind::Raw, _) | (_, Literal::Computed(_)) => CheckResult::OK,
         (_, Literal::Str(text)) if ty.clearable && text.is_empty() => CheckResult::OK,
         (Kind::List, Literal::List(items)) => items_fit(items, ty, name),

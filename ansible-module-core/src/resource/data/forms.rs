@@ -4,42 +4,61 @@ use super::shape::is_cleared;
 use crate::declaration::{FieldDecl, StructDecl, TypeDecl};
 use crate::{Dict, Value};
 
+/// The properties as a request has them.
 pub fn to_server(declared: &StructDecl, options: &Dict) -> Dict {
+    renamed(declared, options, server_name)
+}
+
+/// The properties as a response would have them.
+pub fn to_answer(declared: &StructDecl, options: &Dict) -> Dict {
+    renamed(declared, options, answer_name)
+}
+
+fn renamed(declared: &StructDecl, options: &Dict, name: fn(&FieldDecl) -> &'static str) -> Dict {
     let mut object = Dict::new();
     for field in declared.flat_fields() {
         if let Some(value) = options.get(field.name) {
-            let value = convert_blocks(&field.ty, value, &mut to_server);
-            object.insert(server_name(field), value);
+            let value = convert_blocks(&field.ty, value, &mut |inner, block| {
+                renamed(inner, block, name)
+            });
+            object.insert(name(field), value);
         }
     }
     object
 }
 
-pub fn from_server(declared: &StructDecl, object: &Dict) -> Dict {
-    let mut options = Dict::new();
+/// A server's object with the keys that its requests have, and without what it says of a write-only property.
+pub fn as_request(declared: &StructDecl, object: &Dict) -> Dict {
+    let mut request = undeclared(declared, object);
     for field in declared.flat_fields() {
-        let value = &object[field.property.read_as.unwrap_or(server_name(field))];
-        if value.is_null() || field.property.write_only {
-            continue;
-        }
-        let mut value = convert_blocks(&field.ty, value, &mut from_server);
-        if field.ty.item.is_some()
-            && let Value::Dict(map) = value
+        if !field.property.write_only
+            && let Some(value) = object.get(answer_name(field))
         {
-            // A key without a value is as good as none.
-            value = Value::Dict(
-                map.into_iter()
-                    .filter(|(_, item)| !item.is_null())
-                    .collect(),
-            );
+            let value = convert_blocks(&field.ty, value, &mut as_request);
+            request.insert(server_name(field), value);
         }
-        options.insert(field.name, value);
     }
-    options
+    request
 }
 
-fn server_name(field: &FieldDecl) -> &'static str {
+/// The entries of a server's object that belong to no property.
+pub fn undeclared(declared: &StructDecl, object: &Dict) -> Dict {
+    let mut rest = object.clone();
+    for field in declared.flat_fields() {
+        rest.remove(answer_name(field));
+        rest.remove(server_name(field));
+    }
+    rest
+}
+
+/// A property's key in requests.
+pub fn server_name(field: &FieldDecl) -> &'static str {
     field.property.server_name.unwrap_or(field.name)
+}
+
+/// A property's key in responses.
+pub fn answer_name(field: &FieldDecl) -> &'static str {
+    field.property.read_as.unwrap_or(server_name(field))
 }
 
 /// Every property but the secrets, with null for one that has no value.

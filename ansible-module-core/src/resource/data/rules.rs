@@ -1,8 +1,7 @@
 //! Finding the properties of a patch by what their declarations say.
 
-use super::patch::entries;
-use super::shape::Shape;
-use crate::declaration::{FieldDecl, StructDecl, TypeDecl};
+use super::shape::{Shape, entries, is_blank, is_empty_text};
+use crate::declaration::{Changeable, FieldDecl, StructDecl, TypeDecl};
 use crate::{Dict, Value};
 
 /// The properties that a patch sets, by names such as `quota.soft`.
@@ -17,23 +16,37 @@ pub fn changed(declared: &StructDecl, patch: &Dict) -> Vec<String> {
     names
 }
 
-/// The fixed properties that a patch would change.
-pub fn fixed(declared: &StructDecl, current: &Dict, patch: &Dict) -> Vec<String> {
-    let mut names = Vec::new();
+/// The properties that a patch would change, and that cannot be.
+#[derive(Default)]
+pub struct Fixed {
+    /// Those that have another value.
+    pub differing: Vec<String>,
+    /// Those of which the server shows no value, so that they may be as wanted after all.
+    pub unknown: Vec<String>,
+}
+
+pub fn fixed(declared: &StructDecl, current: &Dict, patch: &Dict) -> Fixed {
+    let mut fixed = Fixed::default();
     walk(declared, current, patch, "", &mut |place| {
-        let is_being_added = place.is_in_new_block;
-        if place.field.property.fixed && !place.change.is_null() && !is_being_added {
-            names.push(place.name.to_owned());
+        if place.change.is_null() || place.is_in_new_block {
+            return;
+        }
+        let name = place.name.to_owned();
+        match place.field.property.changes {
+            Changeable::Always => {}
+            Changeable::UntilSet if is_blank(place.current) => {}
+            Changeable::Never if is_blank(place.current) => fixed.unknown.push(name),
+            Changeable::UntilSet | Changeable::Never => fixed.differing.push(name),
         }
     });
-    names
+    fixed
 }
 
 /// The required properties that a patch would empty, as a variable without a value does.
 pub fn cleared(declared: &StructDecl, current: &Dict, patch: &Dict) -> Vec<String> {
     let mut names = Vec::new();
     walk(declared, current, patch, "", &mut |place| {
-        if place.field.property.required_to_create && place.change.as_str() == Some("") {
+        if place.field.property.required_to_create && is_empty_text(place.change) {
             names.push(place.name.to_owned());
         }
     });
@@ -52,8 +65,7 @@ pub fn missing(declared: &StructDecl, current: Option<&Dict>, patch: &Dict) -> V
         "",
         &mut |place| {
             let is_created = current.is_none() || place.is_in_new_block;
-            let has_no_value = place.change.is_null() || place.change.as_str() == Some("");
-            if place.field.property.required_to_create && is_created && has_no_value {
+            if place.field.property.required_to_create && is_created && is_blank(place.change) {
                 names.push(place.name.to_owned());
             }
         },
@@ -65,6 +77,7 @@ pub fn missing(declared: &StructDecl, current: Option<&Dict>, patch: &Dict) -> V
 struct Place<'a> {
     name: &'a str,
     field: &'a FieldDecl,
+    current: &'a Value,
     /// Null if the patch leaves it alone.
     change: &'a Value,
     /// Whether the block that holds it does not exist yet.
@@ -85,6 +98,7 @@ fn walk(
         visit(Place {
             name: &name,
             field,
+            current: &current[field.name],
             change,
             is_in_new_block: !prefix.is_empty() && current.is_empty(),
         });

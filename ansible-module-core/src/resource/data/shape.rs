@@ -1,7 +1,7 @@
 //! The shapes that a property can have, which decide how it is compared and merged.
 
-use crate::Value;
 use crate::declaration::{Kind, StructDecl, TypeDecl};
+use crate::{Dict, Value};
 
 pub enum Shape {
     /// Suboptions. Each is a property of its own.
@@ -30,7 +30,22 @@ impl Shape {
     }
 }
 
+/// The empty string, with which a task asks for no value.
+pub fn is_empty_text(value: &Value) -> bool {
+    value.as_str() == Some("")
+}
+
+/// Whether there is no value. A server may say that in either way.
+pub fn is_blank(value: &Value) -> bool {
+    value.is_null() || is_empty_text(value)
+}
+
 /// Whether the value is a `Clearable::Cleared`.
 pub fn is_cleared(ty: &TypeDecl, value: &Value) -> bool {
-    ty.clearable && value.as_str() == Some("")
+    ty.clearable && is_empty_text(value)
+}
+
+/// A mapping that is not there has no entries.
+pub fn entries(value: &Value) -> Dict {
+    value.as_dict().cloned().unwrap_or_default()
 }

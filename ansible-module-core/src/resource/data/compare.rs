@@ -1,15 +1,16 @@
-//! Finding what differs between the current properties and the wanted ones, and applying it.
+//! Finding what differs between the current properties and the wanted ones.
 //!
 //! Properties are mappings by option name here, in which a missing key is `None`. A patch has the
 //! same form, with only what is to be set.
 
 use std::collections::HashSet;
 
-use super::shape::{Shape, is_cleared};
+use super::pairing::pair;
+use super::shape::{Shape, entries, is_blank, is_cleared};
 use crate::declaration::{StructDecl, TypeDecl};
 use crate::{Dict, Value};
 
-/// The patch that brings `current` to `wanted`. Write-only properties cannot be compared, and are left out.
+/// The patch that brings `current` to `wanted`. Properties that cannot be compared are left out.
 pub fn between(declared: &StructDecl, current: &Dict, wanted: &Dict, append: bool) -> Dict {
     let comparison = Comparison {
         custom: None,
@@ -17,6 +18,16 @@ pub fn between(declared: &StructDecl, current: &Dict, wanted: &Dict, append: boo
         in_item: false,
     };
     comparison.block_change(declared, current, wanted)
+}
+
+/// Whether a stored item of a list will do for a wanted one.
+pub fn same_item(ty: &TypeDecl, stored: &Value, wanted: &Value) -> bool {
+    let comparison = Comparison {
+        custom: None,
+        append: false,
+        in_item: true,
+    };
+    comparison.same_item(ty, stored, wanted)
 }
 
 /// How one property is compared.
@@ -33,14 +44,19 @@ impl Comparison {
         let mut patch = Dict::new();
         for field in declared.flat_fields() {
             let name = field.name;
-            if wanted[name].is_null() || field.property.write_only {
+            if wanted[name].is_null() || !field.property.is_compared() {
                 continue;
             }
             let comparison = Self {
                 custom: field.property.compare,
                 ..self
             };
-            if let Some(change) = comparison.change(&field.ty, &current[name], &wanted[name]) {
+            if field.property.exact {
+                if !comparison.same_item(&field.ty, &current[name], &wanted[name]) {
+                    patch.insert(name, wanted[name].clone());
+                }
+            } else if let Some(change) = comparison.change(&field.ty, &current[name], &wanted[name])
+            {
                 patch.insert(name, change);
             }
         }
@@ -68,8 +84,6 @@ impl Comparison {
     }
 
     fn same_single(self, current: &Value, wanted: &Value) -> bool {
-        // A server may say "no value" in either way.
-        let is_blank = |value: &Value| value.is_null() || value.as_str() == Some("");
         if is_blank(current) || is_blank(wanted) {
             return is_blank(current) && is_blank(wanted);
         }
@@ -113,33 +127,67 @@ impl Comparison {
 
     /// The whole new set. A member that stays keeps the server's spelling.
     fn set_change(self, member: &TypeDecl, current: &[Value], wanted: &[Value]) -> Option<Value> {
-        let mut members = current.to_vec();
-        if self.custom.is_none() && matches!(Shape::of(member), Shape::Single) {
-            // By their text, so that a large set takes linear time.
-            let has: HashSet<String> = current.iter().map(Value::to_string).collect();
-            let wants: HashSet<String> = wanted.iter().map(Value::to_string).collect();
-            members.retain(|old| self.append || wants.contains(&old.to_string()));
-            members.extend(
-                wanted
-                    .iter()
-                    .filter(|new| !has.contains(&new.to_string()))
-                    .cloned(),
-            );
+        let members = if self.custom.is_none() && matches!(Shape::of(member), Shape::Single) {
+            self.members_by_text(current, wanted)
         } else {
-            members.retain(|old| {
-                self.append || wanted.iter().any(|new| self.same_item(member, old, new))
-            });
-            for new in wanted {
-                if !members.iter().any(|old| self.same_item(member, old, new)) {
-                    members.push(new.clone());
-                }
-            }
-        }
+            self.members_by_pairing(member, current, wanted)
+        };
         if members == current {
             None
         } else {
             Some(members.into())
         }
+    }
+
+    /// This takes linear time, however much the sets differ.
+    fn members_by_text(self, current: &[Value], wanted: &[Value]) -> Vec<Value> {
+        let has: HashSet<String> = current.iter().map(Value::to_string).collect();
+        let wants: HashSet<String> = wanted.iter().map(Value::to_string).collect();
+
+        let mut members = current.to_vec();
+        members.retain(|old| self.append || wants.contains(&old.to_string()));
+        for new in wanted {
+            if !has.contains(&new.to_string()) {
+                members.push(new.clone());
+            }
+        }
+        members
+    }
+
+    /// A stored member stands for one wanted member only, even if it has all that two of them ask for.
+    fn members_by_pairing(
+        self,
+        member: &TypeDecl,
+        current: &[Value],
+        wanted: &[Value],
+    ) -> Vec<Value> {
+        let matches = |old: &Value, new: &Value| self.same_item(member, old, new);
+        // Two spellings of one member count once.
+        let is_among = |item: &Value, others: &[Value]| {
+            others
+                .iter()
+                .any(|other| matches(item, other) && matches(other, item))
+        };
+
+        let mut members = Vec::new();
+        let mut paired = HashSet::new();
+        let mut served = Vec::new();
+        for (old, partner) in current.iter().zip(pair(current, wanted, &matches)) {
+            if let Some(position) = partner {
+                paired.insert(position);
+                served.push(wanted[position].clone());
+            }
+            if partner.is_some() || self.append || is_among(old, wanted) {
+                members.push(old.clone());
+            }
+        }
+        for (position, new) in wanted.iter().enumerate() {
+            if !paired.contains(&position) && !is_among(new, &served) {
+                served.push(new.clone());
+                members.push(new.clone());
+            }
+        }
+        members
     }
 }
 
@@ -178,57 +226,20 @@ fn same_value(left: &Value, right: &Value) -> bool {
         (Value::Int(_), Value::Float(_)) | (Value::Float(_), Value::Int(_)) => {
             left.as_f64() == right.as_f64()
         }
+        (Value::List(left), Value::List(right)) => {
+            left.len() == right.len()
+                && left
+                    .iter()
+                    .zip(right)
+                    .all(|(left, right)| same_value(left, right))
+        }
+        // A key without a value is as good as none.
+        (Value::Dict(left), Value::Dict(right)) => {
+            let mut keys = left.keys().chain(right.keys());
+            keys.all(|key| same_value(&left[key], &right[key]))
+        }
         _ => left == right,
     }
-}
-
-/// The properties as they will be once the patch has been sent.
-pub fn apply(declared: &StructDecl, current: &Dict, patch: &Dict) -> Dict {
-    let mut after = Dict::new();
-    for field in declared.flat_fields() {
-        let value = match patch.get(field.name) {
-            Some(change) => apply_value(&field.ty, &current[field.name], change),
-            None => current[field.name].clone(),
-        };
-        if !value.is_null() {
-            after.insert(field.name, value);
-        }
-    }
-    after
-}
-
-fn apply_value(ty: &TypeDecl, current: &Value, change: &Value) -> Value {
-    match Shape::of(ty) {
-        Shape::Block(declared) => apply(declared, &entries(current), &entries(change)).into(),
-        Shape::Map(item) => merge(current, change, &|old, new| apply_value(item, old, new)),
-        Shape::FreeForm => apply_free_form(current, change),
-        Shape::Single if is_cleared(ty, change) => Value::Null,
-        Shape::Set(_) | Shape::List(_) | Shape::Single => change.clone(),
-    }
-}
-
-fn apply_free_form(current: &Value, change: &Value) -> Value {
-    match change {
-        Value::Dict(_) => merge(current, change, &apply_free_form),
-        other => other.clone(),
-    }
-}
-
-/// Sets each key of `change` to what `combine` makes of the old and the new value. Null removes it.
-fn merge(current: &Value, change: &Value, combine: &dyn Fn(&Value, &Value) -> Value) -> Value {
-    let mut merged = entries(current);
-    for (key, new) in entries(change) {
-        match combine(&merged[&key], &new) {
-            Value::Null => merged.remove(&key),
-            value => merged.insert(key, value),
-        };
-    }
-    merged.into()
-}
-
-/// A mapping that is not there has no entries.
-pub fn entries(value: &Value) -> Dict {
-    value.as_dict().cloned().unwrap_or_default()
 }
 
 fn unless_empty(patch: Dict) -> Option<Value> {

@@ -1,0 +1,11 @@
+//! Pure functions over properties as mappings: reading, comparing and patching them, and the bodies of requests.
+
+pub mod bodies;
+pub mod compare;
+pub mod forms;
+pub mod losses;
+mod pairing;
+pub mod patch;
+pub mod reading;
+pub mod rules;
+mod shape;

@@ -1,0 +1,169 @@
+//! A resource that is written as the manual shows.
+
+use ansible_module_core::http::{Client, path};
+use ansible_module_core::prelude::*;
+use ansible_module_core::resource::{Changes, Properties, Resource, State};
+use ansible_module_core::testing::{Task, TaskResult, json};
+use mockito::{Matcher, Server};
+
+/// Manage a thing.
+#[derive(ModuleArgs)]
+#[module(name = "thing", check_mode)]
+struct ThingModule {
+    /// Address.
+    url: String,
+    /// Name.
+    name: String,
+    /// State.
+    #[arg(default = "present")]
+    state: State,
+    #[arg(flatten)]
+    thing: Thing,
+}
+
+#[derive(ModuleArgs, Properties)]
+struct Thing {
+    /// Note.
+    note: Option<String>,
+}
+
+impl Module for ThingModule {
+    type Output = ();
+
+    fn run(self, ctx: &mut Context) -> Result<()> {
+        let mut remote = Remote {
+            client: crate::client(&self.url),
+            path: path(&["things", &self.name])?,
+        };
+        ctx.reconcile(&mut remote, self.state, &self.thing)?;
+        Ok(())
+    }
+}
+
+struct Remote {
+    client: Client,
+    path: String,
+}
+
+impl Resource for Remote {
+    type Properties = Thing;
+
+    fn read(&mut self) -> Result<Option<Thing>> {
+        let response = self.client.get(&self.path).allow_statuses([404]).send()?;
+        if response.status() == 404 {
+            return Ok(None);
+        }
+        Ok(Some(Thing::from_server(&response.json()?)?))
+    }
+
+    fn create(&mut self, permit: &Permit, wanted: Changes<Thing>) -> Result<()> {
+        self.update(permit, wanted)
+    }
+
+    fn update(&mut self, permit: &Permit, changes: Changes<Thing>) -> Result<()> {
+        self.client.patch(&self.path).json(&changes).send(permit)?;
+        Ok(())
+    }
+
+    fn delete(&mut self, permit: &Permit) -> Result<()> {
+        self.client.delete(&self.path).send(permit)?;
+        Ok(())
+    }
+}
+
+fn run(server: &Server, options: Value) -> TaskResult {
+    let options: Dict = options.deserialize().unwrap();
+    Task::<ThingModule>::new(options.with("url", server.url())).run()
+}
+
+#[test]
+fn a_name_that_would_mean_something_else_is_an_error_before_any_request() {
+    let mut server = Server::new();
+    let any = server
+        .mock("GET", Matcher::Any)
+        .with_body("{}")
+        .expect(0)
+        .create();
+    for name in ["", " ", ".", ".."] {
+        let result = run(&server, json!({"name": name, "state": "absent"}));
+        assert_eq!(
+            result.msg(),
+            format!("'{name}' cannot be a name in the path things/{name}")
+        );
+    }
+    any.assert();
+}
+
+#[test]
+fn only_a_refused_write_is_known_to_be_no_change() {
+    for (status, is_changed) in [
+        (400, false),
+        (401, false),
+        (403, false),
+        (409, false),
+        (422, false),
+        (429, false),
+        (500, true),
+        (504, true),
+    ] {
+        let mut server = Server::new();
+        server
+            .mock("GET", "/things/a")
+            .with_body(r#"{"note": "x"}"#)
+            .create();
+        server
+            .mock("PATCH", "/things/a")
+            .with_status(status)
+            .with_header("Retry-After", "0")
+            .create();
+        let result = run(&server, json!({"name": "a", "note": "y"}));
+        assert!(
+            result.failed() && result.changed() == is_changed,
+            "{result}"
+        );
+    }
+}
+
+#[test]
+fn a_write_that_was_accepted_stays_a_change_if_its_status_page_is_refused() {
+    let mut server = Server::new();
+    server.mock("GET", "/things/a").with_body("{}").create();
+    server
+        .mock("PATCH", "/things/a")
+        .with_status(303)
+        .with_header("Location", "/jobs/1")
+        .create();
+    server.mock("GET", "/jobs/1").with_status(403).create();
+    let result = run(&server, json!({"name": "a", "note": "y"}));
+    assert!(result.failed() && result.changed(), "{result}");
+}
+
+#[test]
+fn a_thing_may_vanish_before_it_is_deleted() {
+    let mut server = Server::new();
+    server
+        .mock("GET", "/things/a")
+        .with_body("{}")
+        .expect(1)
+        .create();
+    server.mock("GET", "/things/a").with_status(404).create();
+    server.mock("DELETE", "/things/a").with_status(404).create();
+    let result = run(&server, json!({"name": "a", "state": "absent"}));
+    assert!(!result.failed() && result.warnings().is_empty(), "{result}");
+}
+
+#[test]
+fn an_answer_that_is_nearly_json_is_not_quoted() {
+    let mut server = Server::new();
+    let answer = server
+        .mock("GET", "/things/a")
+        .with_header("Content-Type", "application/json");
+    answer.with_body(r#"{"token": "stored-token",}"#).create();
+    let result = run(&server, json!({"name": "a"}));
+    assert!(
+        result.msg().starts_with("the response is not JSON")
+            && result.msg().ends_with("(26 bytes, application/json)"),
+        "{result}"
+    );
+    assert!(!result.to_string().contains("stored-token"));
+}
