@@ -111,7 +111,8 @@ def test_a_read_waits_as_long_as_it_is_told(server, path, seconds):
 @pytest.mark.parametrize(
     ("path", "verb", "requests", "message"),
     [
-        ("busy?0", "post", 1, "429 Too Many Requests"),
+        ("busy?3600", "post", 1, "429 Too Many Requests"),
+        ("down", "post", 1, "503 Service Unavailable"),
         ("busy?3600", "get", 1, "429 Too Many Requests"),
         ("down", "get", 3, "xBearer ******** [...]"),
         ("hang", "get", 1, "timed out after 2 seconds"),
@@ -122,6 +123,19 @@ def test_a_read_waits_as_long_as_it_is_told(server, path, seconds):
 def test_failures_are_bounded_and_explained(server, path, verb, requests, message):
     result = fetch(f"{server.url}/{path}", verb=verb, token=TOKEN, timeout=2 if path == "hang" else 30)
     assert message in result["msg"] and len(server.seen) == requests
+
+
+def test_a_write_that_was_not_carried_out_is_sent_again(server):
+    assert fetch(f"{server.url}/busy?1", verb="post")["body"] == "POST /busy None"
+    first, second = server.seen
+    assert second.time - first.time >= 1 and second.body == b"write"
+
+
+def test_a_refusal_after_credentials_stayed_behind_says_so(server):
+    with serving() as other:
+        url = f"{server.url}/redirect/302?{other.url}/private"
+        assert f"sent us on to {other.url}, and the credentials stayed behind" in fetch(url, token=TOKEN)["msg"]
+        assert "stayed behind" not in fetch(url)["msg"] + fetch(f"{other.url}/private", token=TOKEN)["msg"]
 
 
 def test_a_dry_run_sends_no_write(server):

@@ -2,11 +2,14 @@
 
 import base64
 import json
+import os
 
 import pytest
-from support import venv
+from support import ROOT, sh, venv
 from support.ansible import Ansible
-from support.services import gitea, postgres, services_collection
+from support.services import gitea, meilisearch, postgres, services_collection
+
+newest = pytest.mark.parametrize("version", ["2.22"])
 
 HOSTILE_NAME = "o'd\"d; DROP ROLE readers; --\\"
 HOSTILE_PASSWORD = "it's \"café\" \\'; DROP ROLE readers; --"
@@ -19,7 +22,7 @@ def ansible(version, tmp_path):
     return ansible
 
 
-def play_thrice(ansible, module, connection, steps):
+def play_thrice(ansible, module, connection, steps, warnings=()):
     """Runs each step as a dry run, for real and again. Gives the run, and each step's real result."""
     tasks = [
         {"name": f"{name} {kind}", module: {**connection, **arguments}, "check_mode": kind == "dry"}
@@ -27,7 +30,9 @@ def play_thrice(ansible, module, connection, steps):
         for kind in ("dry", "real", "again")
     ]
     run = ansible.play("".join(f"- {json.dumps({**task, 'ignore_errors': True})}\n" for task in tasks), "--diff", "-v")
-    run.assert_quiet()
+    if not warnings:
+        run.assert_quiet()
+    assert all(warning in " ".join(run.output.split()) for warning in warnings)
     results = {}
     for name in steps:
         dry, real, again = (run[f"{name} {kind}"] for kind in ("dry", "real", "again"))
@@ -57,7 +62,8 @@ def test_a_role_through_its_life(ansible):
         "clear": {"member_of": [], "connection_limit": -1, "password": ""},
         "delete": {"state": "absent", "login": True},
     }
-    with postgres() as server:
+    # The oldest Ansible meets the machine's PostgreSQL, and the others a recent one.
+    with postgres(recent=not ansible.is_before("2.19")) as server:
         server.sql('CREATE ROLE readers; CREATE ROLE writers; CREATE ROLE "Odd Group"')
         connection = {"dsn": server.dsn, "name": HOSTILE_NAME}
         results, output = {}, ""
@@ -89,6 +95,150 @@ def test_a_role_through_its_life(ansible):
     assert "CONNECTION LIMIT 5\n" in log
     for secret in ("café", "caf\\u00e9", "second-pass-word", "refused-word", server.PASSWORD):
         assert secret not in output and secret not in log
+
+
+@newest
+def test_a_membership_is_revoked_whoever_granted_it_and_a_creators_row_is_none(ansible):
+    with postgres(recent=True) as server:
+        server.sql(
+            """CREATE ROLE writers; CREATE ROLE app; CREATE ROLE lead; CREATE ROLE maker CREATEROLE;
+            GRANT writers TO lead WITH ADMIN OPTION; GRANT writers TO app GRANTED BY lead; GRANT writers TO app;
+            SET ROLE maker; CREATE ROLE made"""
+        )
+        steps = {
+            "revoke": {"name": "app", "member_of": []},
+            "limit": {"name": "maker", "member_of": [], "connection_limit": 1},
+        }
+        _, results = play_thrice(ansible, "larkspur.services.pg_role", {"dsn": server.dsn}, steps)
+        rights = "SELECT pg_has_role('app', 'writers', 'MEMBER'), pg_has_role('maker', 'made', 'MEMBER WITH ADMIN OPTION'), pg_has_role('maker', 'made', 'USAGE')"
+        assert server.sql(rights) == "f|t|f"
+        assert results["limit"]["diff"]["before"]["member_of"] == []
+
+        play_thrice(
+            ansible,
+            "larkspur.services.pg_role",
+            {"dsn": server.dsn},
+            {"join": {"name": "maker", "member_of": ["made"]}},
+        )
+        assert server.sql(rights) == "f|t|t"
+
+
+def account(result):
+    return [(role["name"], role["operation"], role["status"], role["changed"]) for role in result["roles"]]
+
+
+@pytest.mark.every_release
+def test_a_list_of_roles(ansible):
+    readers, shop = (
+        {"name": "readers"},
+        {"name": HOSTILE_NAME, "login": True, "member_of": ["readers"], "password": HOSTILE_PASSWORD},
+    )
+    failing = [{"name": "first"}, {"name": "second", "member_of": ["nobody"]}, {"name": "third"}]
+    steps = {
+        "create": {"roles": [readers, shop, {"name": "gone", "state": "absent"}]},
+        "refused null": {"roles": None, "purge": True},
+        "refused name": {"roles": [{"name": "early"}, {"name": "x" * 64}]},
+        "refused grant": {"roles": failing, "purge": True},
+        "purge": {"roles": [{**readers, "createdb": True}, shop], "purge": True},
+    }
+    with postgres() as server:
+        server.sql("CREATE ROLE boss SUPERUSER; CREATE ROLE old; CREATE ROLE gone")
+        run, results = play_thrice(ansible, "larkspur.services.pg_roles", {"dsn": server.dsn}, steps)
+        assert server.accepts(HOSTILE_NAME, HOSTILE_PASSWORD)
+        assert server.sql("SELECT rolname FROM pg_roles WHERE oid >= 16384 ORDER BY 1").splitlines() == [
+            "boss",
+            HOSTILE_NAME,
+            "readers",
+        ]
+
+    assert [entry["after_header"] for entry in results["create"]["diff"]] == ["readers", HOSTILE_NAME, "gone"]
+    assert "+++ after: readers\n" in run.output and "café" not in run.output and "caf\\u00e9" not in run.output
+    assert account(results["refused name"]) == [
+        ("early", "create", "not_tried", False),
+        ("x" * 64, None, "failed", False),
+    ]
+    assert account(results["refused grant"])[:4] == [
+        ("first", "create", "done", True),
+        ("second", "create", "failed", False),
+        ("third", "create", "not_tried", False),
+        (HOSTILE_NAME, "delete", "not_tried", False),
+    ]
+    assert results["refused grant"]["changed"] and not run["refused grant again"]["changed"]
+    assert 'role "nobody" does not exist' in results["refused grant"]["roles"][1]["msg"]
+    assert account(results["purge"]) == [
+        ("readers", "update", "done", True),
+        (HOSTILE_NAME, "keep", "done", False),
+        ("first", "delete", "done", True),
+        ("old", "delete", "done", True),
+    ]
+    assert "createdb" in ansible.doc("larkspur.services.pg_roles")["return"]["roles"]["contains"]["after"]["contains"]
+
+
+@newest
+def test_a_purge_spares_the_role_that_runs_it_and_each_api_has_its_own_defaults(ansible, forge):
+    with postgres() as server:
+        server.sql("CREATE ROLE keeper LOGIN CREATEROLE PASSWORD 'keeper-word'; SET ROLE keeper; CREATE ROLE old")
+        defaults = {
+            "group/larkspur.services.postgresql": {
+                "dsn": f"host=127.0.0.1 port={server.port} user=keeper password=keeper-word dbname=postgres"
+            },
+            "group/larkspur.services.gitea": {"url": forge.url, "token": forge.token, "use_proxy": False},
+        }
+        tasks = """
+            - {name: purge, larkspur.services.pg_roles: {roles: [], purge: true}}
+            - {name: chief, larkspur.services.gitea_user: {username: chief}}
+        """
+        run = ansible.play(tasks, header=f"module_defaults: {json.dumps(defaults)}")
+    assert account(run["purge"]) == [("old", "delete", "done", True)] and run["chief"]["admin"]
+    groups = ansible.doc("larkspur.services.pg_role")["doc"]["attributes"]["action_group"]
+    assert groups["membership"] == ["larkspur.services.postgresql"]
+
+
+@pytest.mark.every_release
+def test_a_search_index_through_its_life(ansible):
+    steps = {
+        "create": {"synonyms": {"Sofa": ["settee", "couch"], "tv": ["téléviseur"]}},
+        "key": {"primary_key": "id", "recreate": True},
+        "fewer": {"synonyms": {"Sofa": ["couch"]}},
+        "refused key": {"primary_key": "sku"},
+        "refused name": {"name": "", "state": "absent"},
+        "replace": {"primary_key": "sku", "recreate": True},
+    }
+    module = "larkspur.services.search_index"
+    with meilisearch() as server:
+        connection = {"url": server.url, "api_key": server.token, "use_proxy": False, "name": "products"}
+        run, results = play_thrice(
+            ansible, module, connection, steps, warnings=["would be deleted and created again, to change primary_key"]
+        )
+        assert server.api("indexes/products")["primaryKey"] == "sku"
+        assert server.api("indexes/products/settings/synonyms") == {"Sofa": ["couch"]}
+        assert server.api("tasks?types=indexDeletion")["total"] == 1
+
+        play_thrice(ansible, module, connection, {"none": {"synonyms": {}}, "delete": {"state": "absent"}})
+        assert server.api("indexes")["results"] == []
+
+    assert results["refused key"]["msg"].startswith("index products: cannot change primary_key after creation")
+    assert results["replace"]["diff"]["after"]["state"] == "replaced"
+    assert server.token not in run.output
+
+
+def test_the_examples_pass_the_test_kit():
+    with postgres() as database, meilisearch() as search:
+        env = {**os.environ, "PG_DSN": database.dsn, "MEILI_URL": search.url, "MEILI_API_KEY": search.token}
+        # The workspace's features, with which the tests are compiled already.
+        done = sh(
+            "cargo",
+            "test",
+            "--workspace",
+            "--all-features",
+            "--bin",
+            "larkspur-services",
+            "--",
+            "--ignored",
+            cwd=ROOT,
+            env=env,
+        )
+    assert "test result: ok. 2 passed" in done.stdout
 
 
 def test_a_role_is_as_community_postgresql_leaves_it(tmp_path):
@@ -176,16 +326,42 @@ def test_a_gitea_user_through_its_life(ansible, forge):
         "clear": [f"{name}@example.org", "", False, "limited", []],
         "delete": [None] * 5,
     }
-    assert run["refused creation dry"]["msg"] == "missing required arguments for creation: email, password"
+    assert (
+        run["refused creation dry"]["msg"] == f"user {name}: missing required arguments for creation: email, password"
+    )
     assert (
         results["refused address"]["status"] in (400, 422) and "chief@example.com" in results["refused address"]["msg"]
     )
     assert run["create dry"]["diff"]["before"] == {"state": "absent"}
-    assert results["refused team"]["msg"] == "there is no team Shop/none"
-    assert [user["username"] for user in listed] == [name, "chief", "filler0", "filler1", "filler2", "filler3"]
+    assert results["refused team"]["msg"] == f"user {name}: there is no team Shop/none"
+    assert not any(results[f"refused {step}"]["changed"] for step in ("half", "address", "team"))
+    assert [user["username"] for user in listed][:6] == [name, "chief", "filler0", "filler1", "filler2", "filler3"]
     assert listed[0] == {"username": name, **{key: results["password"][key] for key in keys}}
     for secret in ("café", "caf\\u00e9", "second-pass-word", basic, forge.token):
         assert secret not in run.output
+
+
+@newest
+def test_only_the_user_who_has_the_name_now_is_touched(ansible, forge):
+    for name in ("old-name", "zbarred"):
+        forge.api(
+            "admin/users",
+            {"username": name, "email": f"{name}@example.com", "password": "first-word", "must_change_password": False},
+        )
+    forge.api("admin/users/old-name/rename", {"new_username": "renamed"})
+    forge.api("admin/users/zbarred", {"login_name": "zbarred", "source_id": 0, "prohibit_login": True}, method="PATCH")
+    connection = {"url": forge.url, "token": forge.token, "use_proxy": False}
+    tasks = """
+        - {name: former, larkspur.services.gitea_user: {username: old-name, state: absent}}
+        - {name: organization, larkspur.services.gitea_user: {username: Shop, state: absent}}
+        - {name: empty, larkspur.services.gitea_user: {username: "", state: absent}, ignore_errors: true}
+        - {name: barred, larkspur.services.gitea_user: {username: zbarred, password: first-word}}
+    """
+    run = ansible.play(tasks, header=f"module_defaults: {json.dumps({'group/larkspur.services.gitea': connection})}")
+    assert not run["former"]["changed"] and not run["organization"]["changed"]
+    assert forge.api("users/renamed")["email"] == "old-name@example.com" and forge.api("orgs/Shop")
+    assert "'' cannot be a name" in run["empty"]["msg"]
+    assert "zbarred may not sign in, so the password cannot be checked" in " ".join(run.output.split())
 
 
 def test_one_struct_documents_the_options_and_both_results(ansible):

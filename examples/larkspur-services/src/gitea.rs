@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ansible_module_core::http::{Client, UrlOptions, encode};
+use ansible_module_core::http::{Client, UrlOptions, path};
 use ansible_module_core::prelude::*;
 use ansible_module_core::resource::Properties;
 
@@ -21,7 +21,7 @@ pub struct Gitea {
 impl Gitea {
     pub fn anonymous_client(&self) -> Result<Client> {
         let api = format!("{}/api/v1", self.url.trim_end_matches('/'));
-        Ok(Client::new(&self.http)?.base_url(&api))
+        Ok(Client::new(&self.http)?.base_url(api))
     }
 
     pub fn admin_client(&self) -> Result<Client> {
@@ -82,9 +82,9 @@ pub fn teams(client: &Client) -> Result<Vec<Team>> {
     let mut teams = Vec::new();
     for organization in list(client, "admin/orgs")? {
         let organization = text(&organization, "name")?;
-        for team in unlinked_list(client, &format!("orgs/{}/teams", encode(organization)))? {
+        for team in list(client, &path(&["orgs", organization, "teams"])?)? {
             let id = team["id"].clone();
-            let members = unlinked_list(client, &format!("teams/{id}/members"))?;
+            let members = list(client, &format!("teams/{id}/members"))?;
             teams.push(Team {
                 id,
                 name: format!("{organization}/{}", text(&team, "name")?),
@@ -95,28 +95,25 @@ pub fn teams(client: &Client) -> Result<Vec<Team>> {
     Ok(teams)
 }
 
-/// The items of every page of a list, which Gitea joins by `Link` headers.
+/// The items of every page of a list.
+///
+/// It goes by number, since Gitea's links lead to its `ROOT_URL`, which need not be the address that we reach it at.
 pub fn list(client: &Client, path: &str) -> Result<Vec<Value>> {
     let mut items = Vec::new();
-    // Without a number, Gitea sends every item and still links to a second page.
-    for page in client.get(path).query("page", "1").pages() {
-        let page = page?.json()?;
-        items.extend_from_slice(page.as_list().context("Gitea sent no list")?);
-    }
-    Ok(items)
-}
-
-/// The same for the lists of teams and of their members, which have no such headers.
-fn unlinked_list(client: &Client, path: &str) -> Result<Vec<Value>> {
-    let mut items = Vec::new();
-    for number in 1.. {
-        let request = client.get(path).query("page", &number.to_string());
-        let page = request.send()?.json()?;
-        match page.as_list().context("Gitea sent no list")? {
-            [] => break,
-            more => items.extend_from_slice(more),
-        }
-    }
+    let mut number = 1;
+    client
+        .get(path)
+        .query("page", number)
+        .pages_by("page", |page| {
+            let page = page.json()?;
+            let more = page.as_list().context("Gitea sent no list")?;
+            if more.is_empty() {
+                return Ok(None);
+            }
+            items.extend_from_slice(more);
+            number += 1;
+            Ok(Some(number))
+        })?;
     Ok(items)
 }
 

@@ -1,6 +1,6 @@
 //! A resource that is changed through a JSON API.
 
-use ansible_module_core::http::{Client, encode};
+use ansible_module_core::http::{Client, path};
 use ansible_module_core::prelude::*;
 use ansible_module_core::resource::{Changes, Policy, Resource, State, UpdatePassword};
 
@@ -10,7 +10,7 @@ use crate::gitea::{self, Account, Gitea, Team};
 ///
 /// A property that the task leaves out stays as it is. A new user needs `email` and `password`.
 #[derive(ModuleArgs)]
-#[module(name = "gitea_user", check_mode, sandbox, examples = include_str!("gitea_user.yml"))]
+#[module(name = "gitea_user", group = "gitea", check_mode, sandbox, examples = include_str!("gitea_user.yml"))]
 pub struct GiteaUser {
     #[arg(flatten)]
     gitea: Gitea,
@@ -40,11 +40,19 @@ impl Module for GiteaUser {
             username: &self.username,
             found: Value::Null,
             teams: Vec::new(),
+            is_password_unverifiable: false,
         };
         let policy = Policy::new()
             .append(self.append)
             .update_password(self.update_password);
         let outcome = ctx.reconcile_with(&mut user, self.state, &self.account, policy)?;
+        if user.is_password_unverifiable {
+            ctx.warn(format!(
+                "{} may not sign in, so the password cannot be checked, and is set in every run. \
+                 To avoid that, use update_password=on_create.",
+                self.username
+            ));
+        }
         Ok(outcome.into_properties())
     }
 }
@@ -56,19 +64,26 @@ struct UserOnServer<'a> {
     /// The user as the server last showed it.
     found: Value,
     teams: Vec<Team>,
+    is_password_unverifiable: bool,
 }
 
 impl Resource for UserOnServer<'_> {
     type Properties = Account;
 
+    fn name(&self) -> Option<String> {
+        Some(format!("user {}", self.username))
+    }
+
     fn read(&mut self) -> Result<Option<Account>> {
         self.teams = gitea::teams(&self.client)?;
-        let path = format!("users/{}", encode(self.username));
-        let response = self.client.get(&path).allow_statuses([404]).send()?;
-        if response.status() == 404 {
+        let Some(user) = self.find("users")? else {
+            return Ok(None);
+        };
+        // An organization answers as a user too.
+        if self.find("orgs")?.is_some() {
             return Ok(None);
         }
-        self.found = response.json()?;
+        self.found = user;
         Ok(Some(gitea::account(&self.found, &self.teams)?))
     }
 
@@ -100,25 +115,29 @@ impl Resource for UserOnServer<'_> {
             .with("login_name", login_name)
             .with("source_id", self.found["source_id"].clone());
         self.client
-            .patch(&self.admin_path())
+            .patch(self.admin_path()?)
             .json(&body)
             .send(permit)?;
 
-        for path in joined {
-            self.client.put(&path).send(permit)?;
+        for membership in joined {
+            self.client.put(membership).send(permit)?;
         }
-        for path in left {
-            self.client.delete(&path).send(permit)?;
+        for membership in left {
+            self.client.delete(membership).send(permit)?;
         }
         Ok(())
     }
 
     fn delete(&mut self, permit: &Permit) -> Result<()> {
-        self.client.delete(&self.admin_path()).send(permit)?;
+        self.client.delete(self.admin_path()?).send(permit)?;
         Ok(())
     }
 
     fn password_works(&mut self, wanted: &Account) -> Result<bool> {
+        if self.found["prohibit_login"] == Value::Bool(true) {
+            self.is_password_unverifiable = true;
+            return Ok(false);
+        }
         let password = wanted.password.as_ref().context("no password is given")?;
         let client = self
             .gitea
@@ -131,8 +150,22 @@ impl Resource for UserOnServer<'_> {
 }
 
 impl UserOnServer<'_> {
-    fn admin_path(&self) -> String {
-        format!("admin/users/{}", encode(self.username))
+    /// The user or organization that has the name now. Gitea redirects a former name to whoever had it.
+    fn find(&self, kind: &str) -> Result<Option<Value>> {
+        let request = self.client.get(path(&[kind, self.username])?);
+        let response = request.allow_statuses([404]).send()?;
+        if response.status() == 404 {
+            return Ok(None);
+        }
+        let found = response.json()?;
+        if !gitea::text(&found, "username")?.eq_ignore_ascii_case(self.username) {
+            return Ok(None);
+        }
+        Ok(Some(found))
+    }
+
+    fn admin_path(&self) -> Result<String> {
+        path(&["admin", "users", self.username])
     }
 
     /// The path of the user's membership in each of these teams.
@@ -143,12 +176,15 @@ impl UserOnServer<'_> {
                 .teams
                 .iter()
                 .find(|team| team.name.eq_ignore_ascii_case(name));
-            let team = team.with_context(|| format!("there is no team {name}"))?;
-            paths.push(format!(
-                "teams/{}/members/{}",
-                team.id,
-                encode(self.username)
-            ));
+            let Some(team) = team else {
+                return Err(Error::msg(format!("there is no team {name}")).refused());
+            };
+            paths.push(path(&[
+                "teams",
+                &team.id.to_string(),
+                "members",
+                self.username,
+            ])?);
         }
         Ok(paths)
     }

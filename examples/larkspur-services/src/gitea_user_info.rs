@@ -8,7 +8,7 @@ use crate::gitea::{self, Account, Gitea};
 ///
 /// Each has the properties that M(larkspur.services.gitea_user) sets.
 #[derive(ModuleArgs)]
-#[module(name = "gitea_user_info", read_only, sandbox, examples = include_str!("gitea_user_info.yml"))]
+#[module(name = "gitea_user_info", group = "gitea", read_only, sandbox, examples = include_str!("gitea_user_info.yml"))]
 pub struct GiteaUserInfo {
     #[arg(flatten)]
     gitea: Gitea,

@@ -1,4 +1,4 @@
-"""Real PostgreSQL and Gitea servers on loopback, and the collection that manages them."""
+"""Real servers on loopback, and the collection that manages them."""
 
 import contextlib
 import functools
@@ -11,11 +11,11 @@ import tempfile
 import urllib.request
 from pathlib import Path
 
-from . import ROOT, WORK, conda_program, eventually, lacking, once, require, sh
+from . import ROOT, WORK, conda_program, eventually, installed, lacking, once, require, sh
 from .builds import cargo_ansible
 
 CRATE = ROOT / "examples/larkspur-services"
-# Neither server runs as root.
+# No server runs as root.
 UNPRIVILEGED = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}
 
 
@@ -76,12 +76,16 @@ class Postgres:
 
 
 @contextlib.contextmanager
-def postgres():
-    """A new cluster that asks for passwords, and logs every statement that changes it."""
+def postgres(recent=False):
+    """A new cluster that asks for passwords, and logs every statement that changes it. It is the machine's own, or else a `recent` one."""
     found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
-    if not found:
+    if not found and not recent:
         lacking("needs PostgreSQL's server")
     with server_folder() as folder:
+        if recent:
+            # The unprivileged user may be barred from the checkout.
+            sh("cp", "-a", installed("conda", "postgres"), folder / "programs")
+            found = folder / "programs/bin/initdb"
         server = Postgres(Path(found).resolve().parent, folder)
         (folder / "password").write_text(server.PASSWORD)
         options = ["--username=postgres", "--pwfile=password", "--auth=scram-sha-256", "--no-sync", "--no-locale"]
@@ -97,7 +101,7 @@ GITEA_SETTINGS = """\
 [server]
 HTTP_ADDR = 127.0.0.1
 HTTP_PORT = {port}
-ROOT_URL = http://127.0.0.1:{port}/
+ROOT_URL = http://localhost:{port}/
 DISABLE_SSH = true
 OFFLINE_MODE = true
 [database]
@@ -122,30 +126,33 @@ ENABLED = false
 """
 
 
-class Gitea:
-    def __init__(self, folder, port, token):
-        self.folder, self.url, self.token = folder, f"http://127.0.0.1:{port}", token
+class Api:
+    """A server that speaks JSON."""
 
-    def api(self, path, body=None, authorization=None):
-        headers = {"Authorization": authorization or f"token {self.token}", "Content-Type": "application/json"}
-        request = urllib.request.Request(f"{self.url}/api/v1/{path}", body and json.dumps(body).encode(), headers)
+    def __init__(self, port, token, prefix, health):
+        self.url, self.token, self.prefix, self.health = f"http://127.0.0.1:{port}", token, prefix, health
+
+    def api(self, path, body=None, authorization=None, method=None):
+        headers = {"Authorization": authorization or f"Bearer {self.token}", "Content-Type": "application/json"}
+        data = None if body is None else json.dumps(body).encode()
+        request = urllib.request.Request(f"{self.url}{self.prefix}/{path}", data, headers, method=method)
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
-            return json.load(response)
+            return json.loads(response.read() or "null")
 
     def answers(self):
         with contextlib.suppress(OSError):
-            return bool(self.api("version"))
+            return bool(self.api(self.health))
 
 
 @contextlib.contextmanager
 def gitea():
-    """A new server with one administrator, whose lists have two items a page."""
+    """A new server with one administrator, whose lists have two items a page. Its links name another address than `url`."""
     require("git")
-    installed = conda_program("gitea")
+    original = conda_program("gitea")
     with server_folder() as folder:
         port = free_port()
         # The unprivileged user may be barred from the checkout.
-        program = shutil.copy(installed, folder)
+        program = shutil.copy(original, folder)
         (folder / "app.ini").write_text(GITEA_SETTINGS.format(port=port))
         (folder / "app.ini").chmod(0o666)
         words = [program, "--work-path", folder, "--config", folder / "app.ini"]
@@ -168,6 +175,17 @@ def gitea():
         token = command("admin", "user", "generate-access-token", "--username=chief", "--scopes=all", "--raw").split()[
             -1
         ]
-        server = Gitea(folder, port, token)
+        server = Api(port, token, "/api/v1", "version")
         with running([*words, "web"], folder, server.answers, env=env):
+            yield server
+
+
+@contextlib.contextmanager
+def meilisearch():
+    original = conda_program("meilisearch")
+    with server_folder() as folder:
+        port = free_port()
+        server = Api(port, "meili-master-key-0123", "", "health")
+        words = [shutil.copy(original, folder), "--no-analytics", "--http-addr", f"127.0.0.1:{port}"]
+        with running(words, folder, server.answers, env={"MEILI_MASTER_KEY": server.token}):
             yield server

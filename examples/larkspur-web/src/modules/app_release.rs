@@ -1,6 +1,6 @@
 //! A module that manages something through an HTTP API.
 
-use ansible_module_core::http::{Client, UrlOptions, encode};
+use ansible_module_core::http::{Client, UrlOptions, path};
 use ansible_module_core::prelude::*;
 
 /// Deploy a release of an application.
@@ -53,9 +53,10 @@ impl Module for AppRelease {
             State::Absent => None,
         };
 
-        let client = Client::new(&self.connection)?.bearer(self.token.expose());
-        let service = self.url.trim_end_matches('/');
-        let url = format!("{service}/apps/{}", encode(&self.app));
+        let client = Client::new(&self.connection)?
+            .base_url(&self.url)
+            .bearer(self.token.expose());
+        let url = path(&["apps", &self.app])?;
         let live = live_version(&client, &url)?;
 
         ctx.converge(&live, &wanted, |permit| match &wanted {
