@@ -2,12 +2,14 @@ import sys
 import tempfile
 from pathlib import Path
 
+import building
 import download
 import inventories
 import over_ssh
 import playbooks
 import processes
 import sandbox
+import sets
 
 BENCHMARKS = {
     "process": processes.process,
@@ -15,6 +17,9 @@ BENCHMARKS = {
     "scaling": processes.scaling,
     "masking": processes.masking,
     "compile": processes.compile_time,
+    "loop": building.loop,
+    "roles": sets.roles,
+    "many-roles": sets.many_roles,
     "ssh": over_ssh.tasks,
     "tree": playbooks.tree,
     "filters": playbooks.filters,
