@@ -13,12 +13,20 @@ LESSER_VARIANTS = [("way", "commands"), ("way", "transfer"), ("ansible", "playbo
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A quick run tries the lesser variants on the newest release alone."""
     for item in items:
-        parameters = item.callspec.params if hasattr(item, "callspec") else {}
-        is_lesser = any(parameters.get(name) == value for name, value in LESSER_VARIANTS)
-        if is_lesser and parameters.get("version", VERSIONS[-1]) != VERSIONS[-1]:
+        if not belongs_in_a_quick_run(item):
             item.add_marker(pytest.mark.thorough)
+
+
+def belongs_in_a_quick_run(item):
+    """It has the newest release, the oldest but for the lesser variants, and the others where releases differ."""
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    version = parameters.get("version")
+    if version not in VERSIONS[:-1]:
+        return True
+    if any(parameters.get(name) == value for name, value in LESSER_VARIANTS):
+        return False
+    return version == VERSIONS[0] or item.get_closest_marker("every_release") is not None
 
 
 @pytest.fixture(params=VERSIONS)

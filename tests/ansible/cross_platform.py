@@ -8,7 +8,7 @@ import shutil
 import yaml
 from support import ROOT, TARGET, require, require_private_mounts, sh, venv
 from support.ansible import Ansible
-from support.builds import ASK_UNAME, OUTSIDE, built, cargo_ansible, debug_programs
+from support.builds import ASK_UNAME, QUICK, built, cargo_ansible, debug_programs
 from support.crate import Crate, manual_blocks
 from support.web import make_certificates, serving
 
@@ -124,7 +124,7 @@ def test_the_workflows_own_steps_give_a_tarball_for_both(tmp_path):
     """All but the steps that need GitHub, or that install what tests/cross has."""
     crate = Crate(tmp_path, "acme.flow")
     steps = yaml.safe_load((crate.folder / ".github/workflows/ci.yml").read_text())["jobs"]["build"]["steps"]
-    env = {**Ansible("2.22", tmp_path, None).env, **OUTSIDE, "CARGO_INSTALL_ROOT": str(tmp_path)}
+    env = {**Ansible("2.22", tmp_path, None).env, **QUICK, "CARGO_INSTALL_ROOT": str(tmp_path)}
     # As on GitHub, `python3` is the one that has zig.
     path = f"{tmp_path / 'bin'}:{venv('zig') / 'bin'}:{env['PATH']}"
     env.update(PATH=path, ANSIBLE_RUST_CACHE=str(tmp_path / "cache"))

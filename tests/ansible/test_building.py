@@ -6,7 +6,7 @@ import shlex
 
 import pytest
 from support import require, sh
-from support.builds import OUTSIDE, debug_programs
+from support.builds import QUICK, debug_programs
 from support.crate import BareCrate, Crate, contents
 
 NEEDS_FLAG = '#[cfg(not(x))]\ncompile_error!("the flag is lost");\n'
@@ -44,6 +44,13 @@ def test_the_authors_release_profile_wins(tmp_path):
     assert size() > stripped * 1.2
 
 
+def test_a_release_is_optimised_unless_the_author_says_otherwise(tmp_path):
+    crate = BareCrate(tmp_path)
+    crate.write("build.rs", 'fn main() { println!("cargo::warning=level {}", std::env::var("OPT_LEVEL").unwrap()) }')
+    assert "level s" in sh(debug_programs() / "cargo-ansible", "build", cwd=crate.folder).stderr
+    assert "level 0" in crate.tool("build").stderr
+
+
 def test_a_foreign_default_target_is_not_run_here(tmp_path):
     crate = BareCrate(tmp_path)
     crate.write(".cargo/config.toml", '[build]\ntarget = "s390x-unknown-linux-gnu"')
@@ -55,7 +62,7 @@ def test_a_debug_build_shows_its_progress_only_on_a_terminal(tmp_path):
     require("script")
     crate = BareCrate(tmp_path)
     doc = shlex.join([str(debug_programs() / "cargo-ansible"), "doc", "absent"])
-    on_terminal = sh("script", "-qc", doc, "/dev/null", cwd=crate.folder, env={**os.environ, **OUTSIDE})
+    on_terminal = sh("script", "-qc", doc, "/dev/null", cwd=crate.folder, env={**os.environ, **QUICK})
     assert "Compiling" in on_terminal.stdout
     crate.edit("src/main.rs", "fn main", "\nfn main")
     assert "Compiling" not in crate.error("doc", "absent")
@@ -100,7 +107,7 @@ def test_what_a_killed_build_left_is_swept_up(tmp_path, layout):
     # The first rename is the record's, and the third that of one of the generated files.
     kill = ["strace", "--output=/dev/null", "--inject=/^rename:signal=KILL:when=3"]
     tool = [debug_programs() / "cargo-ansible", "build", "--layout", layout]
-    sh(*kill, *tool, cwd=crate.folder, env={**os.environ, **OUTSIDE}, check=False)
+    sh(*kill, *tool, cwd=crate.folder, env={**os.environ, **QUICK}, check=False)
     assert contents(out).keys() > clean.keys()
 
     crate.tool("build", "--layout", layout)

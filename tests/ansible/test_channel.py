@@ -81,6 +81,7 @@ def assert_nothing_is_left(ansible, sshd):
     assert sockets(ansible) == []
 
 
+@pytest.mark.every_release
 def test_each_task_starts_as_it_would_without_the_channel(ansible, sshd):
     sshd.set_shell("alice", "/bin/bash")
     sshd.path("/home/alice/.bashrc").write_text("export PATH=$PATH:/added EARLY=1; echo noise; echo noise >&2\n")

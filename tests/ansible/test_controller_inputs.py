@@ -24,6 +24,7 @@ def vaults(ansible, texts):
     return {name: path.read_text() for name, path in zip(texts, paths, strict=True)}
 
 
+@pytest.mark.every_release
 def test_an_error_never_shows_a_vaulted_string(ansible):
     secrets = {"simple": TRACE, "awkward": f'it\'s "{TRACE}"\\é\x01\n', "lines": f"a=1\n{TRACE}-line\n"}
     variables = "".join(

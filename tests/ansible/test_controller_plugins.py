@@ -110,6 +110,7 @@ def test_the_example_filters(ansible):
     )
 
 
+@pytest.mark.every_release
 def test_values_go_in_and_come_out_faithfully(ansible):
     vaulted = ansible.command("ansible-vault", "encrypt_string", "--name", "vaulted", SECRET).stdout
     ansible.write(
@@ -140,6 +141,7 @@ def test_values_go_in_and_come_out_faithfully(ansible):
     )
 
 
+@pytest.mark.every_release
 def test_nothing_from_rust_is_templated_again(ansible):
     ansible.write("files/braces.txt", "{{ 6*7 }}\n")
     run = ansible.play(
@@ -196,6 +198,7 @@ def test_the_example_lookups(ansible):
     )
 
 
+@pytest.mark.every_release
 def test_a_lookups_sources_have_ansibles_precedence(ansible):
     for source in ("ini", "env", "var", "keyword"):
         ansible.write(f"{source}.env", f"A={source}\nS={SECRET}")

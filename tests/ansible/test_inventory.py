@@ -69,6 +69,7 @@ def hosts(listed):
 CACHED = {"cache": True, "cache_plugin": "jsonfile", "cache_connection": "inventory-cache"}
 
 
+@pytest.mark.every_release
 def test_a_play_gets_the_same_untemplated_hosts_from_the_database_and_from_the_cache(ansible, database):
     vaulted = ansible.vaulted_dsn(database.dsn)
     text = source(

@@ -43,6 +43,7 @@ def is_cached(result):
     return "/.ansible/rust/" in result["executable"]
 
 
+@pytest.mark.every_release
 def test_a_task_costs_at_most_one_command_and_no_python(ansible, sshd, way):
     ansible.hosts["host"]["ansible_python_interpreter"] = "/missing/python"
     first = ansible.play(VISIT)["visit"]
@@ -114,6 +115,7 @@ def test_task_keywords_work_as_for_python(ansible, sshd, way):
     assert eventually(lambda: not any(shared.glob("ansible-tmp-*/*")))
 
 
+@pytest.mark.every_release
 def test_become_with_a_password_and_the_fallbacks(ansible, sshd):
     tmp = {"ansible_remote_tmp": f"{sshd.folder}/shared/tmp"}
     ansible.hosts = {

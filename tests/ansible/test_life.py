@@ -3,6 +3,7 @@
 import json
 import re
 
+import pytest
 from support import VERSIONS
 from support.ansible import Ansible
 
@@ -18,6 +19,7 @@ def deprecations(run):
     return [as_one_line(text) for text in re.findall(r"\[DEPRECATION WARNING\]: (.*?)(?=\n\S*\[|\Z)", run.output, re.S)]
 
 
+@pytest.mark.every_release
 def test_former_names_run_and_deprecations_show(ansible):
     run = ansible.play(
         """

@@ -5,7 +5,7 @@ import re
 
 from support import ROOT, sh, venv
 from support.ansible import Ansible
-from support.builds import OUTSIDE, debug_programs
+from support.builds import QUICK, debug_programs
 
 
 def test_the_tutorial(tmp_path):
@@ -14,7 +14,7 @@ def test_the_tutorial(tmp_path):
     script = "".join(f"cat >{path} <<'END'\n{text}END\n" if path else text for path, _, text in blocks)
     env = Ansible("2.22", tmp_path, None).env
     env.update(
-        OUTSIDE,
+        QUICK,
         PATH=f"{debug_programs()}:{env['PATH']}",
         ANSIBLE_RUST_CACHE=str(tmp_path / "cache"),
     )
@@ -31,7 +31,7 @@ def test_the_tutorial(tmp_path):
 
 def test_the_demo():
     venv("latest")
-    steps = sh(ROOT / "examples/demo", env={**os.environ, "ANSIBLE_NOCOLOR": "1"}).stdout.split("\n==== ")[2:]
+    steps = sh(ROOT / "examples/demo", env={**os.environ, **QUICK, "ANSIBLE_NOCOLOR": "1"}).stdout.split("\n==== ")[2:]
     expected = [
         "+1.10",
         "changed=1",

@@ -5,9 +5,9 @@ import os
 import re
 import sys
 
-from support import WORK, sh, venv
+from support import TARGET, sh, venv
 from support.ansible import Ansible
-from support.builds import OUTSIDE
+from support.builds import QUICK
 from support.crate import Crate, contents
 from support.verdicts import read_conformance, same_message
 
@@ -46,7 +46,8 @@ def flat(level, key="argument_spec", place=""):
 
 
 def check_source(crate):
-    env = {**os.environ, **OUTSIDE}
+    # As the tool sets it, so that the crate compiles once.
+    env = {**os.environ, **QUICK, "CARGO_ANSIBLE_COLLECTION": crate.collection}
     sh("cargo", "fmt", "--check", cwd=crate.folder)
     assert "warning" not in sh("cargo", "build", cwd=crate.folder, env=env).stderr
 
@@ -143,9 +144,7 @@ def test_real_specs_come_back_and_give_the_same_verdicts(tmp_path):
             json.dumps({**case["params"], "_ansible_module_name": case["module"], "_ansible_no_log": True}),
             case["expected"],
         )
-        result = json.loads(
-            sh(WORK / "outside/debug/acme-specs", "-", input=arguments, env=case["env"], check=False).stdout
-        )
+        result = json.loads(sh(TARGET / "debug/acme-specs", "-", input=arguments, env=case["env"], check=False).stdout)
         if not same_message(result["msg"], expected if expected["failed"] else {"msg": "not ported yet"}):
             # A key that starts with _ansible_ is a setting to an executable, and no option.
             is_excused = (

@@ -34,6 +34,7 @@ def play(ansible, tasks, *flags, **variables):
     return run
 
 
+@pytest.mark.every_release
 def test_a_release_is_predicted_made_and_then_left_alone(ansible):
     with release_server(PLAIN_TOKEN) as url:
         ansible.env.update(TOKEN=PLAIN_TOKEN, RELEASE_URL=url)
@@ -64,6 +65,7 @@ def test_a_release_is_predicted_made_and_then_left_alone(ansible):
     assert "name: Deploy the shop" in page["examples"]
 
 
+@pytest.mark.every_release
 def test_awkward_values_make_the_round_trip(ansible):
     run = play(
         ansible,
@@ -88,6 +90,7 @@ def test_awkward_values_make_the_round_trip(ansible):
     assert run["unsupported"]["msg"] == "remote module (misbehave) does not support check mode"
 
 
+@pytest.mark.every_release
 def test_every_way_of_going_wrong_gives_one_masked_result(ansible):
     ways = ["panic", "thread_panic", "stray", "exit", "overflow", "fail_after_change", "leak", "command"]
     tasks = [
@@ -108,6 +111,7 @@ def test_every_way_of_going_wrong_gives_one_masked_result(ansible):
     assert (run["command"]["rc"], run["command"]["stderr_lines"]) == (3, ["********"])
 
 
+@pytest.mark.every_release
 def test_debug_lines_and_the_place_of_a_failure_are_shown_when_asked_for(ansible):
     ansible.env["ANSIBLE_DISPLAY_TRACEBACK"] = "error"
     run = play(
@@ -125,6 +129,7 @@ def test_debug_lines_and_the_place_of_a_failure_are_shown_when_asked_for(ansible
     assert re.search(r"failed at \S*src/protocol.rs:\d+:\d+", run.output)
 
 
+@pytest.mark.every_release
 def test_notices_reach_the_user(ansible):
     run = play(ansible, "- {name: old, echo: {old: 1, words: 1.10, value: {__ansible_type: Nope}}}")
     output = " ".join(run.output.split())
@@ -134,6 +139,7 @@ def test_notices_reach_the_user(ansible):
     assert run["old"]["value"] == {"__ansible_type_": "Nope"}
 
 
+@pytest.mark.every_release
 def test_secrets_are_masked_by_whoever_can(ansible):
     run = play(
         ansible,

@@ -8,7 +8,7 @@ import shutil
 import tarfile
 
 import pytest
-from support import conda_program, require, sh, venv
+from support import ROOT, conda_program, require, sh, venv
 from support.ansible import Ansible
 from support.builds import built
 from support.crate import BareCrate, Crate, manual_blocks
@@ -249,8 +249,9 @@ def test_the_manuals_execution_environment_is_valid(tmp_path):
     assert (context / source).exists()
 
 
-def test_the_workflow_passes_actionlint(tmp_path):
+def test_the_workflows_pass_actionlint(tmp_path):
     require("shellcheck")
     crate = Crate(tmp_path, "acme.flow")
-    done = sh(conda_program("actionlint"), "-verbose", ".github/workflows/ci.yml", cwd=crate.folder)
-    assert "Found total 0 errors" in done.stderr
+    for folder, name in [(crate.folder, "ci.yml"), (ROOT, "scheduled.yml")]:
+        done = sh(conda_program("actionlint"), "-verbose", f".github/workflows/{name}", cwd=folder)
+        assert "Found total 0 errors" in done.stderr

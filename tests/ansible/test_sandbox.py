@@ -16,7 +16,8 @@ from pathlib import Path
 
 import pytest
 from support import lacking, require, require_private_mounts, require_root, require_success, sh
-from support.builds import CRATES, built, cargo_ansible
+from support.builds import built
+from support.crate import Crate
 
 NOBODY = 65534
 HERE = -100  # AT_FDCWD
@@ -420,7 +421,9 @@ def test_over_ssh_with_become(ansible, sshd):
 
 
 def test_cargo_ansible_run_uses_the_sandbox_and_explains_a_failure(tmp_path):
-    words = ["run", "--manifest-path", CRATES["probe"] / "Cargo.toml", "confined", f"script=touch {tmp_path}/made"]
-    shown = cargo_ansible(*words, "--check", "-v", check=False).stdout
-    assert "may not write" in shown and not (tmp_path / "made").exists()
-    assert "\ndebug: sh -ec 'touch " in shown and "\n  failed at tests/probe/src/sandbox.rs:" in shown
+    crate = Crate(tmp_path, "acme.careless")
+    touch = 'ansible_module_core::command::Command::new("touch").arg("made").query()?;'
+    crate.edit("src/greeting.rs", "let greeting =", f"{touch}\nlet greeting =")
+    shown = crate.tool("run", "greeting", "path=file", "--check", "-v", check=False).stdout
+    assert "may not write" in shown and not (crate.folder / "made").exists()
+    assert "\ndebug: touch made" in shown and "\n  failed at src/greeting.rs:" in shown

@@ -6,9 +6,9 @@ import shutil
 import tarfile
 
 import pytest
-from support import ROOT, WORK, require_success, sh
+from support import ROOT, TARGET, require_success, sh
 from support.ansible import Ansible
-from support.builds import OUTSIDE, built, cargo_ansible
+from support.builds import QUICK, built, cargo_ansible
 from support.crate import Crate, contents
 
 COLLECTION = "target/ansible/ansible_collections/acme/{}"
@@ -164,11 +164,17 @@ def test_a_crate_without_the_controller_takes_any_expression_and_no_filter(tmp_p
     """Such a crate's derives are built on the smaller syn, unlike any in the workspace."""
     crate = Crate(tmp_path, "acme.lean")
     default = '["a"].map(|key| (key, 1)).into_iter().collect::<std::collections::BTreeMap<_, _>>().len()'
-    crate.edit("src/greeting.rs", "    /// Whom", f'/// Text.\n#[arg(default = {default}, alias = "n")]\ncount: usize,\n/// Whom')
+    crate.edit(
+        "src/greeting.rs",
+        "    /// Whom",
+        f'/// Text.\n#[arg(default = {default}, alias = "n")]\ncount: usize,\n/// Whom',
+    )
     spec = json.loads(crate.tool("doc", "greeting", "--format", "spec").stdout)
     assert spec["argument_spec"]["count"] == {"type": "int", "default": 1, "aliases": ["n"]}
 
-    crate.edit("src/main.rs", "mod greeting;", "mod greeting;\n#[ansible_module_core::filter]\nfn same(it: u8) -> u8 { it }")
+    crate.edit(
+        "src/main.rs", "mod greeting;", "mod greeting;\n#[ansible_module_core::filter]\nfn same(it: u8) -> u8 { it }"
+    )
     assert "needs the feature `controller`" in crate.error("doc", "greeting")
 
 
@@ -191,7 +197,7 @@ def test_galaxy_installs_the_tarball(version, tmp_path):
 def test_an_installed_tool_takes_an_empty_folder_to_a_playbook(tmp_path, source):
     require_success("a Git checkout", "git", "-C", ROOT, "rev-parse")
     origin = tmp_path / "origin"
-    env = {**os.environ, **OUTSIDE}
+    env = {**os.environ, **QUICK}
     files = sh("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT).stdout.splitlines()
     for name in filter(lambda name: (ROOT / name).exists(), files):
         (origin / name).parent.mkdir(parents=True, exist_ok=True)
@@ -212,7 +218,7 @@ def test_an_installed_tool_takes_an_empty_folder_to_a_playbook(tmp_path, source)
         shutil.rmtree(origin)
         unpacked = {}
         for name in crates:
-            (package,) = (WORK / "outside/package").glob(f"{name}-*.crate")
+            (package,) = (TARGET / "package").glob(f"{name}-*.crate")
             with tarfile.open(package) as archive:
                 archive.extractall(tmp_path)
             unpacked[name] = tmp_path / package.stem

@@ -61,7 +61,7 @@ class Ansible:
                 (folder / part.name).symlink_to(part)
 
     def is_before(self, version):
-        return int(self.version.split(".")[1]) < int(version.split(".")[1])
+        return self.version != "next" and int(self.version.split(".")[1]) < int(version.split(".")[1])
 
     def use_mitogen(self):
         (package,) = self.venv.glob("lib/*/site-packages/ansible_mitogen")

@@ -10,14 +10,17 @@ import subprocess
 from . import ROOT, TARGET, WORK, once, sh
 
 CRATES = {"larkspur": ROOT / "examples/larkspur-web", "probe": ROOT / "tests/probe"}
-# Crates that a test makes share one target folder, so that the dependencies compile once. To optimise them would take
-# minutes. The collections of CRATES are built as a user's are.
-OUTSIDE = {
-    "CARGO_TARGET_DIR": str(WORK / "outside"),
+# Every crate shares the checkout's target folder, so that the dependencies compile once. To optimise them would take
+# minutes, so the release profile is turned down.
+QUICK = {
+    "CARGO_TARGET_DIR": str(TARGET),
+    "CARGO_PROFILE_DEV_DEBUG": "false",
     "CARGO_PROFILE_RELEASE_OPT_LEVEL": "0",
     "CARGO_PROFILE_RELEASE_LTO": "off",
     "CARGO_PROFILE_RELEASE_CODEGEN_UNITS": "16",
 }
+# The benchmarks and the checks before a release build the checkout's own collections as a user would.
+IS_OPTIMISED = bool(os.environ.get("OPTIMISED"))
 # The end of a shell wrapper for a host that pretends to be another platform, in a mount namespace of its own:
 # only uname can be made to lie.
 ASK_UNAME = """{ mount --bind /dev/null /proc/sys/kernel/arch 2>/dev/null; exec /bin/sh -c "$2"; }"""
@@ -28,7 +31,8 @@ def debug_programs():
     """Copies, since any later Cargo command may replace the originals."""
 
     def build():
-        sh("cargo", "build", "--workspace", "--bins", "--examples", cwd=ROOT)
+        # With the features of `cargo test`, whose dependencies are compiled already.
+        sh("cargo", "build", "--workspace", "--all-features", "--bins", "--examples", cwd=ROOT)
         shutil.rmtree(WORK / "bin", ignore_errors=True)
         (WORK / "bin").mkdir()
         for program in ("cargo-ansible", "release-server", "examples/validate"):
@@ -41,8 +45,8 @@ def debug_programs():
 def cargo_ansible(*words, env=None, program=None, **options):
     """Runs this checkout's tool, unless `program` names another."""
     program = program or debug_programs() / "cargo-ansible"
-    outside = OUTSIDE if "cwd" in options else {}
-    return sh(program, "ansible", *words, env={**os.environ, **outside, **(env or {})}, **options)
+    profile = {} if IS_OPTIMISED and "cwd" not in options else QUICK
+    return sh(program, "ansible", *words, env={**os.environ, **profile, **(env or {})}, **options)
 
 
 @functools.cache

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 from . import ROOT
 from .builds import cargo_ansible
@@ -9,8 +10,10 @@ from .builds import cargo_ansible
 
 class Crate:
     def __init__(self, folder, collection, program=None):
-        self.folder = folder / "crate"
+        self.folder, self.collection = folder / "crate", collection
         cargo_ansible("new", self.folder, "--collection", collection, program=program)
+        # The dependencies that are compiled already, and no look at the registry.
+        shutil.copy(ROOT / "Cargo.lock", self.folder)
 
     def tool(self, *words, **options):
         return cargo_ansible(*words, cwd=self.folder, **options)
@@ -41,16 +44,16 @@ class BareCrate(Crate):
         self.write("src/main.rs", 'fn main() { print!("{}", r#"{"protocol": 1, "plugins": []}"#) }')
         # Tests share a target folder, where an executable is known by its name alone.
         self.package = {"name": re.sub(r"\W", "_", folder.name), "version": "1.0.0", "edition": "2024"}
-        self.collection = {"namespace": "acme", "name": "bare"}
+        self.metadata = {"namespace": "acme", "name": "bare"}
         self.configure(license="MIT", repository="https://example.com/bare")
 
     def configure(self, **settings):
         """Sets keys of the manifest, or with `None` removes them."""
         for key, value in settings.items():
-            table = self.collection if key in ("name", "tags", "dependencies") else self.package
+            table = self.metadata if key in ("name", "tags", "dependencies") else self.package
             table[key.replace("_", "-")] = value
         text = "[workspace]\n"
-        for title, table in [("package", self.package), ("package.metadata.ansible", self.collection)]:
+        for title, table in [("package", self.package), ("package.metadata.ansible", self.metadata)]:
             text += f"[{title}]\n"
             for key, value in table.items():
                 if value is not None:

@@ -1,9 +1,12 @@
 """Comparing our validator's results with Python's."""
 
 import json
+import os
 import re
 
-from . import CONFORMANCE, lacking, sh
+import pytest
+
+from . import CONFORMANCE, sh
 from .builds import debug_programs
 
 
@@ -13,7 +16,7 @@ def read_lines(text):
 
 def read_conformance(name):
     if not CONFORMANCE.exists():
-        lacking("needs ../shared/conformance")
+        (pytest.fail if os.environ.get("REQUIRE_CONFORMANCE") else pytest.skip)("needs ../shared/conformance")
     return read_lines((CONFORMANCE / name).read_text())
 
 
