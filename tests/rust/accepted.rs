@@ -171,6 +171,8 @@ fn a_value_has_what_serde_jsons_users_reach_for() {
         (value.get("none"), value.get("other")),
         (Some(&Value::Null), None)
     );
+    assert!(value.as_object().is_some() && value.as_array().is_none());
+    assert_eq!(json!([1]).as_array(), Some(&[json!(1)][..]));
     let object = Dict::new().with("b", 1).with("a", 2);
     assert!(object.keys().eq(["b", "a"]) && object.values().eq([&json!(1), &json!(2)]));
 }

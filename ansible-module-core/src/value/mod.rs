@@ -102,7 +102,6 @@ impl Value {
     }
 
     /// The text, if this is valid text.
-    #[doc(alias = "is_string")]
     pub fn as_str(&self) -> Option<&str> {
         match self {
             Self::String(text) => Some(text),
@@ -111,7 +110,6 @@ impl Value {
     }
 
     /// The items, if this is a list.
-    #[doc(alias = "as_array", alias = "is_array")]
     pub fn as_list(&self) -> Option<&[Value]> {
         match self {
             Self::List(items) => Some(items),
@@ -120,12 +118,21 @@ impl Value {
     }
 
     /// The entries, if this is a mapping.
-    #[doc(alias = "as_object", alias = "is_object")]
     pub fn as_dict(&self) -> Option<&Dict> {
         match self {
             Self::Dict(dict) => Some(dict),
             _ => None,
         }
+    }
+
+    /// serde_json's name for [`as_list`](Self::as_list).
+    pub fn as_array(&self) -> Option<&[Value]> {
+        self.as_list()
+    }
+
+    /// serde_json's name for [`as_dict`](Self::as_dict).
+    pub fn as_object(&self) -> Option<&Dict> {
+        self.as_dict()
     }
 
     /// The value under a key, if this is a mapping that has it. Unlike `value[key]`, it tells null from missing.
