@@ -39,11 +39,12 @@
 //! | `command` | running programs |
 //! | `files` | managing files, directories and links |
 //! | `http` | calling an API |
+//! | `session` | logging in once for all tasks of a run |
 //! | `controller` | filters, tests, lookups, inventories and actions |
 //! | `testing` | testing without Ansible |
 
 // Some internals serve only one feature.
-#![cfg_attr(not(all(feature = "controller", feature = "files")), allow(dead_code))]
+#![cfg_attr(not(all(feature = "controller", feature = "http")), allow(dead_code))]
 
 #[cfg(not(unix))]
 compile_error!("ansible-module-core supports POSIX systems only");
@@ -111,6 +112,24 @@ pub mod controller {
     pub use crate::plugin::inventory::Inventory;
     pub use crate::plugin::inventory_data::InventoryData;
     pub use crate::plugin::lookup::{Lookup, LookupContext};
+}
+
+/// One login for all tasks of a run, with [`Context::session`]. The feature `http` includes it.
+///
+/// ```
+/// use ansible_module_core::prelude::*;
+/// use ansible_module_core::session::Session;
+///
+/// # fn log_in(_: &str, _: &str) -> Result<String> { Ok("token".into()) }
+/// fn token(ctx: &mut Context, user: &str, password: &Secret<String>) -> Result<Secret<String>> {
+///     let (own_user, own_password) = (user.to_owned(), password.clone());
+///     let login = move || Ok(Session::new(log_in(&own_user, own_password.expose())?));
+///     ctx.session(&[user, password.expose()], login)?.token()
+/// }
+/// ```
+#[cfg(feature = "session")]
+pub mod session {
+    pub use crate::task::session::{LoggedIn, Login, Session};
 }
 
 /// Declares the options of a module or another plugin, a block of suboptions, or a group to flatten.

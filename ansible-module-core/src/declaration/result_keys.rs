@@ -3,6 +3,9 @@
 use super::Kind;
 use super::const_text::starts_with;
 
+/// Where a module hands its sealed sessions to the launcher, which takes them out of the result.
+pub const SESSIONS_KEY: &str = "__ansible_rust_sessions";
+
 /// For a key of a result that Ansible acts on, what an author should do instead of returning it.
 pub const fn reserved_key(name: &str) -> Option<&'static str> {
     // A `const fn` can match on bytes, but not on a `str`.

@@ -45,6 +45,7 @@ pub fn description(registry: &Registry) -> Dict {
     Dict::new()
         .with("protocol", PROTOCOL)
         .with("has_sandbox", true)
+        .with("has_sessions", cfg!(feature = "session"))
         .with("plugins", plugins)
 }
 

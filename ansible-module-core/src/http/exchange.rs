@@ -1,4 +1,4 @@
-//! What follows from one request: challenges, redirects and retries.
+//! What follows from one request: challenges, sessions, redirects and retries.
 //!
 //! reqwest's own redirects and retries are off, since they would send our headers and the client
 //! certificate to other servers, and turn a write into a `GET`.
@@ -7,13 +7,16 @@ use std::fmt::Display;
 use std::io;
 use std::time::{Duration, Instant, SystemTime};
 
+use reqwest::StatusCode;
 use reqwest::header::{HeaderMap, LOCATION, RETRY_AFTER};
 
 use super::hop::Hop;
 use super::request::Draft;
+use super::session::Attached;
 use super::transport::{Incoming, Timeout, is_transient};
 use super::{Client, Response};
 use crate::task::trace;
+use crate::types::Secret;
 use crate::{Error, Result};
 
 const MAX_ATTEMPTS: u32 = 3;
@@ -33,11 +36,13 @@ pub struct Exchange<'a> {
     started: Instant,
     /// How often the request has been repeated, at any address.
     retries: u32,
+    /// The session's token, as it was last sent.
+    token: Option<Secret<String>>,
 }
 
 impl<'a> Exchange<'a> {
     pub fn new(client: &'a Client, mut draft: Draft) -> Result<Self> {
-        Ok(Self {
+        let mut exchange = Self {
             client,
             allowed: std::mem::take(&mut draft.allowed),
             timeout: draft.timeout,
@@ -46,7 +51,14 @@ impl<'a> Exchange<'a> {
             attempt: 1,
             started: Instant::now(),
             retries: 0,
-        })
+            token: None,
+        };
+        if let Some(jar) = &client.jar {
+            exchange
+                .hop
+                .replace_cookies(jar.for_url(exchange.hop.url()));
+        }
+        Ok(exchange)
     }
 
     /// The final response, with its whole body.
@@ -68,15 +80,18 @@ impl<'a> Exchange<'a> {
     /// The final response, whose body is still to be [read](Self::read). A status that is not allowed is an error.
     pub fn open(&mut self) -> Result<Incoming> {
         for _ in 0..=MAX_REDIRECTS {
+            self.add_session()?;
             let incoming = self.send_with_retries()?;
             let status = incoming.status();
             let code = status.as_u16();
             let is_accepted = status.is_success() || self.allowed.contains(&code);
             let is_redirect = matches!(code, 301..=303 | 307 | 308) && !is_accepted;
-            self.hop.store_cookies(incoming.headers());
+            self.store_cookies(incoming.headers());
 
             if code == 401 && self.hop.answer_challenge(incoming.headers()) {
                 self.trace(status);
+            } else if self.renews_session(status)? {
+                // The request was not carried out, so it goes again.
             } else if is_redirect && let Some(location) = incoming.headers().get(LOCATION) {
                 self.trace(status);
                 self.hop
@@ -91,6 +106,52 @@ impl<'a> Exchange<'a> {
             self.attempt = 1;
         }
         Err(Error::msg(format!("more than {MAX_REDIRECTS} redirects")))
+    }
+
+    /// The session if there is one, and if the present address may have it.
+    fn session(&self) -> Option<&'a Attached> {
+        self.client
+            .session
+            .as_ref()
+            .filter(|_| self.hop.is_at_origin())
+    }
+
+    fn add_session(&mut self) -> Result<()> {
+        if let Some(session) = self.session() {
+            self.token = Some(session.add_to(&mut self.hop)?);
+        }
+        Ok(())
+    }
+
+    /// Whether the status rejects the session, and there is now another.
+    fn renews_session(&mut self, status: StatusCode) -> Result<bool> {
+        let (Some(session), Some(token)) = (self.session(), &self.token) else {
+            return Ok(false);
+        };
+        if !self.client.rejections.contains(&status.as_u16()) {
+            session.note_accepted(&self.hop);
+            return Ok(false);
+        }
+        let took = self.started.elapsed();
+        if !session.renew(token)? {
+            return Ok(false);
+        }
+        self.trace_with_duration(format_args!("{status}, and so the login above,"), took);
+        // Those of the old session would take the place of the new one's.
+        self.hop.replace_cookies(Default::default());
+        if let Some(jar) = &self.client.jar {
+            jar.clear();
+        }
+        Ok(true)
+    }
+
+    fn store_cookies(&mut self, response: &HeaderMap) {
+        self.hop.store_cookies(response);
+        if let Some(jar) = &self.client.jar
+            && self.hop.is_at_origin()
+        {
+            jar.store(self.hop.url(), response);
+        }
     }
 
     fn rejection(&self, incoming: Incoming) -> Error {

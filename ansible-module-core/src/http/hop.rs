@@ -9,7 +9,7 @@ use url::{Position, Url};
 
 use super::request::Draft;
 use super::transport::{Body, Outgoing};
-use super::{UrlOptions, address};
+use super::{UrlOptions, address, jar};
 use crate::{Error, ErrorContext, Result};
 
 /// The request as it goes to its present address.
@@ -91,11 +91,22 @@ impl Hop {
     }
 
     pub fn store_cookies(&mut self, response: &HeaderMap) {
-        for value in response.get_all(header::SET_COOKIE) {
-            // As in a browser, a cookie that is malformed or for another site is ignored.
-            let text = String::from_utf8_lossy(value.as_bytes());
-            let _ = self.cookies.parse(&text, &self.url);
-        }
+        jar::store(&mut self.cookies, &self.url, response);
+    }
+
+    pub fn replace_cookies(&mut self, cookies: CookieStore) {
+        self.cookies = cookies;
+    }
+
+    /// Sets a header, in place of any of that name.
+    pub fn set_header(&mut self, name: &str, value: &str) -> Result<()> {
+        self.headers
+            .extend(header_map(&[(name.into(), value.into())])?);
+        Ok(())
+    }
+
+    pub fn is_at_origin(&self) -> bool {
+        self.at_origin
     }
 
     /// Adds the options' user and password if a 401 asks for them. Returns whether it did.
@@ -180,7 +191,7 @@ impl Hop {
     }
 
     /// The server's cookies, after those of the author's own that they do not replace.
-    fn cookie_header(&self) -> Option<String> {
+    pub fn cookie_header(&self) -> Option<String> {
         let stored: Vec<(&str, &str)> = self.cookies.get_request_values(&self.url).collect();
         if stored.is_empty() {
             return None;

@@ -18,11 +18,13 @@ mod address;
 mod download;
 mod exchange;
 mod hop;
+mod jar;
 mod link;
 mod options;
 mod pages;
 mod request;
 mod response;
+mod session;
 mod text;
 mod transport;
 
@@ -33,10 +35,14 @@ pub use options::UrlOptions;
 pub use pages::Pages;
 pub use request::{Reads, Request, Writes};
 pub use response::Response;
+pub use session::SendAs;
 pub use text::{Text, encode, path};
 
-use crate::Result;
 use crate::files::File;
+use crate::task::session::LoggedIn;
+use crate::{Error, ErrorContext, Result};
+use jar::Jar;
+use session::Attached;
 use transport::Transport;
 
 /// Makes requests with one set of [`UrlOptions`].
@@ -50,6 +56,10 @@ pub struct Client {
     options: UrlOptions,
     headers: Vec<(String, String)>,
     base_url: Option<String>,
+    jar: Option<Jar>,
+    session: Option<Attached>,
+    /// The statuses with which the server rejects a session.
+    rejections: Vec<u16>,
 }
 
 impl Client {
@@ -61,6 +71,9 @@ impl Client {
             options: options.clone(),
             headers: Vec::new(),
             base_url: None,
+            jar: None,
+            session: None,
+            rejections: vec![401],
         })
     }
 
@@ -82,6 +95,43 @@ impl Client {
     pub fn basic(self, user: &str, password: &str) -> Self {
         let credentials = hop::basic(user.as_bytes(), password.as_bytes());
         self.header("Authorization", &credentials)
+    }
+
+    /// Sends a session with every request. If the server rejects it, the client logs in once more, and repeats the request.
+    #[must_use]
+    pub fn session(mut self, session: &LoggedIn, send_as: SendAs) -> Self {
+        let logged_in = session.clone();
+        self.session = Some(Attached { logged_in, send_as });
+        self
+    }
+
+    /// Names the statuses with which the server rejects a session, in place of 401.
+    #[must_use]
+    pub fn log_in_again_on(mut self, statuses: impl IntoIterator<Item = u16>) -> Self {
+        self.rejections = statuses.into_iter().collect();
+        self
+    }
+
+    /// Keeps the cookies that a server sets, and sends them with later requests to the same scheme, host and port.
+    #[must_use]
+    pub fn keep_cookies(mut self) -> Self {
+        self.jar.get_or_insert_default();
+        self
+    }
+
+    /// Takes out the cookies that are [kept](Self::keep_cookies), as the value of a `Cookie` header, to be a session.
+    #[track_caller]
+    pub fn take_cookies(&self) -> Result<String> {
+        let jar = self
+            .jar
+            .as_ref()
+            .context("the client keeps no cookies; add `.keep_cookies()`")?;
+        let cookies = jar.as_header();
+        jar.clear();
+        if cookies.is_empty() {
+            return Err(Error::msg("the server has set no cookie"));
+        }
+        Ok(cookies)
     }
 
     /// Appends each request's address to this one's whole path, unless it is an absolute URL.

@@ -10,7 +10,6 @@ use super::one::Alone;
 use super::properties::from_options;
 use super::{ItemOutcome, Operation, Outcome, Policy, Properties, Resource, ResourceSet, State};
 use crate::error::located;
-use crate::mask::Masker;
 use crate::task::Context;
 use crate::types::ModuleOutput;
 use crate::{Error, Result};
@@ -159,7 +158,7 @@ impl Context {
 
     fn account<P: Properties>(&self, items: &[Item]) -> Result<Vec<ItemOutcome<P>>> {
         // A return value may reach `register` as it is, and an error never does.
-        let masker = LazyCell::new(|| Masker::new(&self.secrets));
+        let masker = LazyCell::new(|| self.masker());
         let mut account = Vec::new();
         for item in items {
             let summary = Summary {

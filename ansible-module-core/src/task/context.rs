@@ -11,7 +11,7 @@ use super::settings::Settings;
 use super::trace::Trace;
 use super::{Change, Permit, diff, dropped, permit};
 use crate::error::located;
-use crate::mask::Secrets;
+use crate::mask::{Masker, Secrets};
 use crate::spec::Removal;
 use crate::types::{ArgType, ModuleOutput, OutputType, Secret};
 use crate::validate::Validated;
@@ -29,6 +29,12 @@ pub struct Context {
     pub(crate) kept_output: Dict,
     pub(crate) invocation: Option<Dict>,
     pub(crate) secrets: Secrets,
+    /// The secrets that not even the controller is told of.
+    pub(crate) private_secrets: Secrets,
+    #[cfg(feature = "session")]
+    pub(super) sessions: super::session::Sessions,
+    /// The sessions for the launcher to keep, by their slots.
+    pub(crate) sealed_sessions: Dict,
     /// Result keys that come from the source code, which masking leaves alone.
     pub(crate) public_keys: IndexSet<String>,
     /// The warnings that are about the module's own code. They fail the test kit.
@@ -51,6 +57,10 @@ impl Context {
             kept_output: Dict::new(),
             invocation: None,
             secrets: Secrets::default(),
+            private_secrets: Secrets::default(),
+            #[cfg(feature = "session")]
+            sessions: Default::default(),
+            sealed_sessions: Dict::new(),
             public_keys: IndexSet::new(),
             bugs: Vec::new(),
             predicted: PredictedFiles::default(),
@@ -68,6 +78,16 @@ impl Context {
             Some(message) => Err(message.into()),
             None => Ok(validated.params),
         }
+    }
+
+    /// For all secrets that are known so far.
+    pub(crate) fn masker(&self) -> Masker {
+        if self.private_secrets.is_empty() {
+            return Masker::new(&self.secrets);
+        }
+        let mut all = self.secrets.clone();
+        all.merge(self.private_secrets.clone());
+        Masker::new(&all)
     }
 
     /// Whether this is a dry run (`--check`).

@@ -14,6 +14,8 @@ mod result_values;
 pub mod run;
 pub mod sandbox;
 mod scratch;
+#[cfg(feature = "session")]
+pub mod session;
 pub mod settings;
 mod shorten;
 mod syslog;

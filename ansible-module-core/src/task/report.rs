@@ -7,7 +7,7 @@ use super::result_values::{
     REDACTED, TYPE_TAG, mark_whole_values, rename_type_tags, with_valid_text,
 };
 use super::shorten::shorten;
-use crate::declaration::result_keys::{expected_type, reserved_key};
+use crate::declaration::result_keys::{SESSIONS_KEY, expected_type, reserved_key};
 use crate::error::EXCERPT_LIMIT;
 use crate::mask::{HIDDEN, Masker};
 use crate::{Dict, Error, Result, Value};
@@ -28,7 +28,7 @@ pub struct Report {
 impl Report {
     pub fn new(ctx: Context) -> Self {
         Self {
-            masker: Masker::new(&ctx.secrets),
+            masker: ctx.masker(),
             ctx,
             disguises: IndexSet::new(),
         }
@@ -77,6 +77,7 @@ impl Report {
 
         result.insert_some("warnings", self.warnings());
         result.insert_some("deprecations", self.deprecations());
+        result.insert_some(SESSIONS_KEY, std::mem::take(&mut self.ctx.sealed_sessions));
         if self.ctx.settings.controller_masks() {
             result.insert_some("_ansible_new_secrets", self.secrets());
         }

@@ -34,7 +34,7 @@ pub fn run_task<A: ModuleArgs, O: OutputType>(
     ctx.settings.rust_backtrace =
         (surroundings.env)("RUST_BACKTRACE").is_some_and(|value| value != b"0");
 
-    panic::catch(|| {
+    let outcome = panic::catch(|| {
         let accepted = accept::<A>(ctx, params, "module", surroundings.env, fetch)?;
         let name = task_name(ctx, A::DECL);
         if ctx.check_mode() && !A::DECL.check_mode {
@@ -58,7 +58,10 @@ pub fn run_task<A: ModuleArgs, O: OutputType>(
             ctx.warn_of_bug(message);
         }
         Ok(output.to_output())
-    })
+    });
+    #[cfg(feature = "session")]
+    let outcome = ctx.end_sessions(outcome);
+    outcome
 }
 
 /// The name as the task spelt it, or else the declared one.

@@ -31,6 +31,8 @@ pub struct Settings {
     pub has_own_process: bool,
     /// The content of controller files, from the launcher.
     pub controller_files: Value,
+    /// The `key` and the sessions that are `kept`, if the launcher keeps any.
+    pub sessions: Value,
 }
 
 impl Settings {
@@ -45,6 +47,7 @@ impl Settings {
             };
         }
         let controller_files = internal.remove("controller_files").unwrap_or_default();
+        let sessions = internal.remove("rust_sessions").unwrap_or_default();
         let text = |name: &str| internal[name].as_str().map(String::from);
         let module_name = text("module_name");
         let verbosity = internal["verbosity"].as_i64().unwrap_or(0).clamp(0, 255) as u8;
@@ -74,6 +77,7 @@ impl Settings {
             sandbox: optional_flag(&internal, "rust_sandbox")?,
             has_own_process: false,
             controller_files,
+            sessions,
         };
         Ok((settings, params))
     }

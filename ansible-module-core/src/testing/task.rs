@@ -1,9 +1,11 @@
 //! Setting up a module's task in a test, and running it once.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fmt::Debug;
 use std::marker::PhantomData;
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use super::TaskResult;
 use super::snapshot::{self, Snapshot, Watcher};
@@ -15,6 +17,7 @@ use crate::task::settings::Settings;
 use crate::task::trace::Trace;
 use crate::task::{Context, sandbox};
 use crate::validate::coerce::boolean;
+use crate::value::base64;
 use crate::{Dict, Value};
 
 /// A module with its arguments.
@@ -27,6 +30,8 @@ pub struct Task<'a, M> {
     may_return_secrets: bool,
     sandbox: Option<bool>,
     pub(super) diff: bool,
+    /// The sealed sessions, as the launcher would keep them. `None` if none are kept.
+    sessions: Option<Rc<RefCell<Dict>>>,
     /// Names the module's type without holding a value of it.
     module: PhantomData<fn() -> M>,
 }
@@ -56,6 +61,7 @@ impl<'a, M: Module> Task<'a, M> {
             forbidden: Secrets::default(),
             may_return_secrets: false,
             sandbox: None,
+            sessions: Some(Rc::default()),
             module: PhantomData,
         }
     }
@@ -110,6 +116,18 @@ impl<'a, M: Module> Task<'a, M> {
         self
     }
 
+    /// Makes this task part of the same run as another, so that they share their sessions.
+    pub fn in_run_of<Other>(mut self, other: &Task<'_, Other>) -> Self {
+        self.sessions = other.sessions.clone();
+        self
+    }
+
+    /// Keeps no session from one run of the task to the next, as under `async`. Each then logs in, and out.
+    pub fn without_kept_sessions(mut self) -> Self {
+        self.sessions = None;
+        self
+    }
+
     /// Runs the task.
     pub fn run(&self) -> TaskResult {
         self.execute(Flags {
@@ -144,6 +162,13 @@ impl<'a, M: Module> Task<'a, M> {
         settings.diff = flags.diff;
         settings.sandbox = self.sandbox;
         settings.inject_invocation = false;
+        if let Some(kept) = &self.sessions {
+            let key = base64::encode(&[0; 32]);
+            settings.sessions = Dict::new()
+                .with("key", key)
+                .with("kept", kept.borrow().clone())
+                .into();
+        }
         let mut ctx = Context::new(settings);
         // Debug lines are searched for forbidden secrets even if the test has not asked to see them.
         let shows_debug_lines = ctx.settings.wants_debug_lines();
@@ -164,6 +189,11 @@ impl<'a, M: Module> Task<'a, M> {
             run()
         };
 
+        if let Some(kept) = &self.sessions {
+            kept.borrow_mut()
+                .extend(std::mem::take(&mut ctx.sealed_sessions));
+        }
+
         let mut unmasked = match &outcome {
             Ok(Value::Dict(output)) => output.clone(),
             _ => ctx.kept_output.clone(),
@@ -179,10 +209,7 @@ impl<'a, M: Module> Task<'a, M> {
             key_with_secret(&unmasked, &ctx.secrets)
         };
 
-        let bug = ctx
-            .bugs
-            .first()
-            .map(|text| Masker::new(&ctx.secrets).text(text));
+        let bug = ctx.bugs.first().map(|text| ctx.masker().text(text));
 
         let mut fields = Report::new(ctx).finish(outcome, Default::default());
         let shown_secret = key_with_secret(&fields, &self.forbidden);

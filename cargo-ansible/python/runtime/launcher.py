@@ -11,7 +11,7 @@ from ansible.errors import AnsibleActionFail, AnsibleConnectionFailure
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
-from . import compat, host
+from . import compat, host, sessions
 from .build import BUILD, executable_for
 
 CACHE_VARIABLE = "ansible_rust_cache"
@@ -47,6 +47,8 @@ class Launcher(ActionBase):
         if getattr(self._connection._shell, "_IS_WINDOWS", False):
             raise AnsibleActionFail(f"{BUILD['collection']} runs on POSIX hosts only.")
         arguments = dict(task_args)
+        # Only the launcher says that sessions are kept.
+        arguments.pop(sessions.ARGUMENT, None)
         if BUILD["modules"][name]:
             from .controller_files import collect
 
@@ -65,12 +67,40 @@ class Launcher(ActionBase):
             return self._start_job(name, arguments, cache)
         spelt = self._task.action if task_args is self._task.args else name
         self._update_module_args(spelt, arguments, self.task_vars)
-        encoded = compat.encode_arguments(arguments)
         environment = self._environment()
-        answer = self._from_cache("run", name, encoded, cache, environment) if cache else None
+        result = self._run_from_cache(name, arguments, cache, environment) if cache else None
+        if result is None:
+            # These arguments go to the host's disk, so they get no key for sessions.
+            answer = self._from_transfer(name, compat.encode_arguments(arguments), environment)
+            result = compat.task_result(self, answer.output)
+        return result
+
+    def _run_from_cache(
+        self, name: str, arguments: dict[str, Any], cache: str, environment: str
+    ) -> dict[str, Any] | None:
+        """Gives None only if the module has certainly not run."""
+        store = sessions.store_of(self._session_owner()) if BUILD["has_sessions"] else None
+        if store:
+            arguments = {**arguments, sessions.ARGUMENT: store.argument()}
+        answer = self._from_cache("run", name, compat.encode_arguments(arguments), cache, environment)
         if not answer:
-            answer = self._from_transfer(name, encoded, environment)
-        return compat.task_result(self, answer.output)
+            return None
+        result = compat.task_result(self, answer.output)
+        sealed = result.pop(sessions.RESULT_KEY, None)
+        if store:
+            store.keep(sealed)
+        return result
+
+    def _session_owner(self) -> list[object]:
+        """The host that runs the task, and the user that it runs as."""
+        connection = self._connection
+        host_name = self._task.delegate_to or self.task_vars.get("inventory_hostname")
+        address = (
+            host.option(connection, "host") or host.option(connection, "remote_addr") or self._play_context.remote_addr
+        )
+        port = host.option(connection, "port") or self._play_context.port
+        become = [connection.become.name, self.get_become_option("become_user")] if connection.become else None
+        return [host_name, connection.transport, address, port, self._get_remote_user(), become]
 
     def _environment(self) -> str:
         """The task's `environment` for a POSIX shell. Ansible would write it for the host's, which may be fish."""

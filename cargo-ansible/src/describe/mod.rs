@@ -63,6 +63,8 @@ pub struct Description {
     pub plugins: Vec<Plugin>,
     /// The library of 0.1.0 has no sandbox, and would ignore a demand for one.
     pub has_sandbox: bool,
+    /// Whether the library has the feature `session`.
+    pub has_sessions: bool,
 }
 
 impl Description {
@@ -81,6 +83,7 @@ impl Description {
             executable: executable.into(),
             plugins,
             has_sandbox: description["has_sandbox"] == Value::Bool(true),
+            has_sessions: description["has_sessions"] == Value::Bool(true),
         })
     }
 

@@ -28,6 +28,7 @@ const FOR_MODULES: &[(&str, &str)] = runtime_files!(
     "launcher.py",
     "lease.py",
     "platform.sh",
+    "sessions.py",
     "shell.py",
     "store.sh"
 );
@@ -105,6 +106,7 @@ fn build_json(built: &Built<'_>, executables: Vec<Dict>) -> Dict {
         .with("collection", built.project.collection())
         .with("executables", executables)
         .with("has_sandbox", built.description.has_sandbox)
+        .with("has_sessions", built.description.has_sessions)
         .with("modules", modules)
         .with("lookups", lookups)
         .with("inventories", inventories)

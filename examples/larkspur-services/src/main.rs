@@ -10,6 +10,8 @@ mod postgres;
 mod roles;
 mod scram;
 mod search_index;
+mod vault;
+mod vault_user;
 
 ansible_module_core::main!(
     modules: [
@@ -18,6 +20,7 @@ ansible_module_core::main!(
         pg_role::PgRole,
         pg_roles::PgRoles,
         search_index::SearchIndex,
+        vault_user::VaultUser,
     ],
     inventories: [pg_hosts::PgHosts],
 );

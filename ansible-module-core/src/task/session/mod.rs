@@ -1,0 +1,105 @@
+//! Sessions, which the launcher keeps from one task of a run to the next.
+//!
+//! The launcher sends a key, and the sessions that it has for this host and user, each sealed under that key and its
+//! identity. The task's result has those that are new. So a token is in clear only in the module's memory.
+
+mod logged_in;
+mod login;
+mod seal;
+
+pub use logged_in::LoggedIn;
+pub use login::{Login, Session};
+
+use super::result_values::mark_whole_values;
+use super::{Context, panic};
+use crate::mask::{HIDDEN, Masker};
+use crate::{Result, Value};
+use seal::Seal;
+
+/// The sessions of one task.
+#[derive(Default)]
+pub struct Sessions {
+    /// Each with its identity.
+    open: Vec<(Vec<String>, LoggedIn)>,
+}
+
+impl Context {
+    /// Logs in, or takes over the session that an earlier task of this run has got with the same `identity`.
+    ///
+    /// Put into `identity` all that `login` depends on: the address, the user and the password. It works in a dry run.
+    ///
+    /// The token is masked everywhere, and cannot be returned. Where it cannot be kept for later tasks,
+    /// [`Login::log_out`] is called when this one ends.
+    #[track_caller]
+    pub fn session(&mut self, identity: &[&str], login: impl Login) -> Result<LoggedIn> {
+        let known = self
+            .sessions
+            .open
+            .iter()
+            .find(|(other, _)| other == identity);
+        let logged_in = match known {
+            Some((_, logged_in)) => logged_in.clone(),
+            None => self.open_session(identity, Box::new(login)),
+        };
+        logged_in.token()?;
+        Ok(logged_in)
+    }
+
+    fn open_session(&mut self, identity: &[&str], login: Box<dyn Login>) -> LoggedIn {
+        let identity: Vec<String> = identity.iter().map(|part| part.to_string()).collect();
+        let mut kept = None;
+        if let Some(seal) = self.seal(&identity)
+            && let Some(sealed) = self.settings.sessions["kept"][seal.slot()].as_str()
+        {
+            kept = seal.open(sealed);
+        }
+        let logged_in = LoggedIn::new(login, kept);
+        self.sessions.open.push((identity, logged_in.clone()));
+        logged_in
+    }
+
+    /// `None` where no launcher keeps sessions.
+    fn seal(&self, identity: &[String]) -> Option<Seal> {
+        Seal::new(self.settings.sessions["key"].as_str()?, identity)
+    }
+
+    /// Seals each session for the launcher, or else logs out. Gives the task's outcome without any token.
+    pub(crate) fn end_sessions(&mut self, outcome: Result<Value>) -> Result<Value> {
+        for (identity, logged_in) in std::mem::take(&mut self.sessions.open) {
+            let ended = match self.seal(&identity) {
+                Some(seal) => self.keep_session(&seal, &logged_in),
+                None => panic::catch(|| logged_in.log_out()),
+            };
+            self.private_secrets.merge(logged_in.secrets());
+            if let Err(error) = ended {
+                self.warn(format!("The session may stay open: {error}"));
+            }
+        }
+        if self.private_secrets.is_empty() {
+            return outcome;
+        }
+
+        // A controller that does its own masking is never told of these, so they are taken out here.
+        let masker = Masker::new(&self.private_secrets);
+        let scrub = |value: Value| {
+            let is_public = |key: &str| self.public_keys.contains(key);
+            let mut masked = masker.value(value, &is_public, &mut |_| HIDDEN.into());
+            mark_whole_values(&mut masked);
+            masked
+        };
+        for fields in [&mut self.facts, &mut self.kept_output] {
+            if let Value::Dict(scrubbed) = scrub(std::mem::take(fields).into()) {
+                *fields = scrubbed;
+            }
+        }
+        outcome.map(scrub)
+    }
+
+    fn keep_session(&mut self, seal: &Seal, logged_in: &LoggedIn) -> Result<()> {
+        if let Some(session) = logged_in.new_session() {
+            self.sealed_sessions
+                .insert(seal.slot(), seal.close(&session)?);
+        }
+        Ok(())
+    }
+}

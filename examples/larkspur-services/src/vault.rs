@@ -1,0 +1,106 @@
+//! One login to Vault for all tasks of a run.
+
+use std::time::Duration;
+
+use ansible_module_core::http::{Client, SendAs, UrlOptions, path};
+use ansible_module_core::prelude::*;
+use ansible_module_core::session::{Login, Session};
+
+const TOKEN_HEADER: &str = "X-Vault-Token";
+
+#[derive(ModuleArgs)]
+pub struct Vault {
+    /// Address of the Vault server.
+    #[arg(env = "VAULT_ADDR")]
+    url: String,
+    /// User to log in as, with the method `userpass`.
+    login_user: String,
+    /// That user's password.
+    login_password: Secret<String>,
+    #[arg(flatten)]
+    http: UrlOptions,
+}
+
+impl Vault {
+    /// A client that is logged in, and that logs in again if its token has been revoked.
+    pub fn client(&self, ctx: &mut Context) -> Result<Client> {
+        let login = self.login_as(&self.login_user, &self.login_password)?;
+        let identity = [
+            &self.url,
+            &self.login_user,
+            self.login_password.expose().as_str(),
+        ];
+        let session = ctx.session(&identity, login)?;
+        Ok(self
+            .anonymous_client()?
+            .session(&session, SendAs::Header(TOKEN_HEADER))
+            .log_in_again_on([403]))
+    }
+
+    pub fn login_as(&self, user: &str, password: &Secret<String>) -> Result<Userpass> {
+        Ok(Userpass {
+            client: self.anonymous_client()?,
+            path: path(&["auth", "userpass", "login", user])?,
+            password: password.clone(),
+        })
+    }
+
+    fn anonymous_client(&self) -> Result<Client> {
+        let api = format!("{}/v1", self.url.trim_end_matches('/'));
+        Ok(Client::new(&self.http)?.base_url(api))
+    }
+}
+
+pub struct Userpass {
+    client: Client,
+    path: String,
+    password: Secret<String>,
+}
+
+impl Userpass {
+    /// Whether the password is right. The token that shows it is revoked at once.
+    pub fn works(&self) -> Result<bool> {
+        match self.token() {
+            Ok((token, _)) => {
+                self.log_out(&token)?;
+                Ok(true)
+            }
+            Err(error) if matches!(error.field("status"), Some(Value::Int(400 | 403))) => Ok(false),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// A new token, and how long it lasts.
+    fn token(&self) -> Result<(String, Duration)> {
+        let body = Dict::new().with("password", self.password.expose());
+        let answer = self
+            .client
+            .post(&self.path)
+            .json(&body)
+            .read_only()
+            .send()?
+            .json()?;
+        let token = answer["auth"]["client_token"]
+            .as_str()
+            .context("Vault sent no token")?;
+        let lease = answer["auth"]["lease_duration"].as_u64().unwrap_or(0);
+        Ok((token.to_owned(), Duration::from_secs(lease)))
+    }
+}
+
+impl Login for Userpass {
+    fn log_in(&self) -> Result<Session> {
+        let (token, lease) = self.token()?;
+        Ok(Session::new(token).expires_in(lease))
+    }
+
+    fn log_out(&self, token: &str) -> Result<()> {
+        let request = self
+            .client
+            .post("auth/token/revoke-self")
+            .header(TOKEN_HEADER, token);
+        // A token that is dead, or may not revoke itself, gets 403.
+        request.allow_statuses([403]).read_only().send()?;
+        Ok(())
+    }
+}
