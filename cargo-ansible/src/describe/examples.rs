@@ -14,11 +14,11 @@ pub fn problems(
 ) -> Result<Vec<String>> {
     let text = plugin.docs["EXAMPLES"].as_str().unwrap_or_default();
     let collection = project.collection();
-    let exists = |name: &str| module_exists(project, description, name);
+    let groups_of = |name: &str| groups_of(project, description, name);
     let Tasks {
         tasks,
         mut problems,
-    } = Tasks::find(text, &collection, &plugin.name, &exists);
+    } = Tasks::find(text, &collection, &plugin.name, &groups_of);
 
     let shows_itself = tasks.iter().any(|task| task.module == plugin.name);
     if plugin.kind.is_task() && has_content(text) && problems.is_empty() && !shows_itself {
@@ -33,11 +33,16 @@ pub fn problems(
     Ok(problems)
 }
 
-/// Whether the collection has this module, in Rust or among the author's Python.
-fn module_exists(project: &Project, description: &Description, name: &str) -> bool {
-    let is_it = |plugin: &Plugin| plugin.kind.is_task() && plugin.name == name;
+/// `None` unless the collection has this module, in Rust or among the author's Python.
+fn groups_of(project: &Project, description: &Description, name: &str) -> Option<Vec<String>> {
+    let mut groups = vec!["all".to_owned()];
+    let is_it = |plugin: &&Plugin| plugin.kind.is_task() && plugin.name == name;
+    if let Some(plugin) = description.plugins.iter().find(is_it) {
+        groups.extend(plugin.groups.iter().cloned());
+        return Some(groups);
+    }
     let python_file = project.folder.join(format!("plugins/modules/{name}.py"));
-    description.plugins.iter().any(is_it) || python_file.exists()
+    python_file.exists().then_some(groups)
 }
 
 fn has_content(text: &str) -> bool {

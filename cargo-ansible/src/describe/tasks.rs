@@ -14,6 +14,9 @@ const TASK_LISTS: [&str; 7] = [
     "always",
 ];
 
+/// The action groups of one of the collection's modules, or `None` if it has no such module.
+pub type GroupsOf<'a> = &'a dyn Fn(&str) -> Option<Vec<String>>;
+
 pub struct Task {
     /// The short name of the module that it uses.
     pub module: String,
@@ -31,11 +34,11 @@ pub struct Tasks {
 
 impl Tasks {
     /// Only the module that is being documented, `own`, may go by its short name.
-    pub fn find(text: &str, collection: &str, own: &str, exists: &dyn Fn(&str) -> bool) -> Self {
+    pub fn find(text: &str, collection: &str, own: &str, groups_of: GroupsOf<'_>) -> Self {
         let mut finder = Finder {
             collection,
             own,
-            exists,
+            groups_of,
             found: Self::default(),
         };
         match yaml::documents(text) {
@@ -49,7 +52,7 @@ impl Tasks {
 struct Finder<'a> {
     collection: &'a str,
     own: &'a str,
-    exists: &'a dyn Fn(&str) -> bool,
+    groups_of: GroupsOf<'a>,
     found: Tasks,
 }
 
@@ -89,12 +92,12 @@ impl Finder<'_> {
             None if is_own => module,
             None => return,
         };
-        if !(self.exists)(name) {
+        let Some(groups) = (self.groups_of)(name) else {
             if !is_own {
                 self.report(format!("the examples use {module}, which does not exist"));
             }
             return;
-        }
+        };
         let title = match &task["name"] {
             Value::Null => module.into(),
             title => title.clone(),
@@ -103,9 +106,14 @@ impl Finder<'_> {
         let args = if is_template(given) || is_template(&task["args"]) {
             None
         } else if let Some(given) = arguments(given) {
-            let group = format!("group/{collection}.all");
+            let mut sources = Vec::new();
+            for group in groups {
+                sources.push(&defaults[format!("group/{collection}.{group}").as_str()]);
+            }
+            sources.extend([&defaults[module], &task["args"]]);
+
             let mut args = Dict::new();
-            for source in [&defaults[group.as_str()], &defaults[module], &task["args"]] {
+            for source in sources {
                 args.extend(source.as_dict().cloned().unwrap_or_default());
             }
             args.extend(given);
@@ -174,12 +182,14 @@ mod tests {
     #[test]
     fn a_task_inherits_defaults_and_may_use_pairs() {
         let text = "
-- module_defaults: {a.b.user: {shell: sh, uid: 1}}
+- module_defaults: {a.b.user: {uid: 1}, group/a.b.users: {shell: sh}, group/a.b.other: {url: x}}
   block:
     - action: a.b.user uid=2 name={{ 'x y' }}
     - a.b.missing:
 ";
-        let found = Tasks::find(text, "a.b", "user", &|name| name == "user");
+        let found = Tasks::find(text, "a.b", "user", &|name| {
+            (name == "user").then(|| vec!["users".into()])
+        });
         let args = found.tasks[0].args.as_ref().unwrap();
         assert_eq!(
             args.to_string(),

@@ -66,7 +66,9 @@ impl Writer<'_> {
 
 impl Renaming<'_> {
     fn find_tasks(&self, text: &str) -> Tasks {
-        Tasks::find(text, self.collection, self.name, &|name| name == self.name)
+        Tasks::find(text, self.collection, self.name, &|name| {
+            (name == self.name).then(Vec::new)
+        })
     }
 
     /// The text with the new name, cut before each item of its top-level list.

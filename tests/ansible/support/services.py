@@ -189,3 +189,54 @@ def meilisearch():
         words = [shutil.copy(original, folder), "--no-analytics", "--http-addr", f"127.0.0.1:{port}"]
         with running(words, folder, server.answers, env={"MEILI_MASTER_KEY": server.token}):
             yield server
+
+
+class Vault(Api):
+    PASSWORD = "operator-pass-1"
+
+    def __init__(self, port, folder):
+        super().__init__(port, "vault-root-word", "/v1", "sys/health")
+        self.audit = folder / "audit.log"
+
+    def issued(self):
+        """The token of every login of `operator`, from the audit log."""
+        entries = map(json.loads, self.audit.read_text().splitlines())
+        responses = [
+            entry["response"]
+            for entry in entries
+            if entry["type"] == "response" and entry["request"]["path"].endswith("login/operator")
+        ]
+        return [response["auth"]["client_token"] for response in responses if response.get("auth")]
+
+    def attempts(self):
+        return self.audit.read_text().count('login/operator"') // 2
+
+    def live_tokens(self):
+        """How many there are, beside the root token."""
+        return len(self.api("auth/token/accessors", method="LIST")["data"]["keys"]) - 1
+
+
+@contextlib.contextmanager
+def vault():
+    """A new server, with a user `operator` who manages the others."""
+    original = conda_program("vault")
+    with server_folder() as folder:
+        port = free_port()
+        server = Vault(port, folder)
+        flags = [
+            "-dev",
+            "-dev-no-store-token",
+            f"-dev-root-token-id={server.token}",
+            f"-dev-listen-address=127.0.0.1:{port}",
+        ]
+        with running(
+            [shutil.copy(original, folder), "server", *flags], folder, server.answers, env={"HOME": str(folder)}
+        ):
+            server.api(
+                "sys/audit/file", {"type": "file", "options": {"file_path": str(server.audit), "log_raw": "true"}}
+            )
+            server.api("sys/auth/userpass", {"type": "userpass"})
+            rule = 'path "auth/userpass/users/*" { capabilities = ["create", "read", "update", "delete"] }'
+            server.api("sys/policies/acl/users", {"policy": rule})
+            server.api("auth/userpass/users/operator", {"password": server.PASSWORD, "token_policies": ["users"]})
+            yield server

@@ -2,6 +2,7 @@
 
 mod pages;
 mod resource;
+mod sessions;
 
 use ansible_module_core::http::{Client, UrlOptions};
 
