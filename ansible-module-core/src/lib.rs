@@ -159,12 +159,12 @@ pub mod session {
 /// }
 /// ```
 ///
-/// `#[module(..)]` takes `name`, `check_mode`, `diff_mode`, `read_only`, `sandbox`, `examples`, `author`, `group`,
+/// `#[module(..)]` takes `name`, `check_mode`, `diff_mode`, `read_only`, `sandbox`, `examples`, `author`, `group`, `doc_fragment`,
 /// `version_added`, `deprecated`, `former_name`, `validate`, `allow`, and the constraints
 /// `mutually_exclusive`, `required_together`, `required_one_of`, `required_if` and `required_by`.
 ///
 /// `#[arg(..)]` takes `rename`, `alias`, `deprecated_alias`, `default`, `env`, `fallback`, `no_log`,
-/// `deprecated`, `version_added`, `context`, `apply_defaults`, `documented_keys` and `flatten`, and in a
+/// `deprecated`, `version_added`, `context`, `apply_defaults`, `documented_keys`, `from_fragment` and `flatten`, and in a
 /// lookup `var` and `ini`. The manual's reference page describes each.
 #[doc(alias = "argument_spec")]
 pub use ansible_module_derive::ModuleArgs;

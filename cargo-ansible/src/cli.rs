@@ -18,13 +18,15 @@ pub enum Cargo {
     Ansible(Command),
 }
 
-const EXIT_CODES: &str = "Exit codes: 0 for success, 1 if the module of `run` failed, 2 for a wrong command line, \
+const EXIT_CODES: &str = "Exit codes: 0 for success, 1 if the module of `run` failed or `compare` found a difference, 2 for a wrong command line, \
                           3 for any other error.";
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Create a crate with a working module, test and playbook
     New(New),
+    /// Add a crate to the collection whose galaxy.yml is in this folder
+    Init(Init),
     /// Build the executables and their documentation, ready for Ansible
     Build(Build),
     /// Run a module once on this machine, without Ansible
@@ -36,6 +38,10 @@ pub enum Command {
     /// A module that is named or given as a file is IMPORTED with your Python and Ansible, and run up to
     /// its AnsibleModule(..) call. Port only modules that you trust.
     Port(Port),
+    /// List how each twin's options and constraints differ from its Python module's
+    ///
+    /// The Python modules are IMPORTED, as by `port`.
+    Compare(Compare),
     /// Print completions for a shell
     ///
     /// For Bash, put `source <(cargo ansible completions bash)` into ~/.bashrc. For Zsh, save them as
@@ -67,6 +73,14 @@ pub struct New {
 }
 
 #[derive(Args)]
+pub struct Init {
+    /// Where ansible-module-core comes from: a folder, a git URL, or a version on crates.io
+    /// [default: where this tool was installed from]
+    #[arg(long, value_name = "SOURCE")]
+    pub core: Option<String>,
+}
+
+#[derive(Args)]
 pub struct Build {
     #[command(flatten)]
     pub manifest: Manifest,
@@ -80,6 +94,9 @@ pub struct Build {
     /// Build quickly, to try things: unoptimised, with no tarball, and for this machine unless --target is given
     #[arg(long)]
     pub debug: bool,
+    /// Write nothing, and fail if a generated file is stale
+    #[arg(long)]
+    pub check: bool,
     /// What to write
     #[arg(long, value_enum, default_value_t = Layout::Collection)]
     pub layout: Layout,
@@ -150,12 +167,26 @@ pub enum DocFormat {
 pub struct Port {
     #[command(flatten)]
     pub manifest: Manifest,
-    /// Fully qualified names of installed modules, or their .py files
+    /// Fully qualified names of installed modules, their .py files, or names of the collection's own
     #[arg(value_name = "FQCN|FILE.py", required_unless_present = "specs")]
     pub modules: Vec<String>,
     /// JSON lines of {"module": NAME, "spec": the arguments of AnsibleModule}; nothing is imported
     #[arg(long, value_name = "FILE.jsonl", conflicts_with = "modules")]
     pub specs: Option<PathBuf>,
+    #[command(flatten)]
+    pub import: Import,
+}
+
+#[derive(Args)]
+pub struct Compare {
+    #[command(flatten)]
+    pub manifest: Manifest,
+    #[command(flatten)]
+    pub import: Import,
+}
+
+#[derive(Args)]
+pub struct Import {
     /// The Python that has Ansible [default: that of ansible-doc, or python3]
     #[arg(long, value_name = "PROGRAM")]
     pub python: Option<PathBuf>,

@@ -10,11 +10,10 @@ import pytest
 from support import eventually, lacking, require, sh
 from support.builds import built
 from support.relay import Relay
-from support.sshd import PASSWORD
+from support.sshd import KERNEL_ARCHITECTURE, PASSWORD
 
 VISIT = "- {name: visit, tests.probe.visit: {}}\n"
 CACHE = "/home/alice/.ansible/rust"
-KERNEL_ARCHITECTURE = Path("/proc/sys/kernel/arch")
 
 every_way = pytest.mark.parametrize("way", ["channel", "commands", "transfer"])
 one_way = pytest.mark.parametrize("way", ["channel"])
@@ -383,25 +382,17 @@ def test_retries_still_cover_connecting(ansible, tmp_path, closed_port):
 
 
 def test_the_host_that_runs_the_task_picks_the_executable(ansible, sshd, tmp_path):
-    """Two users stand for hosts of other platforms, by having a uname of their own."""
     collections = tmp_path / "collections"
     shutil.copytree(built("collection"), collections)
-    (record,) = collections.glob("**/rust_tests_probe/build.json")
+    (record,) = collections.glob("**/rust_tests_probe/executables.json")
     build = json.loads(record.read_text())
     native = build["executables"][0]
     build["executables"].insert(0, {**native, "platforms": ["Linux riscv64"], "file": "tests.probe-linux-riscv64-0"})
     shutil.copy(record.parent / "bin" / native["file"], record.parent / "bin/tests.probe-linux-riscv64-0")
     record.write_text(json.dumps(build))
     ansible.env["ANSIBLE_COLLECTIONS_PATH"] = str(collections)
-    if KERNEL_ARCHITECTURE.exists():
-        sshd.mount("/dev/null", KERNEL_ARCHITECTURE)
     for user, platform in {"bob": "Linux riscv64", "tty": "SunOS sun4v"}.items():
-        tools = sshd.folder / user
-        tools.mkdir()
-        for name, script in {"uname": f"echo {platform}", "shell": f'PATH={tools}:$PATH exec /bin/sh "$@"'}.items():
-            (tools / name).write_text(f"#!/bin/sh\n{script}\n")
-            (tools / name).chmod(0o755)
-        ansible.hosts[user] = sshd.host(user, ansible_shell_executable=f"{tools}/shell")
+        ansible.hosts[user] = sshd.host_on_platform(user, platform)
 
     tasks = "- {name: visit, tests.probe.visit: {}, ignore_errors: true}\n"
     run = ansible.play(tasks + "- {name: delegated, tests.probe.visit: {}, delegate_to: bob}")

@@ -455,7 +455,7 @@ def test_a_playbooks_own_module_is_ported_with_its_utilities(tmp_path):
     crate, playbook = Crate(tmp_path, "acme.own"), Ansible("2.22", tmp_path, None)
     playbook.write("module_utils/common_spec.py", "SPEC = {'zone': {'required': True}}")
     module = playbook.write(
-        "library/my-thing.py",
+        "library/my-thing.PY",
         "DOCUMENTATION = 'short_description: Do it'\n"
         "EXAMPLES = '- my-thing: {zone: a}'\n"
         "RETURN = '{state: {description: Outcome., type: str, choices: [up, down]}}'\n"

@@ -76,7 +76,7 @@ def test_galaxy_accepts_a_new_crate_once_it_has_a_repository(tmp_path):
 
 def test_cargos_way_of_saying_it_becomes_galaxys(tmp_path):
     crate = BareCrate(tmp_path)
-    ranges = {"a.b": ">=1.0.0, <2", "a.c": "*", "a.d": "1.*", "a.e": "!=1.0.0-rc.1+b", "a.f": "~=1.2"}
+    ranges = {"a.b": ">=1.0.0, <2", "a.c": "*", "a.d": "1.5.0", "a.e": "!=1.0.0-rc.1+b"}
     crate.configure(license="GPL-3.0 OR LGPL-2.1+ WITH Classpath-exception-2.0", dependencies=ranges)
     for name in ("roles/a/b/README.md", "roles/a/b/tasks/main.yml", "roles/a/b/x-y/vars/z", "plugins/vars/_old.py"):
         crate.write(name, "")
@@ -93,6 +93,12 @@ def test_cargos_way_of_saying_it_becomes_galaxys(tmp_path):
             [],
             packed,
         )
+
+
+def test_a_range_that_cannot_be_installed_is_an_error_that_gives_one(tmp_path):
+    crate = BareCrate(tmp_path)
+    crate.configure(dependencies={"dep.one": "^1.5.0"})
+    assert "in `dependencies`, write `>=1.5.0,<2.0.0`" in crate.error("build")
 
 
 REFUSED_SETTINGS = [
@@ -164,24 +170,19 @@ def test_sanity_passes(version, tmp_path):
         assert 'Running sanity test "import"' in report and "ERROR" not in report
 
 
-def test_the_authors_ignore_files_are_kept(tmp_path):
-    crate = BareCrate(tmp_path)
-    own = "plugins/plugin_utils/rust_acme_bare/host.py pylint!skip"
-    crate.write("tests/sanity/ignore-2.19.txt", f"\ufeffroles/web/files/x.sh shebang\r\n\r\n{own}")
-    crate.tool("build")
-    lines = (crate.output / "tests/sanity/ignore-2.19.txt").read_text().split("\n")
-    assert lines[:2] == ["roles/web/files/x.sh shebang", own]
-    assert sum(line.startswith(own) for line in lines) == 1 and any("build.py pylint!skip" in line for line in lines)
-
-
-def test_the_authors_lint_ignores_are_kept(tmp_path):
-    crate = BareCrate(tmp_path)
+def test_the_authors_ignores_are_kept(tmp_path):
+    crate = Crate(tmp_path, "acme.ignoring")
     crate.edit("Cargo.toml", 'namespace = "acme"', 'namespace = "acme"\ninclude = [".ansible-lint-ignore"]')
     crate.write(".ansible-lint-ignore", "roles/web/tasks/main.yml yaml")
-    crate.tool("build")
-    lines = (crate.output / ".ansible-lint-ignore").read_text().splitlines()
+    own = ["roles/web/files/x.sh shebang", "plugins/modules/greeting.py validate-modules:missing-gplv3-license"]
+    crate.write("tests/sanity/ignore-2.19.txt", f"\ufeff{own[0]}\r\n\r\n{own[1]}")
+    crate.tool("build", "--debug")
+    output = crate.folder / "target/ansible/ansible_collections/acme/ignoring"
+    assert (output / "tests/sanity/ignore-2.19.txt").read_text().splitlines() == own
+    assert (output / "tests/sanity/ignore-2.22.txt").read_text().split(" #")[0] == own[1]
+    lines = (output / ".ansible-lint-ignore").read_text().splitlines()
     assert lines[0] == "roles/web/tasks/main.yml yaml"
-    assert "tests/sanity/ignore-2.19.txt sanity[cannot-ignore] skip" in lines
+    assert "tests/sanity/ignore-2.16.txt sanity[cannot-ignore] skip" in lines
 
 
 def test_the_manuals_changelog_ends_up_in_the_collection(tmp_path):

@@ -35,6 +35,8 @@ pub struct StructDecl {
     pub authors: &'static [&'static str],
     /// The action groups that it is in, beside `all`.
     pub groups: &'static [&'static str],
+    /// The documentation fragments that its page extends.
+    pub doc_fragments: &'static [&'static str],
     /// The version of the collection that brought the plugin.
     pub version_added: Option<&'static str>,
     /// Present if the plugin is deprecated.
@@ -72,6 +74,7 @@ impl StructDecl {
         examples: "",
         authors: &[],
         groups: &[],
+        doc_fragments: &[],
         version_added: None,
         deprecation: None,
         former_names: &[],
@@ -140,8 +143,8 @@ pub struct FieldDecl {
     pub doc: &'static str,
     /// Its type.
     pub ty: TypeDecl,
-    /// Why the field's Rust type would not take a validated value.
-    pub conversion_error: fn(Value) -> Option<String>,
+    /// A validated value as the field's Rust type gives it back, or why that would not take it.
+    pub round_trip: fn(Value) -> Result<Value, String>,
     /// Whether it stands for the options of its type, and is no option itself.
     pub flatten: bool,
     /// Its other names, each with its removal if it is deprecated.
@@ -170,6 +173,8 @@ pub struct FieldDecl {
     pub context: Option<Literal>,
     /// The keys of a free-form value, for the documentation only.
     pub documented_keys: Option<&'static StructDecl>,
+    /// Whether one of the plugin's fragments documents it.
+    pub from_fragment: bool,
     /// The text of its `#[arg(..)]` settings, to compare two variants' declarations of one option.
     pub settings_text: &'static str,
     /// What `#[property(..)]` says.
@@ -183,7 +188,7 @@ impl FieldDecl {
         name: "",
         doc: "",
         ty: TypeDecl::of(Kind::Raw),
-        conversion_error: |_| None,
+        round_trip: Ok,
         flatten: false,
         aliases: &[],
         default: None,
@@ -198,6 +203,7 @@ impl FieldDecl {
         version_added: None,
         context: None,
         documented_keys: None,
+        from_fragment: false,
         settings_text: "",
         property: PropertyDecl::PLAIN,
     };

@@ -30,7 +30,15 @@ pub fn sections(plugin: &PluginDecl, package: &Package) -> Dict {
     }
     doc.insert("author", authors(declared, package));
 
-    let options = options::options(scope, plugin.kind.is_configurable());
+    let mut options = options::options(scope, plugin.kind.is_configurable());
+    let mut fragments = declared.doc_fragments.to_vec();
+    if !fragments.is_empty() {
+        for field in declared.flat_fields() {
+            if field.from_fragment {
+                options.remove(field.name);
+            }
+        }
+    }
     let returned = match plugin.kind {
         PluginKind::Module | PluginKind::Action => {
             doc.insert("attributes", attributes(plugin, package, scope));
@@ -50,15 +58,16 @@ pub fn sections(plugin: &PluginDecl, package: &Package) -> Dict {
             Dict::new().with("_raw", returns::entry(result_text, &plugin.returns, scope))
         }
         PluginKind::Inventory => {
-            let fragments = vec![
+            fragments.extend([
                 "ansible.builtin.constructed",
                 "ansible.builtin.inventory_cache",
-            ];
-            doc.insert("extends_documentation_fragment", fragments);
+            ]);
             doc.insert("options", inventory_options(plugin.name(), options));
             Dict::new()
         }
     };
+
+    doc.insert_some("extends_documentation_fragment", fragments);
 
     Dict::new()
         .with("DOCUMENTATION", doc)
@@ -118,16 +127,18 @@ fn authors(declared: &StructDecl, package: &Package) -> Vec<String> {
     }
     if package.authors.is_empty() {
         let project = package.collection.unwrap_or(package.name);
-        return vec![format!("The {project} authors")];
+        return vec![as_linters_take_it(&format!("The {project} authors"))];
     }
-    package.authors.split(':').map(without_email).collect()
+    package.authors.split(':').map(as_linters_take_it).collect()
 }
 
-/// Ansible's linters reject an email address in `author`.
-fn without_email(author: &str) -> String {
-    match author.split_once(" <") {
-        Some((name, _email)) => name.to_owned(),
-        None => author.to_owned(),
+/// Ansible's linters reject an email address in `author`, and want a handle on GitHub or word that there is none.
+fn as_linters_take_it(author: &str) -> String {
+    let name = author.split(" <").next().unwrap_or(author);
+    if name.contains("(@") {
+        name.to_owned()
+    } else {
+        format!("{name} (!UNKNOWN)")
     }
 }
 

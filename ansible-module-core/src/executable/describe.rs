@@ -185,7 +185,7 @@ fn default_error(field: &FieldDecl) -> Option<String> {
     if validated.error.is_some() {
         return validated.error;
     }
-    (field.conversion_error)(validated.params[field.name].clone())
+    (field.round_trip)(validated.params[field.name].clone()).err()
 }
 
 #[cfg(test)]

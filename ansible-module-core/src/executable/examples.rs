@@ -63,7 +63,7 @@ fn first_option_error(declared: &StructDecl, params: &Value) -> Option<String> {
         if value.is_null() || has_template(value) {
             return None;
         }
-        let problem = (field.conversion_error)(value.clone())?;
+        let problem = (field.round_trip)(value.clone()).err()?;
         Some(format!("argument '{}': {problem}", field.name))
     })
 }

@@ -7,14 +7,13 @@ use std::fmt::Display;
 use std::io;
 use std::time::{Duration, Instant, SystemTime};
 
-use reqwest::StatusCode;
 use reqwest::header::{HeaderMap, LOCATION, RETRY_AFTER};
 
 use super::hop::Hop;
 use super::request::Draft;
 use super::session::Attached;
 use super::transport::{Incoming, Timeout, is_transient};
-use super::{Client, Response};
+use super::{Client, Response, SendAs};
 use crate::task::trace;
 use crate::types::Secret;
 use crate::{Error, Result};
@@ -90,7 +89,7 @@ impl<'a> Exchange<'a> {
 
             if code == 401 && self.hop.answer_challenge(incoming.headers()) {
                 self.trace(status);
-            } else if self.renews_session(status)? {
+            } else if self.renews_session(&incoming)? {
                 // The request was not carried out, so it goes again.
             } else if is_redirect && let Some(location) = incoming.headers().get(LOCATION) {
                 self.trace(status);
@@ -110,10 +109,10 @@ impl<'a> Exchange<'a> {
 
     /// The session if there is one, and if the present address may have it.
     fn session(&self) -> Option<&'a Attached> {
-        self.client
-            .session
-            .as_ref()
-            .filter(|_| self.hop.is_at_origin())
+        let session = self.client.session.as_ref()?;
+        let base = self.client.base_origin();
+        let is_at_base = base.is_none_or(|origin| origin == self.hop.url().origin());
+        (is_at_base && self.hop.is_at_origin()).then_some(session)
     }
 
     fn add_session(&mut self) -> Result<()> {
@@ -124,12 +123,13 @@ impl<'a> Exchange<'a> {
     }
 
     /// Whether the status rejects the session, and there is now another.
-    fn renews_session(&mut self, status: StatusCode) -> Result<bool> {
+    fn renews_session(&mut self, incoming: &Incoming) -> Result<bool> {
+        let status = incoming.status();
         let (Some(session), Some(token)) = (self.session(), &self.token) else {
             return Ok(false);
         };
         if !self.client.rejections.contains(&status.as_u16()) {
-            session.note_accepted(&self.hop);
+            session.note_accepted(token, self.hop.url(), incoming.headers());
             return Ok(false);
         }
         let took = self.started.elapsed();
@@ -137,7 +137,7 @@ impl<'a> Exchange<'a> {
             return Ok(false);
         }
         self.trace_with_duration(format_args!("{status}, and so the login above,"), took);
-        // Those of the old session would take the place of the new one's.
+        // They belong to the old session.
         self.hop.replace_cookies(Default::default());
         if let Some(jar) = &self.client.jar {
             jar.clear();
@@ -146,6 +146,13 @@ impl<'a> Exchange<'a> {
     }
 
     fn store_cookies(&mut self, response: &HeaderMap) {
+        if self
+            .session()
+            .is_some_and(|session| session.send_as == SendAs::Cookies)
+        {
+            // The session has them. A second copy here would outlive it.
+            return;
+        }
         self.hop.store_cookies(response);
         if let Some(jar) = &self.client.jar
             && self.hop.is_at_origin()

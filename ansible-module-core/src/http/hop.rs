@@ -191,7 +191,7 @@ impl Hop {
     }
 
     /// The server's cookies, after those of the author's own that they do not replace.
-    pub fn cookie_header(&self) -> Option<String> {
+    fn cookie_header(&self) -> Option<String> {
         let stored: Vec<(&str, &str)> = self.cookies.get_request_values(&self.url).collect();
         if stored.is_empty() {
             return None;

@@ -29,6 +29,7 @@ mod text;
 mod transport;
 
 use reqwest::Method;
+use url::Origin;
 
 pub use download::Download;
 pub use options::UrlOptions;
@@ -40,7 +41,7 @@ pub use text::{Text, encode, path};
 
 use crate::files::File;
 use crate::task::session::LoggedIn;
-use crate::{Error, ErrorContext, Result};
+use crate::{ErrorContext, Result};
 use jar::Jar;
 use session::Attached;
 use transport::Transport;
@@ -98,6 +99,8 @@ impl Client {
     }
 
     /// Sends a session with every request. If the server rejects it, the client logs in once more, and repeats the request.
+    ///
+    /// With a [`base_url`](Self::base_url), no other server gets it.
     #[must_use]
     pub fn session(mut self, session: &LoggedIn, send_as: SendAs) -> Self {
         let logged_in = session.clone();
@@ -120,18 +123,22 @@ impl Client {
     }
 
     /// Takes out the cookies that are [kept](Self::keep_cookies), as the value of a `Cookie` header, to be a session.
+    ///
+    /// With a [`base_url`](Self::base_url), they are that server's alone.
     #[track_caller]
     pub fn take_cookies(&self) -> Result<String> {
         let jar = self
             .jar
             .as_ref()
             .context("the client keeps no cookies; add `.keep_cookies()`")?;
-        let cookies = jar.as_header();
+        let cookies = jar.as_header(self.base_origin());
         jar.clear();
-        if cookies.is_empty() {
-            return Err(Error::msg("the server has set no cookie"));
-        }
-        Ok(cookies)
+        cookies
+    }
+
+    fn base_origin(&self) -> Option<Origin> {
+        let url = address::parse(self.base_url.as_ref()?).ok()?;
+        Some(url.origin())
     }
 
     /// Appends each request's address to this one's whole path, unless it is an absolute URL.

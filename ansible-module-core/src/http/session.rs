@@ -1,8 +1,10 @@
 //! How a client sends a session, and notices that the server has rejected it.
 
-use reqwest::header::{AUTHORIZATION, COOKIE};
+use reqwest::header::{AUTHORIZATION, COOKIE, HeaderMap};
+use url::Url;
 
 use super::hop::Hop;
+use super::jar;
 use crate::Result;
 use crate::task::session::LoggedIn;
 use crate::types::Secret;
@@ -47,12 +49,12 @@ impl Attached {
         self.logged_in.renew(rejected)
     }
 
-    pub fn note_accepted(&self, hop: &Hop) {
+    /// `response` answers a request to `url` that had the token `sent`.
+    pub fn note_accepted(&self, sent: &Secret<String>, url: &Url, response: &HeaderMap) {
         self.logged_in.note_accepted();
-        if self.send_as == SendAs::Cookies
-            && let Some(cookies) = hop.cookie_header()
-        {
-            self.logged_in.update_token(cookies);
+        if self.send_as == SendAs::Cookies {
+            let cookies = jar::updated_header(sent.expose(), url, response);
+            self.logged_in.update_token(sent.expose(), cookies);
         }
     }
 }

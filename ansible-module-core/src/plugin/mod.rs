@@ -18,7 +18,7 @@ use crate::declaration::{PluginDecl, PluginKind, ReturnDecl};
 use crate::task::Context;
 use crate::task::run::Surroundings;
 use crate::types::ModuleArgs;
-use crate::types::codec::conversion_error;
+use crate::types::codec::round_trip;
 use crate::{Dict, Result, Value};
 
 /// One plugin of an executable, without its Rust type.
@@ -37,7 +37,7 @@ impl Plugin {
                 declared: A::DECL,
                 returns,
             },
-            conversion_error: conversion_error::<A>,
+            conversion_error: |value| round_trip::<A>(value).err(),
             run,
         }
     }

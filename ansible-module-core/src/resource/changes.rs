@@ -13,7 +13,8 @@ use crate::{Dict, Error, Result};
 
 /// The properties to set, typed, and as the body of a request.
 ///
-/// Choose the body by what the server does with an update. None of them loses a key, declared or not.
+/// Choose the body by what the server does with an update. None of them loses a key, declared or not. When a resource is
+/// replaced, only `whole_object` carries its undeclared keys over to `create`.
 ///
 /// | The server | Send |
 /// |---|---|
@@ -60,7 +61,7 @@ impl<P: Properties> Changes<P> {
             .find(|misfit| !misfit.is_given_in(&write.patch));
         Ok(Self {
             values: from_options(write.patch.clone())?,
-            before: Some(from_options(current.options.clone())?),
+            before: Some(from_options(current.replaced_by(&write.patch))?),
             after: from_options(write.after.clone())?,
             body: bodies::merge_patch(P::DECL, current, &write.patch),
             stored: is_whole.then(|| bodies::stored(P::DECL, current)),

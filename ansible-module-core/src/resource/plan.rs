@@ -134,25 +134,11 @@ pub fn comparable(current: &Reading, wanted: &Dict, append: bool) -> Result<Dict
         match &misfit.unknown_choice {
             // Appending would have to send the unknown member back.
             Some(Value::List(_)) if append => return Err(misfit.error()),
-            Some(value) => insert_at(&mut compared, &misfit.path, value),
+            Some(value) => misfit.put_into(&mut compared, value.clone()),
             None => return Err(misfit.error()),
         }
     }
     Ok(compared)
-}
-
-fn insert_at(options: &mut Dict, path: &[String], value: &Value) {
-    match path {
-        [] => {}
-        [key] => {
-            options.insert(key, value.clone());
-        }
-        [key, rest @ ..] => {
-            if let Some(Value::Dict(inner)) = options.get_mut(key) {
-                insert_at(inner, rest, value);
-            }
-        }
-    }
 }
 
 /// The write-only properties among these.

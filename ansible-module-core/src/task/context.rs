@@ -15,6 +15,7 @@ use crate::mask::{Masker, Secrets};
 use crate::spec::Removal;
 use crate::types::{ArgType, ModuleOutput, OutputType, Secret};
 use crate::validate::Validated;
+use crate::value::IntoValue;
 use crate::{Dict, Result, Value};
 
 /// One run of a module: how Ansible called it, and what it has to report.
@@ -22,6 +23,8 @@ pub struct Context {
     pub(crate) settings: Settings,
     pub(crate) changed: bool,
     pub(crate) diffs: Vec<Dict>,
+    /// What the author has given in place of `diffs`.
+    pub(crate) own_diff: Option<Value>,
     pub(crate) warnings: IndexSet<String>,
     pub(crate) deprecations: Vec<(String, Removal)>,
     pub(crate) facts: Dict,
@@ -51,6 +54,7 @@ impl Context {
             settings,
             changed: false,
             diffs: Vec::new(),
+            own_diff: None,
             warnings: IndexSet::new(),
             deprecations: Vec::new(),
             facts: Dict::new(),
@@ -156,6 +160,14 @@ impl Context {
     ) -> Result<Change<T>> {
         self.record([Dict::new().with("prepared", format!("{what}\n"))]);
         self.unless_dry_run(apply)
+    }
+
+    /// Returns this as the task's `diff`, even without `--diff`, in place of the one from its changes.
+    ///
+    /// It is for playbooks that read `result.diff` of a Python module that this one replaces. Give a mapping with
+    /// `before` and `after`, and perhaps `before_header` and `after_header`, or a list of those. Secrets are masked.
+    pub fn set_diff(&mut self, diff: impl IntoValue) {
+        self.own_diff = Some(diff.into());
     }
 
     /// Marks the task as changed, and keeps the diffs if the user asked for them.

@@ -17,6 +17,15 @@ pub const STRAY_LIMIT: usize = 64 * 1024;
 /// How much is kept of a debug line.
 const DEBUG_LINE_LIMIT: usize = 4096;
 
+/// The keys of a diff that Ansible reads.
+const DIFF_KEYS: [&str; 5] = [
+    "before",
+    "after",
+    "before_header",
+    "after_header",
+    "prepared",
+];
+
 /// A finished run, ready to be told to Ansible.
 pub struct Report {
     ctx: Context,
@@ -253,23 +262,18 @@ impl Report {
     /// Each secret gets a number, so that a changed one differs between the sides.
     fn diff(&mut self) -> Value {
         let mut diffs = std::mem::take(&mut self.ctx.diffs);
-        let is_public = |key: &str| self.ctx.public_keys.contains(key);
+        let diff = match self.ctx.own_diff.take() {
+            Some(own) => own,
+            None if diffs.len() == 1 => diffs.remove(0).into(),
+            None => diffs.into(),
+        };
+        let is_public = |key: &str| DIFF_KEYS.contains(&key) || self.ctx.public_keys.contains(key);
         let mut seen = IndexSet::new();
         let mut numbered = |secret: &[u8]| {
             let (index, _is_new) = seen.insert_full(secret.to_vec());
             format!("<secret {}>", index + 1)
         };
-        for diff in &mut diffs {
-            for (_, side) in diff.iter_mut() {
-                let unmasked = std::mem::take(side);
-                *side = self.masker.value(unmasked, &is_public, &mut numbered);
-            }
-        }
-        if diffs.len() == 1 {
-            diffs.remove(0).into()
-        } else {
-            diffs.into()
-        }
+        self.masker.value(diff, &is_public, &mut numbered)
     }
 }
 

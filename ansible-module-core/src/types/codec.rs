@@ -20,11 +20,11 @@ pub const fn codec<T: ArgType>() -> Codec<T> {
     Codec {
         typed: FieldDecl {
             ty: T::TYPE,
-            conversion_error: if T::TYPE.has_variant_options() {
+            round_trip: if T::TYPE.has_variant_options() {
                 // The choice alone cannot be wrong, and the variant's fields are checked one by one.
-                |_| None
+                Ok
             } else {
-                conversion_error::<T>
+                round_trip::<T>
             },
             ..FieldDecl::BLANK
         },
@@ -33,11 +33,11 @@ pub const fn codec<T: ArgType>() -> Codec<T> {
     }
 }
 
-/// Why `T` would not take a validated value, if it would not.
-pub(crate) fn conversion_error<T: ArgType>(value: Value) -> Option<String> {
+/// A validated value as `T` gives it back, or why `T` would not take it.
+pub(crate) fn round_trip<T: ArgType>(value: Value) -> Result<Value, String> {
     match T::from_arg(value, &FileContents::default()) {
-        Ok(_) => None,
-        Err(mismatch) => Some(mismatch.message()),
+        Ok(typed) => Ok(typed.to_arg()),
+        Err(mismatch) => Err(mismatch.message()),
     }
 }
 

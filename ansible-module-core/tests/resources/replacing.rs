@@ -132,3 +132,11 @@ fn a_refused_delete_ends_the_replacement() {
     assert!(result.failed() && !result.changed());
     assert_eq!(requests(), ["DELETE it"]);
 }
+
+#[test]
+fn a_part_of_a_block_that_the_server_never_shows_is_no_reason_to_replace() {
+    given(json!({"boot": {"hard": 1}}));
+    let message = failure(json!({"boot": {"hard": 1, "soft": 2}, "recreate": true}));
+    assert!(message.contains("the server shows no value"), "{message}");
+    assert!(failure(json!({"boot": {"hard": 2}})).contains("delete the resource"));
+}

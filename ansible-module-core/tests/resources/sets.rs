@@ -585,3 +585,16 @@ fn after_any_failed_write_the_account_and_the_server_agree_and_a_second_run_fini
     }
     assert!(failures > 100, "{failures}");
 }
+
+#[test]
+fn what_goes_with_a_deleted_item_is_not_called_a_bug() {
+    for (purge, warning) in [
+        (true, "a: It has lost tags, perhaps"),
+        (false, "a: The change has erased"),
+    ] {
+        given(json!({"a": {"tags": ["b"]}, "b": {}}));
+        fake::with(|fake| fake.adds = Some(json!({"tags": null})));
+        let result = task(json!({"things": [{"name": "a", "note": "x"}], "purge": purge})).run();
+        assert!(result.warnings()[0].starts_with(warning), "{result}");
+    }
+}

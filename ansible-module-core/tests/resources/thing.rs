@@ -58,6 +58,8 @@ pub struct Thing {
     labels: Option<Dict>,
     /// A block.
     quota: Option<Quota>,
+    /// A block of which the server may leave out everything.
+    alarm: Option<Alarm>,
     /// A map of blocks.
     disks: Option<BTreeMap<String, Disk>>,
     /// A set.
@@ -72,6 +74,9 @@ pub struct Thing {
     /// It never changes.
     #[property(fixed)]
     zone: Option<String>,
+    /// A block that never changes.
+    #[property(fixed)]
+    boot: Option<Quota>,
     /// It is set once.
     #[property(fixed_once_set)]
     key_field: Option<String>,
@@ -101,6 +106,13 @@ struct Quota {
 }
 
 #[derive(ModuleArgs, Properties)]
+struct Alarm {
+    /// Whether it rings.
+    #[property(if_missing = false)]
+    armed: Option<bool>,
+}
+
+#[derive(ModuleArgs, Properties)]
 struct Disk {
     /// Its format.
     #[property(fixed)]
@@ -117,6 +129,8 @@ struct Port {
     protocol: Option<String>,
     /// Remark.
     remark: Option<String>,
+    /// Its type has two spellings for one value.
+    idle: Option<Duration>,
 }
 
 pub struct Code(pub String);
@@ -134,6 +148,7 @@ impl CustomArg for Code {
 }
 
 thread_local! {
+    pub static REMOVED_TIERS: std::cell::Cell<usize> = const { std::cell::Cell::new(0) };
     pub static COMPARISONS: std::cell::Cell<usize> = const { std::cell::Cell::new(0) };
 }
 
@@ -161,6 +176,8 @@ enum Read {
     FromAll,
     /// It fills in `note` by hand.
     ByHand,
+    /// It adds `synonyms`, as if from a second request.
+    WithSynonyms,
 }
 
 /// The settings of a `Policy`.
@@ -260,6 +277,11 @@ impl Resource for Remote {
                 continue;
             }
             let mut thing = match self.read {
+                Read::WithSynonyms => {
+                    let mut rest = object.as_dict().unwrap().clone();
+                    rest.remove("synonyms");
+                    Thing::from_server(&rest.into())?
+                }
                 Read::ByHand => std::thread::spawn(|| Thing::from_server(&Dict::new().into()))
                     .join()
                     .unwrap()?,
@@ -270,6 +292,7 @@ impl Resource for Remote {
                 Read::WithCode => {
                     thing.code = object["code"]["id"].as_str().map(|id| Code(id.into()))
                 }
+                Read::WithSynonyms => thing.synonyms = object["synonyms"].deserialize()?,
                 Read::FromServer | Read::FromAll => {}
             }
             if name == "it" {
@@ -284,6 +307,7 @@ impl Resource for Remote {
     }
 
     fn update(&mut self, _: &Permit, changes: Changes<Thing>) -> Result<()> {
+        REMOVED_TIERS.set(changes.removed(|thing| &thing.tiers).len());
         write("PATCH", "it", body(self.send, &changes)?)
     }
 

@@ -289,3 +289,42 @@ fn a_value_that_comes_back_unreadable_is_named() {
         "{result}"
     );
 }
+
+#[test]
+fn an_exact_map_from_a_second_request_loses_the_keys_that_the_task_drops() {
+    for send in ["body", "whole_keys", "whole_object"] {
+        given(json!({"synonyms": {"a": ["b"], "c": ["d"]}}));
+        if send != "body" {
+            fake::with(|fake| fake.update = fake::Update::ReplaceKeys);
+        }
+        assert!(changes(
+            json!({"synonyms": {"a": ["b"]}, "read": "with_synonyms", "send": send})
+        ));
+        assert_eq!(stored(), json!({"synonyms": {"a": ["b"]}}));
+    }
+}
+
+#[test]
+fn an_unknown_member_of_a_set_does_not_hide_the_others_from_removal() {
+    given(json!({"tiers": ["silver", "gold", "bronze"]}));
+    assert!(changes(json!({"tiers": ["silver"]})));
+    assert_eq!(crate::thing::REMOVED_TIERS.get(), 1);
+    given(json!({"tiers": ["silver", "gold", "bronze"]}));
+    assert!(changes(json!({"note": "x"})));
+    assert_eq!(crate::thing::REMOVED_TIERS.get(), 0);
+}
+
+#[test]
+fn an_item_that_the_server_spells_in_another_way_keeps_its_undeclared_keys() {
+    given(json!({"routes": [{"id": 7, "port": 53, "idle": "1h"}]}));
+    assert!(changes(
+        json!({"routes": [{"port": 53, "idle": 3600}, {"port": 80}]})
+    ));
+    assert_eq!(stored()["routes"][0]["id"], 7);
+}
+
+#[test]
+fn an_empty_list_for_a_block_means_what_an_empty_block_does() {
+    given(json!({"alarm": []}));
+    assert!(!changes(json!({"alarm": {"armed": false}})));
+}

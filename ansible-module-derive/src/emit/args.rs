@@ -94,6 +94,7 @@ fn struct_decl(args: &ArgsStruct, has_errors: bool) -> TokenStream {
     let examples = settings.examples.clone().unwrap_or_else(|| quote!(""));
     let authors = &settings.authors;
     let groups = &settings.groups;
+    let doc_fragments = &settings.doc_fragments;
     let version_added = option(settings.version_added.as_ref());
     let deprecation = option(settings.deprecation.as_ref());
     let former_names = &settings.former_names;
@@ -114,6 +115,7 @@ fn struct_decl(args: &ArgsStruct, has_errors: bool) -> TokenStream {
             examples: #examples,
             authors: &[#(#authors),*],
             groups: &[#(#groups),*],
+            doc_fragments: &[#(#doc_fragments),*],
             version_added: #version_added,
             deprecation: #deprecation,
             former_names: &[#(#former_names),*],

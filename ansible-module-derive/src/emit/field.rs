@@ -63,6 +63,7 @@ pub fn constants(index: usize, field: &Field, owner: &Ident) -> TokenStream {
             .as_ref()
             .map(|keys| quote_spanned!(keys.span()=> <#keys as __rt::ModuleArgs>::DECL)),
     );
+    let from_fragment = settings.from_fragment.is_some();
     let settings_text = &field.settings_text;
     let property = property(&field.property, index, owner);
     quote! {
@@ -85,6 +86,7 @@ pub fn constants(index: usize, field: &Field, owner: &Ident) -> TokenStream {
             version_added: #version_added,
             context: #context,
             documented_keys: #documented_keys,
+            from_fragment: #from_fragment,
             settings_text: #settings_text,
             property: #property,
             ..#codec.typed

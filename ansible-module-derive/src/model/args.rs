@@ -30,6 +30,7 @@ enum Key {
     Allow,
     Author,
     Group,
+    DocFragment,
     Constraint(ConstraintKind),
 }
 
@@ -50,6 +51,7 @@ const GRAMMAR: Grammar<Key> = Grammar {
     repeatable: &[
         ("author", Key::Author),
         ("group", Key::Group),
+        ("doc_fragment", Key::DocFragment),
         ("former_name", Key::FormerName),
         (
             "mutually_exclusive",
@@ -67,6 +69,10 @@ const GRAMMAR: Grammar<Key> = Grammar {
         ("required_by", Key::Constraint(ConstraintKind::RequiredBy)),
     ],
     hints: &[
+        (
+            "extends_documentation_fragment",
+            "write `doc_fragment = \"..\"` once for each fragment",
+        ),
         ("supports_check_mode", "write `check_mode`"),
         (
             "add_file_common_args",
@@ -88,6 +94,7 @@ impl Key {
             | Self::Deprecated
             | Self::FormerName
             | Self::Group
+            | Self::DocFragment
             | Self::Author => true,
             Self::Name | Self::Validate | Self::Allow | Self::Constraint(_) => false,
         }
@@ -134,6 +141,7 @@ pub struct ModuleSettings {
     pub examples: Option<TokenStream>,
     pub authors: Vec<LitStr>,
     pub groups: Vec<LitStr>,
+    pub doc_fragments: Vec<LitStr>,
     pub version_added: Option<LitStr>,
     pub deprecation: Option<Deprecation>,
     pub former_names: Vec<FormerName>,
@@ -210,6 +218,7 @@ impl ModuleSettings {
             Key::Allow => self.allow(setting, errors),
             Key::Author => self.authors.extend(setting.text(errors)),
             Key::Group => self.groups.extend(setting.text(errors)),
+            Key::DocFragment => self.doc_fragments.extend(setting.text(errors)),
             Key::Constraint(kind) => {
                 let constraint = Constraint::read(kind, setting, fields, errors);
                 self.constraints.extend(constraint);

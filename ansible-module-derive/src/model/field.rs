@@ -25,6 +25,7 @@ enum Key {
     ApplyDefaults,
     Flatten,
     DocumentedKeys,
+    FromFragment,
     Alias,
     DeprecatedAlias,
     Env,
@@ -45,6 +46,7 @@ const GRAMMAR: Grammar<Key> = Grammar {
         ("apply_defaults", Key::ApplyDefaults),
         ("flatten", Key::Flatten),
         ("documented_keys", Key::DocumentedKeys),
+        ("from_fragment", Key::FromFragment),
     ],
     repeatable: &[
         ("alias", Key::Alias),
@@ -108,6 +110,7 @@ pub struct ArgSettings {
     pub version_added: Option<LitStr>,
     pub context: Option<Literal>,
     pub documented_keys: Option<Type>,
+    pub from_fragment: Option<Ident>,
 }
 
 pub struct Alias {
@@ -204,6 +207,7 @@ impl ArgSettings {
             }
             Key::ApplyDefaults => self.apply_defaults = Some(setting.flag(errors)),
             Key::Flatten => self.flatten = Some(setting.flag(errors)),
+            Key::FromFragment => self.from_fragment = Some(setting.flag(errors)),
             Key::DocumentedKeys => self.documented_keys = setting.value("StructName", errors),
             Key::Alias => {
                 if let Some(name) = setting.text(errors) {

@@ -10,19 +10,35 @@ from ansible.errors import AnsibleError
 
 FOLDER = os.path.dirname(os.path.abspath(__file__))
 
-with open(os.path.join(FOLDER, "build.json"), encoding="utf-8") as _file:
-    BUILD: dict[str, Any] = json.load(_file)
+
+class NoExecutable(AnsibleError):
+    """There is none for a platform."""
+
+
+def _load(name: str) -> dict[str, Any]:
+    with open(os.path.join(FOLDER, name), encoding="utf-8") as file:
+        content: dict[str, Any] = json.load(file)
+    return content
+
+
+BUILD = _load("build.json")
+try:
+    BUILD.update(_load("executables.json"))
+except FileNotFoundError:  # A checkout of an existing collection has none until it is built.
+    BUILD.update(executables=[], plugins=[])
 
 
 def executable_for(platform: str) -> tuple[str, dict[str, Any]]:
     """The path and the record of the executable for a platform, as `uname -sm` names it."""
+    if not BUILD["executables"]:
+        raise NoExecutable(f"{BUILD['collection']} has no executables. Run `cargo ansible build` in its source.")
     if not platform:
-        raise AnsibleError("The host's platform cannot be told, as it lacks the program uname.")
+        raise NoExecutable("The host's platform cannot be told, as it lacks the program uname.")
     for record in BUILD["executables"]:
         if platform in record["platforms"]:
             return os.path.join(FOLDER, "bin", record["file"]), record
     built = ", ".join(record["platforms"][0] for record in BUILD["executables"])
-    raise AnsibleError(
+    raise NoExecutable(
         f"{BUILD['collection']} has no executable for {platform}. It was built for: {built}. "
         "Add the platform with `cargo ansible build --target`."
     )

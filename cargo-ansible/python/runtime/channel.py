@@ -139,7 +139,7 @@ def _escalate(exchange: Exchange, become: Any, timeout: float) -> bool:
 
 
 def _raise_password_error(become: Any, output: Output) -> None:
-    _, stdout, stderr = output
+    _code, stdout, stderr = output
     if become.check_incorrect_password(stdout + stderr):
         raise AnsibleError(f"Incorrect {become.name} password")
     if become.check_missing_password(stdout + stderr):

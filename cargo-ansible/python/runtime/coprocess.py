@@ -29,7 +29,7 @@ class PluginError(Exception):
 class Coprocess:
     def __init__(self) -> None:
         system = os.uname()
-        path, _ = executable_for(f"{system.sysname} {system.machine}")
+        path, _checksum = executable_for(f"{system.sysname} {system.machine}")
         try:
             process: Any = subprocess.Popen(
                 [path, "--serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
@@ -47,7 +47,7 @@ class Coprocess:
         except BrokenPipeError:
             pass  # Its exit code, below, says more.
         # Most replies take microseconds, which is less than going to sleep would.
-        for _ in range(50):
+        for _attempt in range(50):
             if self._replies.poll(0):
                 break
         received = self._process.stdout.readline()
@@ -97,7 +97,7 @@ def _announce(reply: dict[str, Any], sent: list[dict[str, Any]]) -> None:
         Display().warning(_masked(warning, values.vaulted_texts(sent)))
     for deprecation in reply.get("deprecations", []):
         deprecation["msg"] = _masked(deprecation["msg"], values.vaulted_texts(sent))
-        Display().deprecated(**deprecation)
+        Display().deprecated(**deprecation)  # pylint: disable=ansible-deprecated-no-version
 
 
 def _masked(message: str, secrets: set[str]) -> str:

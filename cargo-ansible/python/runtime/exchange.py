@@ -75,7 +75,7 @@ class Exchange:
             raise TimeoutError
 
         # Reading comes first, so that nothing is written to a channel that has visibly closed.
-        ready = [pipe for pipe, _ in events]
+        ready = [pipe for pipe, _event in events]
         for pipe, stream in self._streams.items():
             if pipe in ready:
                 chunk = os.read(pipe, 1 << 16)
@@ -95,5 +95,5 @@ class Exchange:
         before, found, rest = bytes(self.stdout.data).partition(self._exit_line)
         if not found:  # The shell that was waiting for the command has been killed.
             raise Lost
-        code, _, after = rest.partition(b"\n")
+        code, _newline, after = rest.partition(b"\n")
         return int(code), before + after, bytes(self.stderr.data)

@@ -9,6 +9,8 @@ import shlex
 from collections.abc import Iterator
 from typing import Any
 
+from ansible.errors import AnsibleActionFail
+
 from . import channel, shell
 from .build import BUILD
 
@@ -20,6 +22,10 @@ TERMINAL_OPTION = re.compile(r"-t+|(-o)?requesttty[= ]+(yes|force)", re.I)
 PLATFORM = shell.load("platform.sh")
 LAUNCH = shell.load("launch.sh")
 STORE = shell.load("store.sh")
+
+
+class CannotStart(AnsibleActionFail):
+    """The host cannot run the executable, and so the module has not run."""
 
 
 class Answer:

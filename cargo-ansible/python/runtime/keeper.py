@@ -113,12 +113,12 @@ def read_settings(command: list[str]) -> dict[str, str]:
     """What ssh makes of its options and configuration files. It does not connect for this."""
     program, *arguments, _remote_command = command
     try:
-        done = subprocess.run([program, "-G", *arguments, "true"], capture_output=True, timeout=10)
+        done = subprocess.run([program, "-G", *arguments, "true"], capture_output=True, timeout=10, check=False)
     except subprocess.TimeoutExpired:
         return {}
     settings = {}
     for line in os.fsdecode(done.stdout).splitlines():
-        name, _, value = line.partition(" ")
+        name, _space, value = line.partition(" ")
         settings[name] = value
     return settings
 
@@ -162,7 +162,7 @@ def wait_for_end(run: int, channels: dict[bytes, Channel]) -> None:
 def accept(listener: socket.socket, channels: dict[bytes, Channel]) -> None:
     while True:
         try:
-            worker, _ = listener.accept()
+            worker, _address = listener.accept()
         except OSError:  # Out of descriptors, until a channel closes.
             time.sleep(TICK_SECONDS)
             continue
@@ -175,7 +175,7 @@ def main() -> None:
     channels: dict[bytes, Channel] = {}
     listener = socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    signal.signal(signal.SIGTERM, lambda _signal, _frame: sys.exit())
     try:
         threading.Thread(target=accept, args=(listener, channels), daemon=True).start()
         wait_for_end(run, channels)

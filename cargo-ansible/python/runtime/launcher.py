@@ -11,7 +11,7 @@ from ansible.errors import AnsibleActionFail, AnsibleConnectionFailure
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
-from . import compat, host, sessions
+from . import compat, host, sessions, twins
 from .build import BUILD, executable_for
 
 CACHE_VARIABLE = "ansible_rust_cache"
@@ -37,15 +37,17 @@ class Launcher(ActionBase):
                 from .action import run_action
 
                 return run_action(self, self.rust_name)
+            if self.rust_name in BUILD["twins"]:
+                return twins.run(self)
             return self.run_module(self.rust_name, self._task.args)
         finally:
             # A job that has started has taken the directory over, and it is no longer listed here.
             if self._connection._shell.tmpdir:
                 self._remove_tmp_path(self._connection._shell.tmpdir)
 
-    def run_module(self, name: str, task_args: dict[str, Any]) -> dict[str, Any]:
+    def run_module(self, name: str, task_args: dict[str, Any], demands_sandbox: bool = False) -> dict[str, Any]:
         if getattr(self._connection._shell, "_IS_WINDOWS", False):
-            raise AnsibleActionFail(f"{BUILD['collection']} runs on POSIX hosts only.")
+            raise host.CannotStart(f"{BUILD['collection']} runs on POSIX hosts only.")
         arguments = dict(task_args)
         # Only the launcher says that sessions are kept.
         arguments.pop(sessions.ARGUMENT, None)
@@ -54,6 +56,8 @@ class Launcher(ActionBase):
 
             arguments["_ansible_controller_files"] = collect(self, BUILD["modules"][name], arguments)
         sandbox = self._switch(SANDBOX_VARIABLE)
+        if sandbox is None and demands_sandbox:
+            sandbox = True
         if sandbox and self._task.check_mode and not BUILD["has_sandbox"]:
             raise AnsibleActionFail(
                 f"{SANDBOX_VARIABLE} is true, but {BUILD['collection']} was built with ansible-module-core 0.1.0, "
@@ -91,16 +95,19 @@ class Launcher(ActionBase):
             store.keep(sealed)
         return result
 
+    def host_name(self) -> str:
+        """The inventory's name for the host that runs the task."""
+        return str(self._task.delegate_to or self.task_vars.get("inventory_hostname"))
+
     def _session_owner(self) -> list[object]:
         """The host that runs the task, and the user that it runs as."""
         connection = self._connection
-        host_name = self._task.delegate_to or self.task_vars.get("inventory_hostname")
         address = (
             host.option(connection, "host") or host.option(connection, "remote_addr") or self._play_context.remote_addr
         )
         port = host.option(connection, "port") or self._play_context.port
         become = [connection.become.name, self.get_become_option("become_user")] if connection.become else None
-        return [host_name, connection.transport, address, port, self._get_remote_user(), become]
+        return [self.host_name(), connection.transport, address, port, self._get_remote_user(), become]
 
     def _environment(self) -> str:
         """The task's `environment` for a POSIX shell. Ansible would write it for the host's, which may be fish."""
@@ -108,7 +115,7 @@ class Launcher(ActionBase):
         self._compute_environment_string(variables)
         return " ".join(f"{shlex.quote(str(name))}={shlex.quote(str(value))}" for name, value in variables.items())
 
-    def _setting(self, name: str) -> bool | str | None:
+    def setting(self, name: str) -> bool | str | None:
         """A variable of the host that runs the task, or else the environment variable of that name in capitals."""
         variables = self.task_vars
         if self._task.delegate_to:
@@ -122,14 +129,14 @@ class Launcher(ActionBase):
         return BOOLEANS.get(text.lower(), text)
 
     def _switch(self, name: str) -> bool | None:
-        setting = self._setting(name)
+        setting = self.setting(name)
         if isinstance(setting, str):
             raise AnsibleActionFail(f"{name} must be true or false, but it is {setting!r}.")
         return setting
 
     def _cache(self) -> str:
         """The cache directory, or the empty string if there is to be none."""
-        setting = self._setting(CACHE_VARIABLE)
+        setting = self.setting(CACHE_VARIABLE)
         if setting is False:
             return ""
         if not isinstance(setting, str):
@@ -183,14 +190,14 @@ class Launcher(ActionBase):
         if "unbuilt" in statuses:
             executable_for(statuses["platform"])
         if "noexec" in statuses:
-            raise AnsibleActionFail(
+            raise host.CannotStart(
                 f"Programs cannot run from {statuses['noexec']}, which seems to be mounted noexec. "
                 f"Set {setting} to a directory where they can."
             )
         if "damaged" in statuses and "cksum" in statuses.get("lacks", ""):
-            raise AnsibleActionFail("The host needs the program cksum or sha256sum, to verify the executable.")
+            raise host.CannotStart("The host needs the program cksum or sha256sum, to verify the executable.")
         if "damaged" in statuses:
-            raise AnsibleActionFail("The executable did not reach the host whole, and was not run. Is its disk full?")
+            raise host.CannotStart("The executable did not reach the host whole, and was not run. Is its disk full?")
 
     def _remote_folder(self) -> str:
         folder: str = self._connection._shell.tmpdir or self._make_tmp_path()

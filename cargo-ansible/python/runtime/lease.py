@@ -41,7 +41,7 @@ def borrow(command: list[str], timeout: float) -> Iterator[Lease]:
         try:
             _connect(link)
             link.sendall(json.dumps(command).encode() + b"\n")
-            message, pipes, _, _ = socket.recv_fds(link, 4096, 3)
+            message, pipes, _flags, _address = socket.recv_fds(link, 4096, 3)
             reply = json.loads(message)
         except (OSError, ValueError) as error:
             raise Unavailable(f"its keeper does not answer: {error}") from error

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from ansible import constants
+from ansible.utils.display import Display
 
 ARGUMENT = "_ansible_rust_sessions"
 RESULT_KEY = "__ansible_rust_sessions"
@@ -48,9 +49,10 @@ class Store:
             return
         for slot, session in sealed.items():
             if SLOT.fullmatch(slot) and isinstance(session, str):
-                # The task has run, and must not fail over this.
-                with contextlib.suppress(OSError):
+                try:
                     self._write(slot, session)
+                except OSError as error:  # The task has run, and must not fail over this.
+                    Display().warning(f"Cannot keep a session for later tasks, so it stays open: {error.strerror}.")
 
     def _write(self, slot: str, session: str) -> None:
         """In one step, since other workers may be reading or writing it."""

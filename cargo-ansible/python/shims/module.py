@@ -1,26 +1,30 @@
 import json
-import subprocess
-import sys
+from subprocess import PIPE, Popen
 
 from ansible.module_utils.basic import AnsibleModule, _load_params
 
+SPEC = {}  # type: dict[str, object]
 
-def launch():
+
+def main():
     # type: () -> None
     """Starts the executable for an `async` task, in a Python as old as 2.7. Every other task bypasses this file."""
     arguments = _load_params()
     if not arguments:
         # ansible-test starts every module like this, and expects an AnsibleModule. Real arguments it would log.
-        AnsibleModule(argument_spec={}).fail_json(msg="Only Ansible can start this module.")
+        AnsibleModule(**SPEC).fail_json(msg="Only Ansible can start this module.")
     plan = arguments.pop("_ansible_rust_launch", None)
     problem = (
         "{0} is written in Rust, and must be started by its action plugin. Ansible bypasses that for a module in "
         "ansible_facts_modules (FACTS_MODULES), or one that another action plugin runs. Write this task instead:\n"
-        "- name: Run {0}\n  {0}:"
+        "- name: Run {0}\n  {0}:\n"
+        "If this is such a task, the collection's meta/runtime.yml lacks the line "
+        "plugin_routing.modules.MODULE_NAME.action_plugin, which `cargo ansible build` adds."
     ).format(arguments.get("_ansible_module_name"))
     if plan:
-        shell = subprocess.Popen(["/bin/sh", "-c", plan["command"]], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        output, _ = shell.communicate(json.dumps(arguments).encode())
+        # pylint: disable-next=ansible-bad-function
+        shell = Popen(["/bin/sh", "-c", plan["command"]], stdin=PIPE, stdout=PIPE)
+        output = shell.communicate(json.dumps(arguments).encode())[0]
         lines = output.decode("utf-8", "replace").split("\n")
         for line in lines:
             if line.startswith("{"):
@@ -32,5 +36,5 @@ def launch():
 
 
 if __name__ == "__main__":
-    launch()
-    sys.exit(0)  # Ansible adds a failure of its own to a module that returns.
+    main()
+    raise SystemExit(0)  # Ansible adds a failure of its own to a module that returns.

@@ -1,8 +1,10 @@
 //! One module for each subcommand.
 
 mod build;
+mod compare;
 mod completions;
 mod doc;
+mod init;
 mod new;
 mod port;
 mod run;
@@ -16,6 +18,8 @@ use crate::cli::Command;
 pub fn execute(command: Command) -> Result<ExitCode> {
     match command {
         Command::New(options) => new::new(&options)?,
+        Command::Init(options) => init::init(&options)?,
+        Command::Compare(options) => return compare::compare(&options),
         Command::Build(options) => build::build(&options)?,
         Command::Run(options) => return run::run(&options),
         Command::Doc(options) => doc::doc(&options)?,

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::env;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use ansible_module_core::command::Command;
 use ansible_module_core::{Error, ErrorContext, Result, Value};
 use cargo_metadata::DependencyKind;
 
 use crate::cli::Port;
-use crate::port::{self, Ported, capture, main_file};
+use crate::port::capture::Importer;
+use crate::port::{self, Ported, main_file};
 use crate::project::Project;
 use crate::terminal::{status, warning};
 use crate::tree::File;
@@ -34,7 +34,7 @@ pub fn port(options: &Port) -> Result<()> {
         .with_context(|| format!("cannot read {}", main_path.display()))?;
     let originals = match &options.specs {
         Some(path) => read_specs(path)?,
-        None => import_modules(options)?,
+        None => import_modules(&project, options)?,
     };
 
     let mut main = old_main.clone();
@@ -84,15 +84,13 @@ fn read_specs(path: &Path) -> Result<Vec<Original>> {
     Ok(originals)
 }
 
-fn import_modules(options: &Port) -> Result<Vec<Original>> {
-    let python = match &options.python {
-        Some(python) => python.clone(),
-        None => capture::default_python()?,
-    };
-    let timeout = Duration::from_secs(options.timeout);
+fn import_modules(project: &Project, options: &Port) -> Result<Vec<Original>> {
+    let importer = Importer::new(options.import.python.as_deref(), options.import.timeout)?;
     let mut originals = Vec::new();
     for source in &options.modules {
-        let captured = capture::capture(&python, source, timeout)
+        let file = own_module(project, source).map(|path| path.display().to_string());
+        let captured = importer
+            .capture(file.as_ref().unwrap_or(source))
             .with_context(|| format!("cannot port {source}"))?;
         originals.push(Original {
             label: source.clone(),
@@ -100,6 +98,16 @@ fn import_modules(options: &Port) -> Result<Vec<Original>> {
         });
     }
     Ok(originals)
+}
+
+/// The file of an existing collection's own module, which need not be installed.
+fn own_module(project: &Project, source: &str) -> Option<PathBuf> {
+    let prefix = format!("{}.", project.collection());
+    let path = project
+        .existing
+        .as_ref()?
+        .python_module(source.strip_prefix(&prefix).unwrap_or(source));
+    path.exists().then_some(path)
 }
 
 fn write_all_or_nothing(files: &[(PathBuf, Ported)], main_path: &Path, main: String) -> Result<()> {
@@ -135,10 +143,12 @@ fn report(project: &Project, files: &[(PathBuf, Ported)]) {
         "Next",
         "write each `run`, and review the comments that start with PORT",
     );
-    status(
-        "Licence",
-        "the ported text keeps the original's licence, which for most modules is GPL-3.0-or-later",
-    );
+    if files.iter().any(|(_, module)| module.has_foreign_text) {
+        status(
+            "Licence",
+            "the ported text keeps the original's licence, which for most modules is GPL-3.0-or-later",
+        );
+    }
 }
 
 /// Has Cargo add the features that the new files need. They are written, so a failure only warns.

@@ -41,7 +41,7 @@ fn groups_of(project: &Project, description: &Description, name: &str) -> Option
         groups.extend(plugin.groups.iter().cloned());
         return Some(groups);
     }
-    let python_file = project.folder.join(format!("plugins/modules/{name}.py"));
+    let python_file = project.root().join(format!("plugins/modules/{name}.py"));
     python_file.exists().then_some(groups)
 }
 

@@ -1,6 +1,8 @@
 //! A complete collection, as a folder and as a tarball.
 
-use ansible_module_core::{Dict, Result};
+use std::path::Path;
+
+use ansible_module_core::{Dict, Error, Result};
 
 use super::own_files::own_files;
 use super::plugins::{Home, plugins};
@@ -25,17 +27,16 @@ pub fn tarball_name(project: &Project) -> String {
 
 pub fn collection(built: &Built<'_>) -> Result<Tree> {
     let project = built.project;
+    galaxy::check(project)?;
     let mut tree = own_files(project)?;
     let own_routing = tree.files.remove(routing::PATH);
-    tree.add(
-        routing::PATH,
-        routing::runtime_yml(built, own_routing.is_some())?,
-    )?;
+    let runtime = routing::runtime(built, own_routing.is_some())?;
+    tree.add(routing::PATH, yaml_file(&runtime))?;
     if !tree.files.contains_key("README.md") {
         tree.add("README.md", readme(built))?;
     }
     let generated = plugins(built, Home::Collection)?;
-    sanity::add_ignore_files(project, &generated, &mut tree)?;
+    sanity::add_ignore_files(project, &runtime.into(), &generated, &mut tree)?;
     for (path, file) in generated.files {
         tree.add_file(path, file)?;
     }
@@ -58,6 +59,24 @@ pub fn collection(built: &Built<'_>) -> Result<Tree> {
         output.add_file(format!("{}/{path}", folder(project)), file)?;
     }
     Ok(output)
+}
+
+/// Rejects a folder that holds a collection which this crate has not built. A tarball would have its name and none of
+/// its plugins.
+pub fn check_is_ours(out: &Path, project: &Project, has_built_there: bool) -> Result<()> {
+    let folder = out.join(folder(project));
+    let has_plugins = folder
+        .join("plugins")
+        .read_dir()
+        .is_ok_and(|mut entries| entries.next().is_some());
+    let is_installed = folder.join("MANIFEST.json").exists();
+    if has_plugins && (is_installed || !has_built_there) {
+        return Err(Error::msg(format!(
+            "{} holds a collection that this crate has not built; to add Rust to it, run `cargo ansible init` in its source",
+            folder.display()
+        )));
+    }
+    Ok(())
 }
 
 fn readme(built: &Built<'_>) -> String {

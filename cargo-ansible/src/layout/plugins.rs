@@ -4,14 +4,13 @@ use ansible_module_core::__private::tool::PluginKind;
 use ansible_module_core::Result;
 
 use super::python_docs::python_docs;
-use super::runtime::runtime;
-use super::{Built, NOTICE, yaml_file};
+use super::runtime::{executables, runtime};
+use super::{Built, NOTICE, is_twin, sanity, stub, yaml_file};
+use crate::project::Project;
 use crate::tree::{File, Tree};
 
+const FUTURE_IMPORT: &str = "\nfrom __future__ import annotations\n";
 const PLUGIN_SHIM: &str = include_str!("../../python/shims/plugin.py");
-const MODULE_SHIM: &str = include_str!("../../python/shims/module.py");
-/// Python 2 must be told the encoding of the documentation.
-const MODULE_HEADER: &str = "#!/usr/bin/python\n# -*- coding: utf-8 -*-\n";
 
 /// Where the plugins go.
 #[derive(Clone, Copy)]
@@ -44,11 +43,31 @@ impl Home {
     }
 }
 
-/// The files of all plugins, and the runtime package that they call.
+/// Several crates may build beside one playbook, so each has its own.
+fn package_name(project: &Project) -> String {
+    format!("rust_{}", project.collection().replace('.', "_"))
+}
+
+/// The folder of the runtime package.
+pub fn package_folder(project: &Project, home: Home) -> String {
+    format!("{}/{}", home.utilities_folder(), package_name(project))
+}
+
+/// The files of all plugins, the runtime package that they call, and the executables.
 pub fn plugins(built: &Built<'_>, home: Home) -> Result<Tree> {
-    // Several crates may build beside one playbook.
-    let package = format!("rust_{}", built.project.collection().replace('.', "_"));
-    let mut tree = runtime(built, &format!("{}/{package}", home.utilities_folder()))?;
+    let mut tree = sources(built, home)?;
+    let folder = package_folder(built.project, home);
+    for (path, file) in executables(built)?.files {
+        tree.add_file(format!("{folder}/{path}"), file)?;
+    }
+    Ok(tree)
+}
+
+/// The same without the executables.
+pub fn sources(built: &Built<'_>, home: Home) -> Result<Tree> {
+    let package = package_name(built.project);
+    let mut tree = runtime(built, &package_folder(built.project, home))?;
+    let licence = sanity::licence_header(built.project);
 
     for plugin in &built.description.plugins {
         let name = &plugin.name;
@@ -56,10 +75,13 @@ pub fn plugins(built: &Built<'_>, home: Home) -> Result<Tree> {
         let shim = shim(plugin.kind, &package, name);
         match plugin.kind {
             PluginKind::Module | PluginKind::Action => {
-                let modules = home.folder(PluginKind::Module);
-                let docs = python_docs(plugin);
-                let module = format!("{MODULE_HEADER}{NOTICE}\n{docs}{MODULE_SHIM}");
-                tree.add(format!("{modules}/{name}.py"), module)?;
+                if !is_twin(built.project, plugin) {
+                    let modules = home.folder(PluginKind::Module);
+                    tree.add(
+                        format!("{modules}/{name}.py"),
+                        stub::module(built.project, plugin),
+                    )?;
+                }
 
                 // Under the module's own name, Ansible's main process loads the launcher, so that
                 // no worker has to.
@@ -70,7 +92,7 @@ pub fn plugins(built: &Built<'_>, home: Home) -> Result<Tree> {
                 let docs = python_docs(plugin);
                 tree.add(
                     format!("{folder}/{name}.py"),
-                    format!("{NOTICE}{docs}{shim}"),
+                    format!("{NOTICE}{licence}{FUTURE_IMPORT}\n{docs}{shim}"),
                 )?;
             }
             PluginKind::Filter | PluginKind::Test => {

@@ -11,7 +11,8 @@ pub fn python_docs(plugin: &Plugin) -> String {
             Some(mapping) => to_yaml(mapping),
             None => section.as_str().unwrap_or_default().into(),
         };
-        source += &format!("{name} = {}\n\n", python_string(&text));
+        // A line of the documentation may have any length.
+        source += &format!("{name} = {}  # noqa: E501\n\n", python_string(&text));
     }
     source
 }

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use ansible_module_core::{Dict, ErrorContext, Result, Value};
 
-use super::{Built, yaml_file};
+use super::Built;
 use crate::describe::Plugin;
 use crate::yaml;
 
 pub const PATH: &str = "meta/runtime.yml";
+pub const REQUIRES_ANSIBLE: &str = ">=2.16.0";
 
-pub fn runtime_yml(built: &Built<'_>, author_has_one: bool) -> Result<String> {
+pub fn runtime(built: &Built<'_>, author_has_one: bool) -> Result<Dict> {
     let mut runtime = generated(built);
     if author_has_one {
         let text = yaml::read_text(&built.project.folder.join(PATH))?;
@@ -23,7 +24,7 @@ pub fn runtime_yml(built: &Built<'_>, author_has_one: bool) -> Result<String> {
     let mapping = runtime
         .as_dict()
         .with_context(|| format!("{PATH} is not a mapping"))?;
-    Ok(yaml_file(mapping))
+    Ok(mapping.clone())
 }
 
 fn generated(built: &Built<'_>) -> Value {
@@ -31,28 +32,38 @@ fn generated(built: &Built<'_>) -> Value {
     let mut groups = BTreeMap::from([("all", Vec::new())]);
     let mut routing = Value::from(Dict::new().with("modules", Dict::new()));
     for plugin in &built.description.plugins {
-        let mut section = plugin.kind.name();
         if plugin.kind.is_task() {
             groups.entry("all").or_default().push(&plugin.name);
             for group in &plugin.groups {
                 groups.entry(group).or_default().push(&plugin.name);
             }
-            section = "modules";
         }
         let routes = routes(plugin, &collection);
         if !routes.is_empty() {
-            merge(&mut routing, Dict::new().with(section, routes).into());
+            merge(
+                &mut routing,
+                Dict::new().with(section(plugin), routes).into(),
+            );
         }
     }
     Dict::new()
-        .with("requires_ansible", ">=2.16.0")
+        .with("requires_ansible", REQUIRES_ANSIBLE)
         .with("action_groups", groups)
         .with("plugin_routing", routing)
         .into()
 }
 
+/// The key under `plugin_routing`.
+pub fn section(plugin: &Plugin) -> &'static str {
+    if plugin.kind.is_task() {
+        "modules"
+    } else {
+        plugin.kind.name()
+    }
+}
+
 /// The entries for a plugin's name and for its former names.
-fn routes(plugin: &Plugin, collection: &str) -> Dict {
+pub fn routes(plugin: &Plugin, collection: &str) -> Dict {
     let full_name = format!("{collection}.{}", plugin.name);
     let mut own = Dict::new();
     if plugin.kind.is_task() {

@@ -1,9 +1,9 @@
-//! The Python package that the plugins' files call, with the executables and `build.json`.
+//! The Python package that the plugins' files call, with `build.json` and the executables.
 
 use ansible_module_core::__private::tool::PluginKind;
 use ansible_module_core::{Dict, Result};
 
-use super::{Built, NOTICE};
+use super::{Built, NOTICE, is_twin};
 use crate::tree::checksum::{cksum, sha256};
 use crate::tree::{File, Tree};
 
@@ -30,7 +30,8 @@ const FOR_MODULES: &[(&str, &str)] = runtime_files!(
     "platform.sh",
     "sessions.py",
     "shell.py",
-    "store.sh"
+    "store.sh",
+    "twins.py"
 );
 const FOR_CONTROLLER: &[(&str, &str)] = runtime_files!(
     "action.py",
@@ -44,6 +45,9 @@ const FOR_CONTROLLER: &[(&str, &str)] = runtime_files!(
     "values.py"
 );
 
+pub const EXECUTABLES_FILE: &str = "executables.json";
+
+/// The files that are the same wherever the crate is built.
 pub fn runtime(built: &Built<'_>, folder: &str) -> Result<Tree> {
     let mut tree = Tree::default();
     let mut sources = FOR_MODULES.to_vec();
@@ -53,7 +57,16 @@ pub fn runtime(built: &Built<'_>, folder: &str) -> Result<Tree> {
     for (name, text) in sources {
         tree.add(format!("{folder}/{name}"), format!("{NOTICE}{text}"))?;
     }
+    tree.add(
+        format!("{folder}/build.json"),
+        format!("{}\n", build_json(built)),
+    )?;
+    Ok(tree)
+}
 
+/// The executables with their list, by their paths within the package.
+pub fn executables(built: &Built<'_>) -> Result<Tree> {
+    let mut tree = Tree::default();
     let mut executables = Vec::new();
     for executable in built.executables {
         let platforms = &executable.target.platforms;
@@ -61,10 +74,7 @@ pub fn runtime(built: &Built<'_>, folder: &str) -> Result<Tree> {
         let platform = platforms[0].to_lowercase().replace(' ', "-");
         let hash = &sha256(content)[..24];
         let name = format!("{}-{platform}-{hash}", built.project.collection());
-        tree.add_file(
-            format!("{folder}/bin/{name}"),
-            File::executable(content.clone()),
-        )?;
+        tree.add_file(format!("bin/{name}"), File::executable(content.clone()))?;
         let entry = Dict::new()
             .with("platforms", platforms.clone())
             .with("file", name)
@@ -72,13 +82,18 @@ pub fn runtime(built: &Built<'_>, folder: &str) -> Result<Tree> {
         executables.push(entry);
     }
 
-    let build = build_json(built, executables);
-    tree.add(format!("{folder}/build.json"), format!("{build}\n"))?;
+    let plugins = &built.description.plugins;
+    let names: Vec<&String> = plugins.iter().map(|plugin| &plugin.name).collect();
+    let list = Dict::new()
+        .with("executables", executables)
+        .with("plugins", names);
+    tree.add(EXECUTABLES_FILE, format!("{list}\n"))?;
     Ok(tree)
 }
 
-/// All that the Python knows about this build.
-fn build_json(built: &Built<'_>, executables: Vec<Dict>) -> Dict {
+/// All else that the Python knows about this build.
+fn build_json(built: &Built<'_>) -> Dict {
+    let mut twins = Vec::new();
     let mut modules = Dict::new();
     let mut lookups = Dict::new();
     let mut inventories = Dict::new();
@@ -87,6 +102,9 @@ fn build_json(built: &Built<'_>, executables: Vec<Dict>) -> Dict {
     let mut tests = Vec::new();
     for plugin in &built.description.plugins {
         let name = &plugin.name;
+        if is_twin(built.project, plugin) {
+            twins.push(name);
+        }
         match plugin.kind {
             PluginKind::Module => {
                 modules.insert(name, plugin.controller_files.clone());
@@ -104,10 +122,10 @@ fn build_json(built: &Built<'_>, executables: Vec<Dict>) -> Dict {
     }
     Dict::new()
         .with("collection", built.project.collection())
-        .with("executables", executables)
         .with("has_sandbox", built.description.has_sandbox)
         .with("has_sessions", built.description.has_sessions)
         .with("modules", modules)
+        .with("twins", twins)
         .with("lookups", lookups)
         .with("inventories", inventories)
         .with(

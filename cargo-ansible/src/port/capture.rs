@@ -8,8 +8,31 @@ use ansible_module_core::{Error, ErrorContext, Result, Value};
 
 const SCRIPT: &str = include_str!("../../python/capture.py");
 
+pub struct Importer {
+    python: PathBuf,
+    timeout: Duration,
+}
+
+impl Importer {
+    pub fn new(python: Option<&Path>, seconds: u64) -> Result<Self> {
+        let python = match python {
+            Some(python) => python.to_owned(),
+            None => default_python()?,
+        };
+        Ok(Self {
+            python,
+            timeout: Duration::from_secs(seconds),
+        })
+    }
+
+    /// `source` is a module's name or its file.
+    pub fn capture(&self, source: &str) -> Result<Value> {
+        capture(&self.python, source, self.timeout)
+    }
+}
+
 /// The interpreter of `ansible-doc`, which may live in an environment of its own.
-pub fn default_python() -> Result<PathBuf> {
+fn default_python() -> Result<PathBuf> {
     match python_of_ansible() {
         Some(python) if python.exists() => Ok(python),
         _ => find_program("python3")
@@ -29,8 +52,8 @@ fn python_of_ansible() -> Option<PathBuf> {
     Some(path.into())
 }
 
-pub fn capture(python: &Path, source: &str, timeout: Duration) -> Result<Value> {
-    if source.ends_with(".py") && !Path::new(source).is_file() {
+fn capture(python: &Path, source: &str, timeout: Duration) -> Result<Value> {
+    if source.to_lowercase().ends_with(".py") && !Path::new(source).is_file() {
         return Err(Error::msg("there is no such file"));
     }
     // Run from a file, so that nothing in the current folder can shadow an import.

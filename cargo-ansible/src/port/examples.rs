@@ -1,5 +1,7 @@
 //! `EXAMPLES`, under the module's new name, with those that would stop a build commented out.
 
+use std::path::Path;
+
 use ansible_module_core::__private::tool::{Rules, validate};
 
 use super::syntax::multiline_literal;
@@ -12,6 +14,9 @@ pub struct Renaming<'a> {
     pub originals: [&'a str; 2],
     pub collection: &'a str,
     pub name: &'a str,
+    pub groups: Vec<String>,
+    /// The folder of the collection's own `plugins`.
+    pub root: &'a Path,
 }
 
 impl Writer<'_> {
@@ -66,9 +71,16 @@ impl Writer<'_> {
 
 impl Renaming<'_> {
     fn find_tasks(&self, text: &str) -> Tasks {
-        Tasks::find(text, self.collection, self.name, &|name| {
-            (name == self.name).then(Vec::new)
-        })
+        let groups_of = |name: &str| {
+            let is_in_python = self
+                .root
+                .join(format!("plugins/modules/{name}.py"))
+                .exists();
+            (name == self.name || is_in_python).then(|| self.groups.clone())
+        };
+        let mut found = Tasks::find(text, self.collection, self.name, &groups_of);
+        found.tasks.retain(|task| task.module == self.name);
+        found
     }
 
     /// The text with the new name, cut before each item of its top-level list.

@@ -42,10 +42,9 @@ impl Field {
         format!("[{}]", items.join(", "))
     }
 
-    pub fn attributes(&self, rename: Option<String>) -> String {
+    /// `settings` are those that its spec does not tell.
+    pub fn attributes(&self, mut settings: Vec<String>) -> String {
         let option = &self.option;
-        let mut settings = Vec::new();
-        settings.extend(rename);
         if let Some(default) = &option.default {
             settings.push(format!("default = {}", self.expression(default)));
         }

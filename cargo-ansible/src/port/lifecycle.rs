@@ -68,9 +68,25 @@ impl Writer<'_> {
         source
     }
 
+    /// The setting for the `version_added` of a module, an option or a return value, if that is kept.
+    pub fn version_added(&self, documented: &Value) -> Option<String> {
+        let collection = self.keeps_versions_of?;
+        // A fragment of another collection counts in that one's releases.
+        let is_foreign = documented["version_added_collection"]
+            .as_str()
+            .is_some_and(|other| other != collection);
+        let version = one_line(&documented["version_added"]);
+        if is_foreign || version.is_empty() {
+            return None;
+        }
+        Some(format!("version_added = {version:?}"))
+    }
+
     /// One comment for all the `version_added` of the documentation and of the return values.
     pub fn versions_added(&mut self, captured: &Value) -> String {
-        if !has_version_added(&captured["doc"]) && !has_version_added(&captured["returns"]) {
+        let has_any =
+            has_version_added(&captured["doc"]) || has_version_added(&captured["returns"]);
+        if !has_any || self.keeps_versions_of.is_some() {
             return String::new();
         }
         let note = "each `version_added` is left out, as it names a release of the original's \

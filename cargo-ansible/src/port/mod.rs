@@ -19,6 +19,7 @@ mod returns;
 mod see_also;
 mod surroundings;
 mod syntax;
+pub mod twin;
 mod writer;
 
 use ansible_module_core::__private::tool::spec_from_python;
@@ -43,6 +44,8 @@ pub struct Ported {
     pub features: Vec<&'static str>,
     /// What differs from the original. The source has each as a comment too.
     pub findings: Vec<String>,
+    /// Whether it has documentation from another collection, whose licence that keeps.
+    pub has_foreign_text: bool,
 }
 
 /// `captured` has `module` and `spec`, and perhaps the rest of what `capture.py` prints.
@@ -66,9 +69,20 @@ pub fn port(project: &Project, captured: &Value) -> Result<Ported> {
     if let Some(error) = captured["doc_error"].as_str() {
         notes.push(format!("the documentation could not be read: {error}"));
     }
-    notes.extend(surroundings::notes(captured));
+    let collection = project.collection();
+    let is_same_collection = captured["collection"].as_str() == Some(&collection);
+    notes.extend(surroundings::notes(captured, is_same_collection));
 
     let mut writer = Writer::new(&spec, !doc.is_null());
+    // Within its collection, the port takes the original's place, with its history and its fragments.
+    let mut own_doc = doc;
+    if is_same_collection {
+        writer.keeps_versions_of = Some(&collection);
+        if !captured["own_doc"]["extends_documentation_fragment"].is_null() {
+            own_doc = &captured["own_doc"];
+            writer.own_options = Some(&own_doc["options"]);
+        }
+    }
     let struct_name = writer.types.claim(std::slice::from_ref(&name), "Module");
     let output_name = writer.types.claim(&["Output".into()], "Fields");
     let supports_check_mode = raw["supports_check_mode"] == Value::Bool(true);
@@ -80,7 +94,7 @@ pub fn port(project: &Project, captured: &Value) -> Result<Ported> {
     header += &writer.versions_added(captured);
     header += &writer.attribute_findings(&modes, doc);
     let mode_settings = writer.mode_settings(&modes, &mut header);
-    header += &writer.module_doc(original, doc);
+    header += &writer.module_doc(original, own_doc);
 
     let documented_name = match doc["module"].as_str() {
         Some(documented) if documented != short => documented,
@@ -88,13 +102,16 @@ pub fn port(project: &Project, captured: &Value) -> Result<Ported> {
     };
     let renaming = Renaming {
         originals: [original, documented_name],
-        collection: &project.collection(),
+        collection: &collection,
         name: &name,
+        groups: surroundings::groups(captured, is_same_collection),
+        root: project.root(),
     };
     let examples = writer.examples(captured["examples"].as_str().unwrap_or_default(), &renaming);
 
-    let is_same_collection = captured["collection"].as_str() == Some(renaming.collection);
     let mut attributes = module_attributes(&name, mode_settings, doc, examples.is_some());
+    attributes += &syntax::attribute("module", writer.version_added(doc).into_iter().collect());
+    attributes += &surroundings::attributes(&renaming.groups, own_doc);
     attributes += &writer.deprecation(&doc["deprecated"]);
     attributes += &writer.former_names(&captured["redirects"], is_same_collection);
     let level = Level {
@@ -106,8 +123,14 @@ pub fn port(project: &Project, captured: &Value) -> Result<Ported> {
     let options = writer.module_struct(&struct_name, &attributes, &level);
     let output = writer.output(&name, output_name, &captured["returns"]);
 
+    let has_foreign_text = !doc.is_null() && !is_same_collection;
+    let licence = if has_foreign_text {
+        " Text that was carried over keeps the original's licence."
+    } else {
+        ""
+    };
     let source = format!(
-        "// Ported from {origin}. Text that was carried over keeps the original's licence.\n\n\
+        "// Ported from {origin}.{licence}\n\n\
          {imports}\n{header}{options}{output}{implementation}{examples}",
         origin = original.escape_debug(),
         imports = writer.use_statements(),
@@ -123,6 +146,7 @@ pub fn port(project: &Project, captured: &Value) -> Result<Ported> {
         source: format(project, &source)?,
         features: writer.features(),
         findings: writer.findings,
+        has_foreign_text,
     })
 }
 

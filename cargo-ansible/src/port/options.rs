@@ -169,7 +169,15 @@ impl Writer<'_> {
         let innermost = self.innermost_type(&mut field, level, &mut draft.types);
         field.keys_struct = self.keys_struct(&field.option, level, &mut draft.types);
         let rust_type = wrapped_type(innermost, &field.option);
-        draft.body += &field.attributes(rename);
+        let mut settings = Vec::from_iter(rename);
+        let is_from_fragment =
+            is_top_level && self.own_options.is_some_and(|own| own[name].is_null());
+        if is_from_fragment {
+            settings.push("from_fragment".into());
+        } else {
+            settings.extend(self.version_added(&level.docs[name]));
+        }
+        draft.body += &field.attributes(settings);
         draft.body += &format!("{}: {rust_type},\n", field.path);
         draft.fields.push(field);
     }

@@ -9,7 +9,7 @@ use super::writer::Writer;
 
 /// The keys of `DOCUMENTATION` that are carried over, or that have a finding of their own.
 const HANDLED_KEYS: &str = "module short_description description notes requirements seealso author \
-    options attributes deprecated version_added version_added_collection";
+    options attributes extends_documentation_fragment deprecated version_added version_added_collection";
 
 /// The texts of a list of strings, or of one alone. Blank ones are left out.
 pub fn texts(value: &Value) -> Vec<String> {

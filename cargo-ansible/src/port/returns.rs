@@ -167,6 +167,7 @@ impl Writer<'_> {
         if !entry["sample"].is_null() {
             settings.push(format!("sample = {}", literal(&entry["sample"])));
         }
+        settings.extend(self.version_added(entry));
         draft.body += &self.return_doc(entry, &place(path));
         draft.body += &format!("{}{ident}: {rust_type},\n", attribute("output", settings));
     }

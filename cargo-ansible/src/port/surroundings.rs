@@ -1,10 +1,12 @@
-//! What the original needs from outside its own file, and a port cannot bring along.
+//! What the original needs from outside its own file, which a port can bring along only within the same collection.
 
 use ansible_module_core::Value;
 
 use super::prose::texts;
+use super::syntax::attribute;
+use crate::project::is_plain_name;
 
-pub fn notes(captured: &Value) -> Vec<String> {
+pub fn notes(captured: &Value, is_same_collection: bool) -> Vec<String> {
     let mut notes = Vec::new();
     if let Some(plugin) = captured["action_plugin"].as_str() {
         notes.push(format!(
@@ -19,10 +21,38 @@ pub fn notes(captured: &Value) -> Vec<String> {
                 .into(),
         );
     }
+    if is_same_collection {
+        return notes;
+    }
     for group in texts(&captured["action_groups"]) {
         notes.push(format!(
             "the original is in the action group `{group}`, whose `module_defaults` do not reach the port"
         ));
     }
     notes
+}
+
+/// The short names of the action groups that the port stays in.
+pub fn groups(captured: &Value, is_same_collection: bool) -> Vec<String> {
+    let mut groups = Vec::new();
+    if is_same_collection {
+        for group in texts(&captured["action_groups"]) {
+            groups.push(group.rsplit('.').next().unwrap_or_default().to_owned());
+        }
+    }
+    groups
+}
+
+/// The `#[module(..)]` for its groups, and for the fragments that `doc` still names.
+pub fn attributes(groups: &[String], doc: &Value) -> String {
+    let mut settings = Vec::new();
+    for group in groups {
+        if group != "all" && is_plain_name(group) {
+            settings.push(format!("group = {group:?}"));
+        }
+    }
+    for fragment in texts(&doc["extends_documentation_fragment"]) {
+        settings.push(format!("doc_fragment = {fragment:?}"));
+    }
+    attribute("module", settings)
 }

@@ -58,7 +58,10 @@ pub fn attribute(name: &str, settings: Vec<String>) -> String {
 
 /// Comment lines. No character of the text can end the comment, and no line starts like a list item.
 pub fn wrap(first_prefix: &str, prefix: &str, text: &str) -> String {
-    let text = text.replace(|character| !python::is_printable(character), " ");
+    // The joiners are invisible too, but words and emoji are spelt with them.
+    let is_kept =
+        |character| python::is_printable(character) || matches!(character, '\u{200c}' | '\u{200d}');
+    let text = text.replace(|character| !is_kept(character), " ");
     let mut finished = String::new();
     let mut line = first_prefix.to_owned();
     for (index, word) in text.split_whitespace().enumerate() {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use ansible_module_core::__private::tool::{Kind, Spec};
+use ansible_module_core::Value;
 
 use super::names::TypeNames;
 use super::syntax::wrap;
@@ -13,6 +14,10 @@ pub struct Writer<'a> {
     pub root: &'a Spec,
     /// False for a bare spec.
     pub has_documentation: bool,
+    /// The collection whose `version_added`s are kept.
+    pub keeps_versions_of: Option<&'a str>,
+    /// The options that the module documents itself, if fragments document the others.
+    pub own_options: Option<&'a Value>,
     pub types: TypeNames,
     /// Paths that start with `std`, or else are inside `ansible_module_core`.
     imports: BTreeSet<&'static str>,
@@ -24,6 +29,8 @@ impl<'a> Writer<'a> {
         Self {
             root,
             has_documentation,
+            keeps_versions_of: None,
+            own_options: None,
             types: TypeNames::new(root),
             imports: BTreeSet::new(),
             findings: Vec::new(),

@@ -1,5 +1,6 @@
 //! The author's crate, and the collection that it is to become.
 
+mod existing;
 mod names;
 
 use std::collections::BTreeMap;
@@ -9,6 +10,7 @@ use ansible_module_core::{Error, ErrorContext, Result};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 use serde::Deserialize;
 
+pub use existing::{Existing, GALAXY_FILE};
 pub use names::{is_galaxy_name, is_plain_name, split_collection_name};
 
 /// Keys of `galaxy.yml` that come from Cargo's own `[package]`.
@@ -22,11 +24,18 @@ const PACKAGE_KEYS: [&str; 7] = [
     "version",
 ];
 
+/// Where `init` puts the crate in an existing collection.
+pub const CRATE_FOLDER: &str = "rust";
+
 /// `[package.metadata.ansible]`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Settings {
+    /// The folder of the existing collection that the crate is part of.
+    collection: Option<PathBuf>,
+    #[serde(default)]
     pub namespace: String,
+    #[serde(default)]
     pub name: String,
     #[serde(default)]
     pub targets: Vec<String>,
@@ -41,6 +50,7 @@ pub struct Settings {
 pub struct Project {
     pub package: Package,
     pub settings: Settings,
+    pub existing: Option<Existing>,
     pub binary: Target,
     pub folder: PathBuf,
     pub workspace: PathBuf,
@@ -62,13 +72,22 @@ impl Project {
             .no_deps()
             .exec()?;
         let package = choose_package(&metadata, &path)?.clone();
-        let settings = read_settings(&package, &path)?;
+        let mut settings = read_settings(&package, &path)?;
         let folder = package
             .manifest_path
             .parent()
             .context("the manifest has no folder")?;
+        let existing = match &settings.collection {
+            Some(root) => Some(existing_collection(folder.as_std_path(), root)?),
+            None => None,
+        };
+        if let Some(existing) = &existing {
+            settings.namespace = existing.namespace.clone();
+            settings.name = existing.name.clone();
+        }
 
         Ok(Self {
+            existing,
             binary: binary(&package)?,
             folder: folder.into(),
             package,
@@ -78,17 +97,44 @@ impl Project {
         })
     }
 
+    /// The folder that has the author's `plugins` and `meta`.
+    pub fn root(&self) -> &Path {
+        match &self.existing {
+            Some(existing) => &existing.root,
+            None => &self.folder,
+        }
+    }
+
     pub fn collection(&self) -> String {
         format!("{}.{}", self.settings.namespace, self.settings.name)
     }
 }
 
 fn nearest_manifest() -> Result<PathBuf> {
-    std::env::current_dir()?
-        .ancestors()
-        .map(|folder| folder.join("Cargo.toml"))
-        .find(|path| path.exists())
-        .context("there is no Cargo.toml here or above; start a crate with `cargo ansible new`")
+    for folder in std::env::current_dir()?.ancestors() {
+        let own = folder.join("Cargo.toml");
+        if own.exists() {
+            return Ok(own);
+        }
+        let of_collection = folder.join(CRATE_FOLDER).join("Cargo.toml");
+        if folder.join(GALAXY_FILE).exists() && of_collection.exists() {
+            return Ok(of_collection);
+        }
+    }
+    Err(Error::msg(
+        "there is no Cargo.toml here or above; start a crate with `cargo ansible new`, \
+         or with `cargo ansible init` in a collection that you have",
+    ))
+}
+
+fn existing_collection(crate_folder: &Path, root: &Path) -> Result<Existing> {
+    let existing = Existing::load(&crate_folder.join(root))?;
+    if existing.root == crate_folder.canonicalize()? {
+        return Err(Error::msg(format!(
+            "the crate needs a folder of its own; move it to {CRATE_FOLDER}/, and set `collection = \"..\"`"
+        )));
+    }
+    Ok(existing)
 }
 
 /// The manifest's own package, or else the only collection in its workspace.
@@ -126,7 +172,22 @@ fn read_settings(package: &Package, manifest: &Path) -> Result<Settings> {
         }
     }
     let settings = Settings::deserialize(table).context("[package.metadata.ansible]")?;
-    split_collection_name(&format!("{}.{}", settings.namespace, settings.name))?;
+    if settings.collection.is_none() {
+        for key in ["namespace", "name"] {
+            table
+                .get(key)
+                .with_context(|| format!("[package.metadata.ansible] has no `{key}`"))?;
+        }
+        split_collection_name(&format!("{}.{}", settings.namespace, settings.name))?;
+        return Ok(settings);
+    }
+    for key in ["namespace", "name", "include", "tags", "dependencies"] {
+        if table.get(key).is_some() {
+            return Err(Error::msg(format!(
+                "the collection's {GALAXY_FILE} rules; remove `{key}` from [package.metadata.ansible]"
+            )));
+        }
+    }
     Ok(settings)
 }
 

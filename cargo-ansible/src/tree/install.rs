@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ansible_module_core::{Error, Result};
 use rustix::fs::FlockOperation;
@@ -17,6 +17,9 @@ use super::{Tree, temporary};
 /// `owner` tells this output from others in the same folder. `whole` is a folder that changes in
 /// one step. Returns whether any file had to change.
 pub fn install(out: &Path, owner: &str, tree: &Tree, whole: Option<&str>) -> Result<bool> {
+    if tree.files.is_empty() && !Record::path(out, owner).exists() {
+        return Ok(false);
+    }
     fs::create_dir_all(out)?;
     let lock = fs::File::open(out)?;
     // Not every file system has locks, and only parallel builds need one.
@@ -40,8 +43,28 @@ pub fn install(out: &Path, owner: &str, tree: &Tree, whole: Option<&str>) -> Res
         }
         changes.apply(out)?;
     }
-    new.write(&record_path)?;
+    if tree.files.is_empty() {
+        fs::remove_file(&record_path)?;
+    } else {
+        new.write(&record_path)?;
+    }
     Ok(has_changes)
+}
+
+/// The files that [`install`] would write or remove.
+pub fn stale_files(out: &Path, owner: &str, tree: &Tree) -> Result<Vec<PathBuf>> {
+    let record = Record::read(&Record::path(out, owner))?;
+    let changes = plan(out, tree, &record);
+    let written = changes.files.iter().map(|(path, _)| path);
+    Ok(written
+        .chain(&changes.stale)
+        .map(|path| out.join(path))
+        .collect())
+}
+
+/// Whether this owner has built into `out` before.
+pub fn has_record(out: &Path, owner: &str) -> bool {
+    Record::path(out, owner).exists()
 }
 
 fn check_nothing_in_the_way(
@@ -68,7 +91,7 @@ fn check_nothing_in_the_way(
         None => "these files were not generated, or have been edited; move them".into(),
     };
     let paths = in_the_way.join("\n  ");
-    Err(Error::msg(format!("{problem}, or use --out:\n  {paths}")))
+    Err(Error::msg(format!("{problem}:\n  {paths}")))
 }
 
 /// Removes what an interrupted build has left in the folders that it wrote to.

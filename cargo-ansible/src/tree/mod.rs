@@ -14,7 +14,7 @@ use std::path::{Component, Path};
 use ansible_module_core::{Error, Result};
 
 pub use file::File;
-pub use install::install;
+pub use install::{has_record, install, stale_files};
 
 #[derive(Default)]
 pub struct Tree {

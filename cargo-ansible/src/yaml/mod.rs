@@ -1,9 +1,11 @@
 //! Reading YAML as Ansible does, by version 1.1: `yes` is true, and `0644` is octal.
 
+pub mod edit;
 mod scalar;
 mod text;
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use ansible_module_core::{Dict, Error, ErrorContext, Result, Value};
 use yaml_rust2::parser::{Event, Parser};
@@ -14,6 +16,20 @@ pub use text::read_text;
 const MAX_DEPTH: usize = 128;
 /// Aliases of aliases could otherwise fill the memory.
 const MAX_ALIASED_BYTES: usize = 64 << 20;
+
+/// The one document of a file, or null if it has none.
+pub fn document(text: &str) -> Result<Value> {
+    let mut documents = documents(text.trim_start_matches('\u{feff}'))?;
+    documents.retain(|document| !document.is_null());
+    if documents.len() > 1 {
+        return Err(Error::msg("it has more than one document"));
+    }
+    Ok(documents.pop().unwrap_or_default())
+}
+
+pub fn read_document(path: &Path) -> Result<Value> {
+    document(&read_text(path)?).with_context(|| format!("cannot read {}", path.display()))
+}
 
 pub fn documents(text: &str) -> Result<Vec<Value>> {
     let mut reader = Reader {

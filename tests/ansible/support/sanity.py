@@ -8,7 +8,7 @@ from pathlib import Path
 from . import WORK, sh
 
 
-def sanity(ansible, collection):
+def sanity(ansible, collection, *paths):
     """Checks a collection's folder with that release's own Python, and gives all that was printed."""
     # ansible-test keeps its environments under the home folder, and takes the script from its cache if it is there.
     home = WORK / f"sanity-{ansible.version}"
@@ -20,5 +20,5 @@ def sanity(ansible, collection):
 
     python = source.relative_to(ansible.venv).parts[1].removeprefix("python")
     env = {"HOME": str(home), "PATH": f"{ansible.venv / 'bin'}:{os.defpath}", "LC_ALL": "C.UTF-8"}
-    done = sh(ansible.venv / "bin/ansible-test", "sanity", "--python", python, cwd=collection, env=env)
+    done = sh(ansible.venv / "bin/ansible-test", "sanity", "--python", python, *paths, cwd=collection, env=env)
     return done.stdout + done.stderr

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from . import eventually, require, require_private_mounts, sh
 
+KERNEL_ARCHITECTURE = Path("/proc/sys/kernel/arch")
 PASSWORD = "sudo-pass-1"
 # "asked" must give a password to sudo, and "tty" must have a terminal. "service" is there to be become.
 # "keyless" must give a password both to sshd and to sudo.
@@ -118,6 +119,17 @@ class Sshd:
             "ansible_python_interpreter": "/usr/bin/python3",
             **variables,
         }
+
+    def host_on_platform(self, user, platform):
+        """A user who stands for a host of another platform, by having a uname of their own."""
+        if KERNEL_ARCHITECTURE.exists():
+            self.mount("/dev/null", KERNEL_ARCHITECTURE)
+        tools = self.folder / user
+        tools.mkdir()
+        for name, script in {"uname": f"echo {platform}", "shell": f'PATH={tools}:$PATH exec /bin/sh "$@"'}.items():
+            (tools / name).write_text(f"#!/bin/sh\n{script}\n")
+            (tools / name).chmod(0o755)
+        return self.host(user, ansible_shell_executable=f"{tools}/shell")
 
     def stop(self):
         for control in (self.folder / "control").iterdir():

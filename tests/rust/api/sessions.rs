@@ -287,7 +287,7 @@ fn not_even_a_controller_that_masks_is_given_the_token() {
 }
 
 #[test]
-fn the_session_does_not_follow_a_redirect_elsewhere() {
+fn the_session_goes_to_no_other_server() {
     let (mut server, mut other) = (Server::new(), Server::new());
     let login = logins(&mut server, 1);
     answers(&mut server, "GET", 1, 200);
@@ -300,12 +300,11 @@ fn the_session_does_not_follow_a_redirect_elsewhere() {
         .mock("GET", "/")
         .match_header("Authorization", Matcher::Missing)
         .with_status(401)
+        .expect(2)
         .create();
-    assert!(
-        task(&server, json!({"paths": ["data", "away"]}))
-            .run()
-            .failed()
-    );
+    let paths = json!(["data", "away", other.url()]);
+    let result = task(&server, json!({"paths": paths, "insist": true})).run();
+    assert!(result["body"].as_str().unwrap().contains("401"), "{result}");
     bare.assert();
     login.assert();
 }
@@ -327,12 +326,13 @@ fn cookies_can_be_the_session_and_follow_the_servers_changes() {
         .mock("GET", "/data")
         .match_header("Cookie", "id=first-cookie; lang=en");
     let first = first
-        .with_header("Set-Cookie", "id=second-cookie")
+        .with_header("Set-Cookie", "id=second-cookie; Path=/elsewhere")
+        .with_header("Set-Cookie", "lang=; Max-Age=0")
         .with_body("open first-cookie")
         .create();
     let second = server
         .mock("GET", "/data")
-        .match_header("Cookie", "lang=en; id=second-cookie")
+        .match_header("Cookie", "id=second-cookie")
         .create();
 
     let task = task(&server, json!({"cookies": true}));
@@ -375,4 +375,27 @@ fn a_client_keeps_cookies_only_if_told_to_and_only_for_their_server() {
         }
     }
     mocks.iter().for_each(Mock::assert);
+}
+
+#[test]
+fn only_one_servers_cookies_become_a_session() {
+    let (mut server, mut provider) = (Server::new(), Server::new());
+    server
+        .mock("GET", "/")
+        .with_header("Set-Cookie", "id=7")
+        .create();
+    provider
+        .mock("GET", "/")
+        .with_header("Set-Cookie", "sso=8")
+        .create();
+    let taken = |client: Client| {
+        let client = client.keep_cookies();
+        for url in [provider.url(), server.url()] {
+            client.get(url).send().unwrap();
+        }
+        client.take_cookies()
+    };
+    assert_eq!(taken(crate::client(&server.url())).unwrap(), "id=7");
+    let error = taken(Client::new(&Default::default()).unwrap()).unwrap_err();
+    assert!(error.to_string().starts_with("several servers"));
 }

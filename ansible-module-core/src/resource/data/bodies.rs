@@ -11,31 +11,27 @@ use crate::{Dict, Value};
 
 /// All that is known to be stored, under the keys of a request.
 pub fn stored(declared: &StructDecl, current: &Reading) -> Dict {
-    let typed = forms::to_server(declared, &current.options);
-    let Some(object) = &current.object else {
-        return typed;
-    };
-    let mut stored = forms::as_request(declared, object);
-    for field in declared.flat_fields() {
-        // The author has filled it in from elsewhere.
-        let key = server_name(field);
-        if stored[key].is_null() && !typed[key].is_null() && field.property.if_missing.is_none() {
-            stored.insert(key, typed[key].clone());
-        }
-    }
-    stored
+    forms::as_request(declared, &known_object(declared, current))
 }
 
 /// The JSON merge patch (RFC 7386) that makes the changes in `patch` to what is stored.
 pub fn merge_patch(declared: &StructDecl, current: &Reading, patch: &Dict) -> Dict {
-    match &current.object {
-        Some(object) => block_part(declared, object, patch),
-        None => block_part(
-            declared,
-            &forms::to_answer(declared, &current.options),
-            patch,
-        ),
+    block_part(declared, &known_object(declared, current), patch)
+}
+
+/// The server's object, with the properties that the author has filled in from elsewhere.
+fn known_object(declared: &StructDecl, current: &Reading) -> Dict {
+    let typed = forms::to_answer(declared, &current.options);
+    let Some(mut object) = current.object.clone() else {
+        return typed;
+    };
+    for field in declared.flat_fields() {
+        let key = answer_name(field);
+        if object[key].is_null() && !typed[key].is_null() && field.property.if_missing.is_none() {
+            object.insert(key, typed[key].clone());
+        }
     }
+    object
 }
 
 /// A new object with these properties, and with the old one's undeclared keys.

@@ -24,6 +24,8 @@ pub struct Misfit {
     message: String,
     /// The value, if it is a choice or a list of them, and so is known to differ from any that a task can give.
     pub unknown_choice: Option<Value>,
+    /// The members that do fit, of a list of choices.
+    known_members: Option<Vec<Value>>,
 }
 
 impl Reading {
@@ -41,6 +43,19 @@ impl Reading {
             object: Some(object.clone()),
             misfits: reader.misfits,
         })
+    }
+
+    /// The options, and what is known of each list of choices that `patch` replaces.
+    pub fn replaced_by(&self, patch: &Dict) -> Dict {
+        let mut options = self.options.clone();
+        for misfit in &self.misfits {
+            if let Some(members) = &misfit.known_members
+                && misfit.is_given_in(patch)
+            {
+                misfit.put_into(&mut options, members.clone().into());
+            }
+        }
+        options
     }
 }
 
@@ -61,6 +76,21 @@ impl Misfit {
             value = &value[key.as_str()];
         }
         !value.is_null()
+    }
+
+    /// Puts a value where this one could not be read.
+    pub fn put_into(&self, options: &mut Dict, value: Value) {
+        let Some((key, parents)) = self.path.split_last() else {
+            return;
+        };
+        let mut inner = options;
+        for parent in parents {
+            match inner.get_mut(parent) {
+                Some(Value::Dict(next)) => inner = next,
+                _ => return,
+            }
+        }
+        inner.insert(key, value);
     }
 
     pub fn is_one_unknown_choice(&self) -> bool {
@@ -94,6 +124,18 @@ impl Place {
         }
         place.on_server += on_server;
         place
+    }
+
+    fn misfit(&self, problem: &str) -> Misfit {
+        let (option, key) = (self.options.join("."), &self.on_server);
+        Misfit {
+            path: self.options.clone(),
+            message: format!(
+                "the server's value of `{key}` does not fit the option {option}: {problem}"
+            ),
+            unknown_choice: None,
+            known_members: None,
+        }
     }
 
     fn item(&self, index: usize) -> Self {
@@ -144,7 +186,7 @@ impl Reader {
             return as_option(&field.ty, &meaning.to_value());
         }
         if !field.ty.optional {
-            self.note(place, "it is missing", None);
+            self.misfits.push(place.misfit("it is missing"));
         }
         Value::Null
     }
@@ -180,7 +222,7 @@ impl Reader {
             (Shape::Block(_) | Shape::Map(_) | Shape::FreeForm, Value::List(items))
                 if items.is_empty() =>
             {
-                Dict::new().into()
+                self.value(ty, &Dict::new().into(), place)
             }
             (Shape::List(_) | Shape::Set(_), Value::Dict(map)) if map.is_empty() => {
                 Value::List(Vec::new())
@@ -195,34 +237,39 @@ impl Reader {
         for misfit in &mut self.misfits[earlier..] {
             misfit.path = place.options.clone();
             misfit.unknown_choice = None;
+            misfit.known_members = None;
         }
         Value::Null
     }
 
-    /// The value if the field's Rust type takes it, or else those entries of a map that it takes, or else null.
+    /// The value as the field's Rust type has it, or else those entries of a map that it takes, or else null.
     fn fitting_part(&mut self, field: &FieldDecl, value: Value, place: &Place) -> Value {
-        let problem_with = field.conversion_error;
-        if value.is_null() || problem_with(value.clone()).is_none() {
+        if value.is_null() {
             return value;
+        }
+        if let Ok(typed) = (field.round_trip)(value.clone()) {
+            return typed;
         }
         let mut rest = value;
         if let (Shape::Map(item), Value::Dict(entries)) = (Shape::of(&field.ty), &rest) {
             let mut fitting = Dict::new();
             for (key, entry) in entries {
-                match problem_with(Dict::new().with(key, entry.clone()).into()) {
-                    Some(problem) => self.reject(item, entry, &place.below(key, key), problem),
-                    None => {
+                match (field.round_trip)(Dict::new().with(key, entry.clone()).into()) {
+                    Ok(_) => {
                         fitting.insert(key, entry.clone());
                     }
+                    Err(problem) => self.reject(item, entry, &place.below(key, key), problem),
                 }
             }
             rest = fitting.into();
         }
-        let Some(problem) = problem_with(rest.clone()) else {
-            return rest;
-        };
-        self.reject(&field.ty, &rest, place, problem);
-        Value::Null
+        match (field.round_trip)(rest.clone()) {
+            Ok(typed) => typed,
+            Err(problem) => {
+                self.reject(&field.ty, &rest, place, problem);
+                Value::Null
+            }
+        }
     }
 
     fn reject(&mut self, ty: &TypeDecl, value: &Value, place: &Place, problem: String) {
@@ -238,22 +285,23 @@ impl Reader {
         if !is_plain || place.is_secret {
             // The problem would quote it, and a mapping may hold secrets that nobody has marked.
             let problem = format!("it is {}, and not what the option takes", value.json_type());
-            return self.note(place, &problem, None);
+            return self.misfits.push(place.misfit(&problem));
         }
-        let is_choice = !ty.innermost().choices.is_empty();
-        self.note(place, &problem, is_choice.then(|| value.clone()));
-    }
-
-    fn note(&mut self, place: &Place, problem: &str, unknown_choice: Option<Value>) {
-        let option = place.options.join(".");
-        self.misfits.push(Misfit {
-            path: place.options.clone(),
-            message: format!(
-                "the server's value of `{}` does not fit the option {option}: {problem}",
-                place.on_server
-            ),
-            unknown_choice,
-        });
+        let mut misfit = place.misfit(&problem);
+        let choices = ty.innermost().choices;
+        if !choices.is_empty() {
+            misfit.unknown_choice = Some(value.clone());
+            if let Some(members) = value.as_list() {
+                let mut known = members.to_vec();
+                known.retain(|member| {
+                    choices
+                        .iter()
+                        .any(|choice| choice.value.to_value() == *member)
+                });
+                misfit.known_members = Some(known);
+            }
+        }
+        self.misfits.push(misfit);
     }
 }
 

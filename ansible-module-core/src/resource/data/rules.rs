@@ -32,14 +32,26 @@ pub fn fixed(declared: &StructDecl, current: &Dict, patch: &Dict) -> Fixed {
             return;
         }
         let name = place.name.to_owned();
+        let is_shown = is_shown(&place.field.ty, place.current, place.change);
         match place.field.property.changes {
             Changeable::Always => {}
-            Changeable::UntilSet if is_blank(place.current) => {}
-            Changeable::Never if is_blank(place.current) => fixed.unknown.push(name),
+            Changeable::UntilSet if !is_shown => {}
+            Changeable::Never if !is_shown => fixed.unknown.push(name),
             Changeable::UntilSet | Changeable::Never => fixed.differing.push(name),
         }
     });
     fixed
+}
+
+/// Whether the server shows a value that `change` would replace. In a block, each suboption counts by itself.
+fn is_shown(ty: &TypeDecl, current: &Value, change: &Value) -> bool {
+    let Shape::Block(declared) = Shape::of(ty) else {
+        return !is_blank(current);
+    };
+    declared.flat_fields().iter().any(|field| {
+        let change = &change[field.name];
+        !change.is_null() && is_shown(&field.ty, &current[field.name], change)
+    })
 }
 
 /// The required properties that a patch would empty, as a variable without a value does.

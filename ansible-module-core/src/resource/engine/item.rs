@@ -51,6 +51,11 @@ impl Item {
         })
     }
 
+    /// Whether the thing that was there has been deleted, for good or to be replaced.
+    pub fn has_deleted(&self) -> bool {
+        self.changed && matches!(self.step, Some(Step::Delete | Step::Replace { .. }))
+    }
+
     pub fn fail(&mut self, error: Error) {
         self.status = ItemStatus::Failed;
         self.error = Some(error);

@@ -251,8 +251,10 @@ impl<'a, S: ResourceSet> Engine<'a, S> {
         let has_read_back = self.read_back(jobs)?;
 
         if has_read_back {
+            let has_deleted = jobs.iter().any(|job| job.item.has_deleted());
             for job in jobs.iter_mut() {
-                self.judge(&mut job.item);
+                let has_lost_neighbour = has_deleted && !job.item.has_deleted();
+                self.judge(&mut job.item, has_lost_neighbour);
             }
         }
         // A write was put on record before it was tried, and may since have proved to be none.

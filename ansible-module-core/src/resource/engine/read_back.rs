@@ -64,7 +64,9 @@ impl<S: ResourceSet> Engine<'_, S> {
     }
 
     /// Draws the conclusions from an item's read-back.
-    pub(super) fn judge(&mut self, item: &mut Item) {
+    ///
+    /// If it `has_lost_neighbour`, the server may rightly have removed what pointed to that, such as a membership.
+    pub(super) fn judge(&mut self, item: &mut Item, has_lost_neighbour: bool) {
         if item.was_refused() && item.is_untouched() {
             item.changed = false;
         }
@@ -75,7 +77,11 @@ impl<S: ResourceSet> Engine<'_, S> {
             self.ctx.warn_of_bug(item.named(&shortfall.warning()));
         }
         let effects = item.side_effects(&self.policy);
-        if !effects.gone.is_empty() {
+        if !effects.gone.is_empty() && has_lost_neighbour {
+            let names = effects.gone.join(", ");
+            let warning = format!("It has lost {names}, perhaps with an item that was deleted.");
+            self.ctx.warn(item.named(&warning));
+        } else if !effects.gone.is_empty() {
             let names = effects.gone.join(", ");
             let warning = format!("The change has erased what it should have left alone: {names}.");
             self.ctx.warn_of_bug(item.named(&warning));

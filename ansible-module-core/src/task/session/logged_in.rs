@@ -94,10 +94,11 @@ impl LoggedIn {
         self.state().is_proven = true;
     }
 
-    /// Takes over the cookies that the server has changed.
-    pub(crate) fn update_token(&self, token: String) {
+    /// Takes over the cookies that the server has changed, unless another thread has replaced the `old` ones.
+    pub(crate) fn update_token(&self, old: &str, token: String) {
         let mut state = self.state();
         if let Some(session) = state.session.clone()
+            && session.token == old
             && session.token != token
         {
             state.hold(Session { token, ..session });

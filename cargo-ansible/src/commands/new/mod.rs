@@ -1,14 +1,15 @@
 //! `cargo ansible new`: creates a crate from the template.
 
-mod source;
+pub mod source;
 
 use std::path::Path;
 
-use ansible_module_core::{Error, ErrorContext, Result};
+use ansible_module_core::{Error, Result};
 
 use crate::cli::New;
 use crate::project::split_collection_name;
 use crate::terminal::status;
+use crate::tree::File;
 
 const TEMPLATE: [(&str, &str); 10] = [
     (
@@ -51,12 +52,7 @@ pub fn new(options: &New) -> Result<()> {
             folder.display()
         )));
     }
-    let source = match &options.core {
-        Some(named) => source::named_source(named)?,
-        None => source::own_source(),
-    };
-    let inline_table = toml::Value::Table(source).to_string();
-    let source_keys = inline_table.trim_matches(['{', ' ', '}']);
+    let source_keys = source::keys(options.core.as_deref())?;
 
     for (path, template) in TEMPLATE {
         // By way of a NUL, since either name may contain the other's placeholder.
@@ -64,9 +60,9 @@ pub fn new(options: &New) -> Result<()> {
             .replace("my_namespace", "\0")
             .replace("my_collection", name)
             .replace('\0', namespace)
-            .replace("CORE_SOURCE", source_keys);
+            .replace("CORE_SOURCE", &source_keys);
         let path = folder.join(path);
-        write(&path, &text).with_context(|| format!("cannot write {}", path.display()))?;
+        File::plain(text).write(&path)?;
     }
     status(
         "Created",
@@ -79,16 +75,9 @@ pub fn new(options: &New) -> Result<()> {
     Ok(())
 }
 
-fn is_empty_but_for_git(folder: &Path) -> bool {
+pub fn is_empty_but_for_git(folder: &Path) -> bool {
     let Ok(mut entries) = folder.read_dir() else {
         return false;
     };
     entries.all(|entry| entry.is_ok_and(|entry| entry.file_name() == ".git"))
-}
-
-fn write(path: &Path, text: &str) -> std::io::Result<()> {
-    if let Some(parent) = path.parent() {
-        std::fs::create_dir_all(parent)?;
-    }
-    std::fs::write(path, text)
 }

@@ -14,8 +14,17 @@ fn table<const N: usize>(entries: [(&str, &str); N]) -> Table {
         .collect()
 }
 
-/// The source that `--core` names.
-pub fn named_source(source: &str) -> Result<Table> {
+/// The keys for the source that `--core` names, or else for this tool's own.
+pub fn keys(named: Option<&str>) -> Result<String> {
+    let source = match named {
+        Some(named) => named_source(named)?,
+        None => own_source(),
+    };
+    let inline_table = toml::Value::Table(source).to_string();
+    Ok(inline_table.trim_matches(['{', ' ', '}']).to_owned())
+}
+
+fn named_source(source: &str) -> Result<Table> {
     if source.contains("://") {
         return Ok(table([("git", source)]));
     }
@@ -34,7 +43,7 @@ pub fn named_source(source: &str) -> Result<Table> {
 }
 
 /// Where this tool's own source came from.
-pub fn own_source() -> Table {
+fn own_source() -> Table {
     let version = env!("CARGO_PKG_VERSION");
     if let Some((url, revision)) = installed_from_git() {
         return table([("git", &url), ("rev", &revision)]);

@@ -3,16 +3,17 @@
 mod contents;
 mod licenses;
 mod metadata;
+mod ranges;
 
 use std::collections::BTreeMap;
 
-use ansible_module_core::{Dict, Value};
+use ansible_module_core::{Dict, Error, Result, Value};
 
 use super::Built;
 use super::own_files::license_path;
-use crate::project::Project;
-use crate::terminal;
+use crate::project::{GALAXY_FILE, Project};
 use crate::tree::Tree;
+use crate::{terminal, yaml};
 
 /// The `collection_info` of `MANIFEST.json`. Without its nulls, it is `galaxy.yml`.
 pub fn info(project: &Project) -> Dict {
@@ -49,6 +50,53 @@ pub fn info(project: &Project) -> Dict {
         .with("issues", Value::Null)
 }
 
+/// Rejects what would give a collection that cannot be installed, or that says what its author does not.
+pub fn check(project: &Project) -> Result<()> {
+    for (collection, range) in dependencies(project) {
+        if let Some(advice) = ranges::rewritten(&range) {
+            return Err(Error::msg(format!(
+                "ansible-galaxy cannot install {collection} at `{range}`; in `dependencies`, write `{advice}`"
+            )));
+        }
+    }
+
+    let own_file = project.folder.join(GALAXY_FILE);
+    if !own_file.exists() {
+        return Ok(());
+    }
+    let (own, generated) = (yaml::read_document(&own_file)?, info(project));
+    let mut differing = Vec::new();
+    for key in [
+        "namespace",
+        "name",
+        "version",
+        "license",
+        "license_file",
+        "dependencies",
+    ] {
+        let is_empty = [
+            Value::Null,
+            "".into(),
+            Dict::new().into(),
+            Value::List(Vec::new()),
+        ]
+        .contains(&own[key]);
+        let is_same =
+            own[key] == generated[key] || Value::from([own[key].clone()]) == generated[key];
+        if !is_empty && !is_same {
+            differing.push(key);
+        }
+    }
+    if differing.is_empty() {
+        return Ok(());
+    }
+    Err(Error::msg(format!(
+        "{GALAXY_FILE} and Cargo.toml disagree on: {}. To let {GALAXY_FILE} rule, move the sources to a crate from \
+         `cargo ansible init`. To let Cargo.toml rule, delete {GALAXY_FILE}",
+        differing.join(", ")
+    )))
+}
+
 /// Only a warning, since the tarball can be installed without Galaxy.
 pub fn warn_of_refusal(built: &Built<'_>, tree: &Tree, tarball: &[u8]) {
     let mut problems = metadata::problems(built.project);
@@ -74,7 +122,7 @@ fn authors(project: &Project) -> Vec<String> {
     }
 }
 
-fn license_list(project: &Project) -> Vec<String> {
+pub fn license_list(project: &Project) -> Vec<String> {
     licenses::identifiers(project.package.license.as_deref().unwrap_or(""))
 }
 

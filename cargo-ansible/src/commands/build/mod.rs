@@ -1,23 +1,35 @@
 //! `cargo ansible build`: compiles the crate, checks its plugins, and writes a layout.
 
+pub mod output;
+
 use std::fs;
 
-use ansible_module_core::{Error, ErrorContext, Result};
+use ansible_module_core::{Error, Result};
 
 use crate::cargo::{self, Machine, Profile, Target};
 use crate::cli::{Build, Layout};
 use crate::describe::{Description, Plugin, examples};
-use crate::layout::plain::plain;
-use crate::layout::plugins::{Home, plugins};
-use crate::layout::{Built, Executable, collection};
+use crate::layout::{Built, Executable, in_place};
 use crate::project::Project;
-use crate::terminal::{megabytes, status, warning};
-use crate::tree::install;
+use crate::terminal::{status, warning};
 
 pub fn build(options: &Build) -> Result<()> {
     let project = Project::load(options.manifest.manifest_path.as_deref())?;
+    if project.existing.is_some() && (options.out.is_some() || options.layout != Layout::Collection)
+    {
+        return Err(Error::msg(
+            "a crate in an existing collection builds in place, so it takes neither --out nor --layout",
+        ));
+    }
     let machine = Machine::new(&project)?;
-    let targets = targets(options, &project, &machine)?;
+    // A checkout has no executables, and is not stale for that.
+    let needs_executables =
+        !options.check || project.existing.is_none() || in_place::has_executables(&project);
+    let targets = if needs_executables {
+        targets(options, &project, &machine)?
+    } else {
+        Vec::new()
+    };
     let mut plans = machine.plans(&project, &targets)?;
     let profile = if options.debug {
         Profile::Debug
@@ -40,7 +52,7 @@ pub fn build(options: &Build) -> Result<()> {
     }
 
     let runs_here = options.layout != Layout::Plain && description.has_controller_plugins();
-    if runs_here && for_host.is_none() {
+    if needs_executables && runs_here && for_host.is_none() {
         let own = machine.own_target(&project)?;
         status(
             "Adding",
@@ -67,37 +79,7 @@ pub fn build(options: &Build) -> Result<()> {
         executables: &executables,
         profile,
     };
-    write_layout(options, &built)
-}
-
-fn write_layout(options: &Build, built: &Built<'_>) -> Result<()> {
-    let project = built.project;
-    let tree = match options.layout {
-        Layout::Collection => collection::collection(built)?,
-        Layout::Playbook => plugins(built, Home::BesidePlaybook)?,
-        Layout::Plain => plain(built)?,
-    };
-    let (name, whole_folder) = match options.layout {
-        Layout::Collection => ("collection", Some(collection::folder(project))),
-        Layout::Playbook | Layout::Plain => ("library", None),
-    };
-    let out = match &options.out {
-        Some(out) => out.clone(),
-        None => project.folder.join("target/ansible"),
-    };
-    let owner = format!("{}.{name}", project.collection());
-    let has_written = install(&out, &owner, &tree, whole_folder.as_deref())
-        .with_context(|| format!("cannot write to {}", out.display()))?;
-
-    let verb = if has_written { "Wrote" } else { "Fresh" };
-    let folder = whole_folder.as_deref().unwrap_or(name);
-    status(verb, out.join(folder).display());
-    let tarball = collection::tarball_name(project);
-    if let Some(file) = tree.files.get(&tarball) {
-        let size = megabytes(file.content.len());
-        status(verb, format!("{} ({size})", out.join(tarball).display()));
-    }
-    Ok(())
+    output::deliver(options, &built)
 }
 
 fn targets(options: &Build, project: &Project, machine: &Machine) -> Result<Vec<Target>> {
@@ -161,7 +143,7 @@ fn check(project: &Project, description: &Description) -> Result<()> {
         for problem in plugin.problems.iter().chain(&in_examples) {
             report += &format!("\n  {kind} {name}: {problem}");
         }
-        if shadows_built_in(plugin) {
+        if project.existing.is_none() && shadows_built_in(plugin) {
             warning(format!(
                 "Ansible has a {kind} `{name}` of its own, so that short name is ambiguous; consider another"
             ));

@@ -1,0 +1,154 @@
+"""A module that exists both in Rust and in Python: which of the two runs, and how their dry runs differ."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from ansible.errors import AnsibleActionFail
+from ansible.utils.display import Display
+
+from .build import BUILD, NoExecutable
+from .host import CannotStart
+
+if TYPE_CHECKING:
+    from .launcher import Launcher
+
+VARIABLE = "ansible_rust_twin"
+MODES = ("rust", "python", "compare")
+# These tell how a module was run, or repeat other keys.
+NOT_COMPARED = {"invocation", "exception", "warnings", "deprecations", "stdout_lines", "stderr_lines"}
+MASKS = ("********", "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER", "$REDACTED$", "<secret ", "<hidden ")
+
+Result = dict[str, Any]
+
+
+class NotInRust(Exception):
+    """Why the Rust module has certainly not run."""
+
+
+def run(launcher: Launcher) -> Result:
+    mode = launcher.setting(VARIABLE)
+    if mode is None:
+        mode = "rust"
+    if mode not in MODES:
+        raise AnsibleActionFail(f"{VARIABLE} must be rust, python or compare, but it is {mode!r}.")
+
+    reason = f"{VARIABLE} is {mode}"
+    if mode == "rust":
+        try:
+            result = _in_rust(launcher)
+        except NotInRust as obstacle:
+            reason = str(obstacle)
+        else:
+            _say(launcher, "ran in Rust, as there is an executable for the host")
+            return result
+    elif mode == "compare":
+        _compare(launcher)
+    _say(launcher, f"runs in Python, as {reason}")
+    return _in_python(launcher)
+
+
+def _say(launcher: Launcher, text: str) -> None:
+    Display().vvv(f"TWIN: {BUILD['collection']}.{launcher.rust_name} {text}", host=launcher.host_name())
+
+
+def _in_rust(launcher: Launcher, demands_sandbox: bool = False) -> Result:
+    if launcher.rust_name not in BUILD["plugins"]:
+        raise NotInRust("this copy of the collection has no executable with that module")
+    if launcher._task.async_val:
+        raise NotInRust("an async job starts from the module's Python file")
+    try:
+        return launcher.run_module(launcher.rust_name, launcher._task.args, demands_sandbox)
+    except (NoExecutable, CannotStart) as error:
+        raise NotInRust(error.message) from error
+
+
+def _in_python(launcher: Launcher) -> Result:
+    """As Ansible runs a module that has no action plugin."""
+    is_job = bool(launcher._task.async_val) and not launcher._connection.has_native_async
+    result: Result = launcher._execute_module(
+        module_args=dict(launcher._task.args), task_vars=launcher.task_vars, wrap_async=is_job
+    )
+    return result
+
+
+def _compare(launcher: Launcher) -> None:
+    """Has both do a dry run, and warns of what differs."""
+    heading = f"{BUILD['collection']}.{launcher.rust_name} on {launcher.host_name()}"
+    with _as_dry_run(launcher._task):
+        try:
+            # The Rust module is the one on trial, so the kernel holds it to its word.
+            rust = _in_rust(launcher, demands_sandbox=True)
+        except NotInRust as obstacle:
+            Display().warning(f"{heading} is not compared, as {obstacle}")
+            return
+        python = _in_python(launcher)
+
+    for language, result in (("Python", python), ("Rust", rust)):
+        if result.get("skipped") and "does not support check mode" in str(result.get("msg")):
+            Display().warning(f"{heading} is not compared, as the {language} module has no check mode.")
+            return
+    # Only where Ansible would show the result itself.
+    shows_values = Display().verbosity > 0 and not launcher._task.no_log
+    found = differences(python, rust, shows_values)
+    for difference in found:
+        Display().warning(f"{heading}, in the task at {launcher._task.get_path()}: {difference}")
+    _say(launcher, f"was compared in check mode, and {len(found)} keys differ")
+
+
+@contextlib.contextmanager
+def _as_dry_run(task: Any) -> Iterator[None]:
+    original = task.check_mode, task.async_val
+    task.check_mode, task.async_val = True, 0
+    try:
+        yield
+    finally:
+        task.check_mode, task.async_val = original
+
+
+def differences(python: Result, rust: Result, shows_values: bool) -> list[str]:
+    """A sentence for each key in which two results differ."""
+    python, rust = _comparable(python), _comparable(rust)
+    found = []
+    for key in sorted(python.keys() | rust.keys()):
+        if key not in rust:
+            found.append(f"only Python returns {key}.")
+        elif key not in python:
+            found.append(f"only Rust returns {key}.")
+        elif python[key] != rust[key]:
+            found.append(_difference(key, python[key], rust[key], shows_values))
+    return found
+
+
+def _comparable(result: Result) -> Result:
+    kept = {key: value for key, value in result.items() if key not in NOT_COMPARED and not key.startswith("_ansible_")}
+    # Ansible adds this fact to the result of the first Python module on a host.
+    facts = {
+        name: value
+        for name, value in (kept.pop("ansible_facts", None) or {}).items()
+        if not name.startswith("discovered_interpreter_")
+    }
+    if facts:
+        kept["ansible_facts"] = facts
+    return {"changed": False, "failed": False, **kept}
+
+
+def _difference(key: str, python: object, rust: object, shows_values: bool) -> str:
+    # Not as JSON, whose escapes would keep a controller that masks from recognising a secret.
+    texts = [_plain_text(value) for value in (python, rust)]
+    are_flags = isinstance(python, bool) and isinstance(rust, bool)
+    # What one side has masked, the other may not know to be secret.
+    has_secret = any(mask in text for mask in MASKS for text in texts)
+    if are_flags or (shows_values and not has_secret):
+        return f"{key} is {texts[0]} in Python, and {texts[1]} in Rust."
+    return f"{key} differs between Python and Rust."
+
+
+def _plain_text(value: object) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {_plain_text(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_plain_text, value)) + "]"
+    return f"'{value}'" if isinstance(value, str) else str(value)

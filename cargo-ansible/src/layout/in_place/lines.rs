@@ -1,0 +1,175 @@
+//! The lines that `galaxy.yml`, `meta/runtime.yml` and the ignore files need.
+
+use std::path::Path;
+
+use ansible_module_core::{Error, Result, Value};
+
+use super::Edit;
+use crate::describe::Plugin;
+use crate::layout::plugins::{Home, package_folder};
+use crate::layout::{Built, is_twin, routing, sanity};
+use crate::project::{Existing, GALAXY_FILE, Project};
+use crate::terminal::warning;
+use crate::tree::Tree;
+use crate::yaml::edit::Entry;
+
+const RECORDS: &str = "*.cargo-ansible.*.json";
+
+pub fn all(built: &Built<'_>, existing: &Existing, generated: &Tree) -> Result<Vec<Edit>> {
+    let project = built.project;
+    let mut galaxy = galaxy_yml(existing, &project.folder)?;
+    if !generated.files.is_empty() {
+        require_directive(&mut galaxy, existing, project);
+    }
+    let runtime = runtime_yml(built, existing)?;
+    let routing = runtime.document()?;
+
+    let mut edits = vec![galaxy, runtime];
+    for minor in sanity::MINOR_VERSIONS {
+        let mut ignores = Edit::start(existing.root.join(sanity::ignore_file(minor)))?;
+        ignores.add_lines(&sanity::ignores(project, &routing, generated, minor));
+        edits.push(ignores);
+    }
+    Ok(edits)
+}
+
+/// Keeps Cargo's output and the build's records out of the tarball.
+pub fn galaxy_yml(existing: &Existing, crate_folder: &Path) -> Result<Edit> {
+    let mut edit = Edit::start(existing.root.join(GALAXY_FILE))?;
+    let own = edit.document()?;
+    // With `manifest`, only what it names goes in, and `build_ignore` is an error.
+    if own.get("manifest").is_some() {
+        return Ok(edit);
+    }
+    let has = |pattern: &str| {
+        own["build_ignore"]
+            .as_list()
+            .unwrap_or_default()
+            .contains(&pattern.into())
+    };
+
+    let mut entries = Vec::new();
+    if !has(RECORDS) {
+        entries.push(Entry::item(&["build_ignore"], RECORDS));
+    }
+    if let Ok(folder) = crate_folder.strip_prefix(&existing.root) {
+        let folder = folder.display().to_string();
+        let target = format!("{folder}/target");
+        if !has(&folder) && !has(&format!("{folder}/*")) && !has(&target) {
+            entries.push(Entry::item(&["build_ignore"], &target));
+        }
+    }
+    edit.add_entries(&entries);
+    Ok(edit)
+}
+
+/// A `manifest` leaves the scripts and the executables out, unless a directive names them. Their order matters, so
+/// the author adds it.
+fn require_directive(edit: &mut Edit, existing: &Existing, project: &Project) {
+    let folder = package_folder(project, Home::Collection);
+    if let Some(manifest) = existing.galaxy.get("manifest")
+        && !manifest.to_string().contains(&folder)
+    {
+        let directive = format!("recursive-include {folder} **");
+        edit.missing
+            .extend(Entry::item(&["manifest", "directives"], &directive).lines(0));
+    }
+}
+
+fn runtime_yml(built: &Built<'_>, existing: &Existing) -> Result<Edit> {
+    let mut edit = Edit::start(existing.root.join(routing::PATH))?;
+    let own = edit.document()?;
+    let plugins = &built.description.plugins;
+
+    let mut entries = Vec::new();
+    if !plugins.is_empty() && own["requires_ansible"].is_null() {
+        entries.push(Entry::value(
+            &["requires_ansible"],
+            routing::REQUIRES_ANSIBLE,
+        ));
+    }
+    if !plugins.is_empty()
+        && sanity::oldest_minor(&own).is_some_and(|oldest| oldest < *sanity::MINOR_VERSIONS.start())
+    {
+        warning(format!(
+            "{} admits older releases of ansible-core than Rust modules support; set `requires_ansible` to \"{}\"",
+            routing::PATH,
+            routing::REQUIRES_ANSIBLE
+        ));
+    }
+    // Each line goes to the top of its block.
+    for plugin in plugins.iter().rev() {
+        entries.extend(route_entries(built.project, plugin, &own)?);
+        if !is_twin(built.project, plugin) {
+            entries.extend(group_entries(built.project, plugin, &own));
+        }
+    }
+    edit.add_entries(&entries);
+    Ok(edit)
+}
+
+/// While a module has a twin, the Python one decides on its names and its life.
+fn route_entries(project: &Project, plugin: &Plugin, own: &Value) -> Result<Vec<Entry>> {
+    let section = routing::section(plugin);
+    let mut entries = Vec::new();
+    for (name, route) in routing::routes(plugin, &project.collection()) {
+        let existing = &own["plugin_routing"][section][name.as_str()];
+        let is_own_name = name == plugin.name;
+        if is_own_name {
+            check_leads_here(plugin, existing, &route)?;
+        }
+        for (key, value) in route.as_dict().into_iter().flatten() {
+            let is_needed = key == "action_plugin" || !is_twin(project, plugin);
+            let is_settled = !existing[key].is_null() || (!is_own_name && !existing.is_null());
+            if is_needed && !is_settled {
+                add_leaves(
+                    &["plugin_routing", section, &name, key],
+                    value,
+                    &mut entries,
+                );
+            }
+        }
+    }
+    Ok(entries)
+}
+
+fn check_leads_here(plugin: &Plugin, existing: &Value, needed: &Value) -> Result<()> {
+    for key in ["action_plugin", "redirect", "tombstone"] {
+        if !existing[key].is_null() && existing[key] != needed[key] {
+            return Err(Error::msg(format!(
+                "{} has a `{key}` for {}, so no task would reach the Rust {}; remove it, or leave that one in Python",
+                routing::PATH,
+                plugin.name,
+                plugin.kind
+            )));
+        }
+    }
+    Ok(())
+}
+
+fn add_leaves(path: &[&str], value: &Value, entries: &mut Vec<Entry>) {
+    if let Some(text) = value.as_str() {
+        entries.push(Entry::value(path, text));
+    }
+    for (key, inner) in value.as_dict().into_iter().flatten() {
+        add_leaves(&[path, &[key]].concat(), inner, entries);
+    }
+}
+
+/// The collection's group `all`, if it has one, is its own affair.
+fn group_entries(project: &Project, plugin: &Plugin, own: &Value) -> Vec<Entry> {
+    let names = [
+        Value::from(&plugin.name),
+        format!("{}.{}", project.collection(), plugin.name).into(),
+    ];
+    let mut entries = Vec::new();
+    for group in &plugin.groups {
+        let members = own["action_groups"][group.as_str()]
+            .as_list()
+            .unwrap_or_default();
+        if !names.iter().any(|name| members.contains(name)) {
+            entries.push(Entry::item(&["action_groups", group], &plugin.name));
+        }
+    }
+    entries
+}

@@ -1,0 +1,8 @@
+class ModuleDocFragment:
+    DOCUMENTATION = """
+options:
+  path:
+    description: The file to manage.
+    type: path
+    required: true
+"""

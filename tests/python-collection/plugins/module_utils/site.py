@@ -1,0 +1,2 @@
+def site_options():
+    return {"path": {"type": "path", "required": True}}
