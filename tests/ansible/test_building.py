@@ -3,6 +3,7 @@
 import os
 import platform
 import shlex
+import shutil
 
 import pytest
 from support import require, sh
@@ -100,15 +101,16 @@ def test_what_a_killed_build_left_is_swept_up(tmp_path, layout):
     require("strace")
     crate = BareCrate(tmp_path)
     out = crate.folder / "target/ansible"
-    crate.write("target/ansible/.tmpMINE00", "mine")
     crate.tool("build", "--layout", layout)
-    clean = contents(out)
+    clean = {**contents(out), ".tmpMINE00": b"mine"}
+    shutil.rmtree(out)
+    crate.write("target/ansible/.tmpMINE00", "mine")
 
     # The first rename is the record's, and the third that of one of the generated files.
     kill = ["strace", "--output=/dev/null", "--inject=/^rename:signal=KILL:when=3"]
     tool = [debug_programs() / "cargo-ansible", "build", "--layout", layout]
     sh(*kill, *tool, cwd=crate.folder, env={**os.environ, **QUICK}, check=False)
-    assert contents(out).keys() > clean.keys()
+    assert contents(out).keys() - clean.keys()
 
     crate.tool("build", "--layout", layout)
     assert contents(out) == clean

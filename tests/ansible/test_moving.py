@@ -36,7 +36,10 @@ def writers(path):
 
 
 def twins(folder):
-    return Collection(folder, stages() / "twins" / SITE)
+    collection = Collection(folder, stages() / "twins" / SITE)
+    # Tests share a target folder, where an executable is known by its name alone.
+    collection.edit("Cargo.toml", '"acme-site"', f'"{folder.name}"')
+    return collection
 
 
 def test_the_twins_add_files_and_lines_and_change_nothing():
@@ -130,6 +133,7 @@ def test_rust_alone_keeps_the_names_and_the_documentation(version, tmp_path):
     original = docs["python"]
     assert docs["twins-installed"] == {**original, "doc": {**original["doc"], "has_action": True}}
     last = docs["rust-installed"]
+    assert "is masked" in last["doc"]["options"]["token"]["description"].pop()
     for key in ("options", "version_added", "description"):
         assert as_text(last["doc"][key]) == as_text(original["doc"][key])
     assert last["return"]["size"]["version_added"] == "2.1.0"
@@ -161,7 +165,7 @@ def test_the_specs_are_compared_and_stale_files_are_named(tmp_path):
     assert "Fresh" in collection.tool("build", "--check").stderr
 
     collection.edit("src/banner.rs", "    text: String", '    #[arg(default = "")]\n    text: String')
-    collection.edit("src/banner.rs", "pub struct", "#[module(mutually_exclusive(path, token))]\npub struct")
+    collection.edit("src/banner.rs", "pub struct B", "#[module(mutually_exclusive(path, token))]\npub struct B")
     collection.edit("src/main.rs", "stamp::Stamp,", "")
     collection.edit("src/main.rs", "mod stamp;", "")
     done = collection.tool("compare", check=False)

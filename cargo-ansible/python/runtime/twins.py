@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import fnmatch
+import glob
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -19,7 +22,7 @@ VARIABLE = "ansible_rust_twin"
 MODES = ("rust", "python", "compare")
 # These tell how a module was run, or repeat other keys.
 NOT_COMPARED = {"invocation", "exception", "warnings", "deprecations", "stdout_lines", "stderr_lines"}
-MASKS = ("********", "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER", "$REDACTED$", "<secret ", "<hidden ")
+MASK = re.compile(r"\*{8}|VALUE_SPECIFIED_IN_NO_LOG_PARAMETER|\$REDACTED\$|<(?:secret|hidden) [^>]*>")
 
 Result = dict[str, Any]
 
@@ -117,7 +120,7 @@ def differences(python: Result, rust: Result, shows_values: bool) -> list[str]:
             found.append(f"only Python returns {key}.")
         elif key not in python:
             found.append(f"only Rust returns {key}.")
-        elif python[key] != rust[key]:
+        elif not _agree(python[key], rust[key]):
             found.append(_difference(key, python[key], rust[key], shows_values))
     return found
 
@@ -135,12 +138,24 @@ def _comparable(result: Result) -> Result:
     return {"changed": False, "failed": False, **kept}
 
 
+def _agree(python: object, rust: object) -> bool:
+    """The two sides mask in different ways, so a mask stands for any text."""
+    if python == rust:
+        return True
+    texts = [_plain_text(python), _plain_text(rust)]
+    for masked, other in (texts, reversed(texts)):
+        pattern = "*".join(glob.escape(part) for part in MASK.split(masked))
+        if fnmatch.fnmatchcase(other, pattern):
+            return True
+    return False
+
+
 def _difference(key: str, python: object, rust: object, shows_values: bool) -> str:
     # Not as JSON, whose escapes would keep a controller that masks from recognising a secret.
     texts = [_plain_text(value) for value in (python, rust)]
     are_flags = isinstance(python, bool) and isinstance(rust, bool)
     # What one side has masked, the other may not know to be secret.
-    has_secret = any(mask in text for mask in MASKS for text in texts)
+    has_secret = any(MASK.search(text) for text in texts)
     if are_flags or (shows_values and not has_secret):
         return f"{key} is {texts[0]} in Python, and {texts[1]} in Rust."
     return f"{key} differs between Python and Rust."
@@ -148,7 +163,7 @@ def _difference(key: str, python: object, rust: object, shows_values: bool) -> s
 
 def _plain_text(value: object) -> str:
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{key}: {_plain_text(item)}" for key, item in value.items()) + "}"
+        return "{" + ", ".join(sorted(f"{key}: {_plain_text(item)}" for key, item in value.items())) + "}"
     if isinstance(value, list):
         return "[" + ", ".join(map(_plain_text, value)) + "]"
     return f"'{value}'" if isinstance(value, str) else str(value)

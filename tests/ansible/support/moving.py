@@ -58,11 +58,8 @@ class Collection(Crate):
         return super().tool(*words, env={"PATH": f"{venv('2.22')}/bin:{os.environ['PATH']}"}, **options)
 
     def init(self):
-        done = cargo_ansible("init", cwd=self.root)
+        cargo_ansible("init", cwd=self.root)
         shutil.copy(ROOT / "Cargo.lock", self.folder)
-        # Tests share a target folder, where an executable is known by its name alone.
-        self.edit("Cargo.toml", '"acme-site"', '"{}"'.format(re.sub(r"\W", "_", self.root.parents[2].name)))
-        return done
 
     def port(self):
         report = self.tool("port", "banner", "../plugins/modules/stamp.py").stderr
