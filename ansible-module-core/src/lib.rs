@@ -39,12 +39,21 @@
 //! | `command` | running programs |
 //! | `files` | managing files, directories and links |
 //! | `http` | calling an API |
+//! | `connection` | network devices, through a persistent connection |
 //! | `session` | logging in once for all tasks of a run |
 //! | `controller` | filters, tests, lookups, inventories and actions |
 //! | `testing` | testing without Ansible |
 
 // Some internals serve only one feature.
-#![cfg_attr(not(all(feature = "controller", feature = "http")), allow(dead_code))]
+#![cfg_attr(
+    not(all(
+        feature = "connection",
+        feature = "controller",
+        feature = "http",
+        feature = "testing"
+    )),
+    allow(dead_code)
+)]
 
 #[cfg(not(unix))]
 compile_error!("ansible-module-core supports POSIX systems only");
@@ -74,6 +83,8 @@ mod task;
 
 #[cfg(feature = "command")]
 pub mod command;
+#[cfg(feature = "connection")]
+pub mod connection;
 #[cfg(feature = "files")]
 pub mod files;
 #[cfg(feature = "http")]

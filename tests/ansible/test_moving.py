@@ -219,7 +219,7 @@ def test_sanity_finds_nothing_in_the_generated_files(version, tmp_path):
     require("shellcheck")
     collection = Collection(tmp_path, stages() / "rust" / SITE)
     # 2.16 has rules for Python 2 that the collection's own files do not follow.
-    generated = [RUNTIME, "plugins/action", "plugins/modules/banner.py", "meta", "rust"]
+    generated = [f"{RUNTIME}/", "plugins/action/", "plugins/modules/banner.py", "meta/", "rust/"]
     report = sanity(Ansible(version, tmp_path, None), collection.root, *generated)
     assert 'Running sanity test "pylint"' in report and "ERROR" not in report
 

@@ -20,7 +20,7 @@ const CORE: Rows = &[
     &["docs"],
     &["types"],
     &["task"],
-    &["command"],
+    &["command", "connection"],
     &["files"],
     &["http"],
     &["resource"],

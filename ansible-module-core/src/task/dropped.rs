@@ -10,7 +10,8 @@ use std::mem::discriminant;
 use std::panic::Location;
 
 /// The builders of this crate, which do nothing until they are sent, run or ensured.
-const BUILDERS: [&str; 6] = [
+const BUILDERS: [&str; 7] = [
+    "Call",
     "Command",
     "Directory",
     "Download",

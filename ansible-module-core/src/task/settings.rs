@@ -1,7 +1,21 @@
 //! The `_ansible_*` keys that Ansible sends beside a task's options.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use crate::validate::coerce::boolean;
-use crate::{Dict, Value};
+use crate::{Dict, Result, Value};
+
+/// Where the calls for a persistent connection go.
+#[derive(Clone)]
+pub enum Link {
+    /// The launcher's socket.
+    Relay(PathBuf),
+    StandIn(Arc<StandIn>),
+}
+
+/// A test's device. It gets the method and its positional and keyword arguments.
+type StandIn = dyn Fn(&str, &[Value], &Dict) -> Result<Value> + Send + Sync;
 
 /// What the `_ansible_*` keys say about this run. Unknown ones are ignored, as each release adds some.
 #[derive(Default)]
@@ -33,6 +47,8 @@ pub struct Settings {
     pub controller_files: Value,
     /// The `key` and the sessions that are `kept`, if the launcher keeps any.
     pub sessions: Value,
+    pub has_persistent_connection: bool,
+    pub link: Option<Link>,
 }
 
 impl Settings {
@@ -78,6 +94,8 @@ impl Settings {
             has_own_process: false,
             controller_files,
             sessions,
+            has_persistent_connection: text("socket").is_some(),
+            link: text("rust_relay").map(|socket| Link::Relay(socket.into())),
         };
         Ok((settings, params))
     }

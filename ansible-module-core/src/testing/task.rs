@@ -13,7 +13,7 @@ use crate::mask::{Masker, Secrets};
 use crate::plugin::module::{Module, run_module};
 use crate::task::report::Report;
 use crate::task::run::Surroundings;
-use crate::task::settings::Settings;
+use crate::task::settings::{Link, Settings};
 use crate::task::trace::Trace;
 use crate::task::{Context, sandbox};
 use crate::validate::coerce::boolean;
@@ -32,6 +32,7 @@ pub struct Task<'a, M> {
     pub(super) diff: bool,
     /// The sealed sessions, as the launcher would keep them. `None` if none are kept.
     sessions: Option<Rc<RefCell<Dict>>>,
+    device: Option<Link>,
     /// Names the module's type without holding a value of it.
     module: PhantomData<fn() -> M>,
 }
@@ -62,6 +63,7 @@ impl<'a, M: Module> Task<'a, M> {
             may_return_secrets: false,
             sandbox: None,
             sessions: Some(Rc::default()),
+            device: None,
             module: PhantomData,
         }
     }
@@ -128,6 +130,16 @@ impl<'a, M: Module> Task<'a, M> {
         self
     }
 
+    /// Stands in for the persistent connection. `answer` gets each call's method, and its positional and keyword arguments.
+    #[cfg(feature = "connection")]
+    pub fn device(
+        mut self,
+        answer: impl Fn(&str, &[Value], &Dict) -> crate::Result<Value> + Send + Sync + 'static,
+    ) -> Self {
+        self.device = Some(Link::StandIn(std::sync::Arc::new(answer)));
+        self
+    }
+
     /// Runs the task.
     pub fn run(&self) -> TaskResult {
         self.execute(Flags {
@@ -162,6 +174,7 @@ impl<'a, M: Module> Task<'a, M> {
         settings.diff = flags.diff;
         settings.sandbox = self.sandbox;
         settings.inject_invocation = false;
+        settings.link = self.device.clone();
         if let Some(kept) = &self.sessions {
             let key = base64::encode(&[0; 32]);
             settings.sessions = Dict::new()

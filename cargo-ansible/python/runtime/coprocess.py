@@ -97,7 +97,8 @@ def _announce(reply: dict[str, Any], sent: list[dict[str, Any]]) -> None:
         Display().warning(_masked(warning, values.vaulted_texts(sent)))
     for deprecation in reply.get("deprecations", []):
         deprecation["msg"] = _masked(deprecation["msg"], values.vaulted_texts(sent))
-        Display().deprecated(**deprecation)  # pylint: disable=ansible-deprecated-no-version
+        # pylint: disable-next=ansible-deprecated-no-version,ansible-deprecated-no-collection-name
+        Display().deprecated(**deprecation)
 
 
 def _masked(message: str, secrets: set[str]) -> str:

@@ -11,7 +11,7 @@ from ansible.errors import AnsibleActionFail, AnsibleConnectionFailure
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
-from . import compat, host, sessions, twins
+from . import compat, host, relay, sessions, twins
 from .build import BUILD, executable_for
 
 CACHE_VARIABLE = "ansible_rust_cache"
@@ -49,8 +49,9 @@ class Launcher(ActionBase):
         if getattr(self._connection._shell, "_IS_WINDOWS", False):
             raise host.CannotStart(f"{BUILD['collection']} runs on POSIX hosts only.")
         arguments = dict(task_args)
-        # Only the launcher says that sessions are kept.
+        # These are the launcher's alone to give.
         arguments.pop(sessions.ARGUMENT, None)
+        arguments.pop(relay.ARGUMENT, None)
         if BUILD["modules"][name]:
             from .controller_files import collect
 
@@ -71,6 +72,12 @@ class Launcher(ActionBase):
             return self._start_job(name, arguments, cache)
         spelt = self._task.action if task_args is self._task.args else name
         self._update_module_args(spelt, arguments, self.task_vars)
+        if arguments.get("_ansible_socket"):
+            with relay.serving(arguments["_ansible_socket"]) as socket:
+                return self._run_and_wait(name, {**arguments, relay.ARGUMENT: socket}, cache)
+        return self._run_and_wait(name, arguments, cache)
+
+    def _run_and_wait(self, name: str, arguments: dict[str, Any], cache: str) -> dict[str, Any]:
         environment = self._environment()
         result = self._run_from_cache(name, arguments, cache, environment) if cache else None
         if result is None:

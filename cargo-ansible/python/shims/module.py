@@ -9,9 +9,11 @@ SPEC = {}  # type: dict[str, object]
 def main():
     # type: () -> None
     """Starts the executable for an `async` task, in a Python as old as 2.7. Every other task bypasses this file."""
+    # An AnsibleModule would log the arguments, so this does without its methods.
+    # pylint: disable=ansible-bad-function
     arguments = _load_params()
     if not arguments:
-        # ansible-test starts every module like this, and expects an AnsibleModule. Real arguments it would log.
+        # ansible-test starts every module like this, and expects an AnsibleModule.
         AnsibleModule(**SPEC).fail_json(msg="Only Ansible can start this module.")
     plan = arguments.pop("_ansible_rust_launch", None)
     problem = (
@@ -22,7 +24,6 @@ def main():
         "plugin_routing.modules.MODULE_NAME.action_plugin, which `cargo ansible build` adds."
     ).format(arguments.get("_ansible_module_name"))
     if plan:
-        # pylint: disable-next=ansible-bad-function
         shell = Popen(["/bin/sh", "-c", plan["command"]], stdin=PIPE, stdout=PIPE)
         output = shell.communicate(json.dumps(arguments).encode())[0]
         lines = output.decode("utf-8", "replace").split("\n")

@@ -28,6 +28,7 @@ const FOR_MODULES: &[(&str, &str)] = runtime_files!(
     "launcher.py",
     "lease.py",
     "platform.sh",
+    "relay.py",
     "sessions.py",
     "shell.py",
     "store.sh",

@@ -23,9 +23,10 @@ pub fn module(project: &Project, plugin: &Plugin) -> String {
     let mut arguments = plugin.spec.as_dict().cloned().unwrap_or_default();
     adapt_level(&mut arguments, "argument_spec", &project.collection());
     let spec = python::repr(&arguments.into());
-    let shim = SHIM
-        .replace("MODULE_NAME", &plugin.name)
-        .replace("SPEC = {}", &format!("SPEC = {spec}"));
+    let shim = SHIM.replace("MODULE_NAME", &plugin.name).replace(
+        "SPEC = {}  # type: dict[str, object]",
+        &format!("SPEC = {spec}  # noqa: E501"),
+    );
     format!("{HEADER}{NOTICE}{licence}\n{BOILERPLATE}\n{docs}{shim}")
 }
 

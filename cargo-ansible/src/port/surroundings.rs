@@ -16,8 +16,8 @@ pub fn notes(captured: &Value, is_same_collection: bool) -> Vec<String> {
     }
     if captured["uses_connection"] == Value::Bool(true) {
         notes.push(
-            "the original uses a persistent connection, such as network_cli, netconf or httpapi, \
-             which a Rust module cannot; the port must connect by itself"
+            "the original uses a persistent connection, such as network_cli, netconf or httpapi; \
+             reach it with `ctx.connection()`, from the feature `connection`"
                 .into(),
         );
     }

@@ -5,6 +5,8 @@ import re
 import shutil
 from pathlib import Path
 
+import pytest
+
 from . import WORK, sh
 
 
@@ -20,5 +22,11 @@ def sanity(ansible, collection, *paths):
 
     python = source.relative_to(ansible.venv).parts[1].removeprefix("python")
     env = {"HOME": str(home), "PATH": f"{ansible.venv / 'bin'}:{os.defpath}", "LC_ALL": "C.UTF-8"}
-    done = sh(ansible.venv / "bin/ansible-test", "sanity", "--python", python, *paths, cwd=collection, env=env)
-    return done.stdout + done.stderr
+    done = sh(
+        ansible.venv / "bin/ansible-test", "sanity", "--python", python, *paths, cwd=collection, env=env, check=False
+    )
+    report = done.stdout + done.stderr
+    if "host='github.com'" in report and "issue(s)" not in report:
+        pytest.skip("this release's pylint takes a package from github.com, which cannot be reached")
+    assert done.returncode == 0, report
+    return report

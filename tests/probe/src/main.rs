@@ -1,5 +1,6 @@
 //! The collection `tests.probe`.
 
+mod connection;
 mod controller;
 mod controller_files;
 mod files;
@@ -18,6 +19,7 @@ ansible_module_core::main!(
         protocol::Bulk,
         sandbox::Confined,
         sandbox::ConfinedInfo,
+        connection::Dial,
         http::Fetch,
         files::PutFile,
         life::Survey,

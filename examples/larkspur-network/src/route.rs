@@ -1,0 +1,143 @@
+//! A static route, and its line in FRR's configuration. Each part is typed, so no value can become a second command.
+
+use std::collections::BTreeSet;
+use std::fmt::{self, Display};
+use std::net::IpAddr;
+use std::num::NonZeroU8;
+
+use ansible_module_core::CustomArg;
+use ansible_module_core::prelude::*;
+use ipnet::IpNet;
+
+/// The longest name that Linux gives an interface.
+const MAX_INTERFACE_LENGTH: usize = 15;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Destination(IpNet);
+
+impl CustomArg for Destination {
+    type Base = String;
+
+    fn from_base(text: String) -> Result<Self> {
+        let network: IpNet = text
+            .parse()
+            .ok()
+            .context("it is no network, such as 192.0.2.0/24")?;
+        if network != network.trunc() {
+            return Err(Error::msg(format!(
+                "it names a host; its network is {}",
+                network.trunc()
+            )));
+        }
+        Ok(Self(network))
+    }
+
+    fn to_base(&self) -> String {
+        self.to_string()
+    }
+}
+
+impl Display for Destination {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(out)
+    }
+}
+
+impl Destination {
+    pub fn is_ipv4(&self) -> bool {
+        self.0.addr().is_ipv4()
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Interface(String);
+
+impl CustomArg for Interface {
+    type Base = String;
+
+    fn from_base(name: String) -> Result<Self> {
+        let is_plain =
+            |character: char| character.is_ascii_alphanumeric() || "._-".contains(character);
+        let starts_with_letter = name.starts_with(|first: char| first.is_ascii_alphabetic());
+        if !starts_with_letter || !name.chars().all(is_plain) || name.len() > MAX_INTERFACE_LENGTH {
+            return Err(Error::msg(
+                "a name starts with a letter, and has up to 15 letters, digits, `.`, `_` and `-`",
+            ));
+        }
+        Ok(Self(name))
+    }
+
+    fn to_base(&self) -> String {
+        self.0.clone()
+    }
+}
+
+#[derive(ModuleArgs, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[module(required_one_of(address, interface))]
+pub struct NextHop {
+    /// Address of the next router.
+    pub address: Option<IpAddr>,
+    /// Interface to send through, or V(blackhole) or V(reject).
+    interface: Option<Interface>,
+    /// Administrative distance.
+    #[arg(default = 1)]
+    distance: NonZeroU8,
+}
+
+impl NextHop {
+    /// From the words after a line's destination. `None` if they have more, such as a tag.
+    pub fn parse(words: &[&str]) -> Option<Self> {
+        let mut hop = Self {
+            address: None,
+            interface: None,
+            distance: NonZeroU8::MIN,
+        };
+        let mut rest = words;
+        if let Ok(address) = rest.first()?.parse() {
+            hop.address = Some(address);
+            rest = &rest[1..];
+        }
+        if let Some((last, before)) = rest.split_last()
+            && let Ok(distance) = last.parse()
+        {
+            hop.distance = distance;
+            rest = before;
+        }
+        match rest {
+            [] => {}
+            // These are settings, and no interfaces: `tag 5` looks like an interface with a distance.
+            ["tag" | "table" | "label" | "color" | "onlink"] => return None,
+            [name] => hop.interface = Some(Interface::from_base(name.to_string()).ok()?),
+            _ => return None,
+        }
+        Some(hop)
+    }
+
+    fn line(&self, destination: &Destination) -> String {
+        let family = if destination.is_ipv4() { "ip" } else { "ipv6" };
+        let mut line = format!("{family} route {destination}");
+        if let Some(address) = self.address {
+            line += &format!(" {address}");
+        }
+        if let Some(Interface(name)) = &self.interface {
+            line += &format!(" {name}");
+        }
+        format!("{line} {}", self.distance)
+    }
+}
+
+/// What turns one set of next hops into another. The new ones come first, so that the destination stays reachable.
+pub fn commands(
+    destination: &Destination,
+    before: &BTreeSet<NextHop>,
+    after: &BTreeSet<NextHop>,
+) -> Vec<String> {
+    let mut commands = Vec::new();
+    for hop in after.difference(before) {
+        commands.push(hop.line(destination));
+    }
+    for hop in before.difference(after) {
+        commands.push(format!("no {}", hop.line(destination)));
+    }
+    commands
+}
