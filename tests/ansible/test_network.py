@@ -33,16 +33,22 @@ STEPS = [
         ["ip route 192.0.2.0/24 10.0.0.1", "ip route 192.0.2.0/24 10.0.0.2 200", "ipv6 route 2001:db8::/32 fe80::1 lo"],
     ),
     (
+        "merged",
+        [route("192.0.2.0/24", {**BACKUP, "distance": 9})],
+        ["ip route 192.0.2.0/24 10.0.0.2 9"],
+        ["ip route 192.0.2.0/24 10.0.0.1", "ip route 192.0.2.0/24 10.0.0.2 9", "ipv6 route 2001:db8::/32 fe80::1 lo"],
+    ),
+    (
         "replaced",
-        [route("192.0.2.0/24", ONE, {**BACKUP, "distance": 5})],
-        ["ip route 192.0.2.0/24 10.0.0.2 5", "no ip route 192.0.2.0/24 10.0.0.2 200"],
-        ["ip route 192.0.2.0/24 10.0.0.1", "ip route 192.0.2.0/24 10.0.0.2 5", "ipv6 route 2001:db8::/32 fe80::1 lo"],
+        [route("192.0.2.0/24", ONE, {"address": "10.0.0.3", "distance": 5})],
+        ["ip route 192.0.2.0/24 10.0.0.3 5", "no ip route 192.0.2.0/24 10.0.0.2 9"],
+        ["ip route 192.0.2.0/24 10.0.0.1", "ip route 192.0.2.0/24 10.0.0.3 5", "ipv6 route 2001:db8::/32 fe80::1 lo"],
     ),
     (
         "overridden",
         [route("192.0.2.0/24", ONE), route("0.0.0.0/0", {"interface": "blackhole"})],
         [
-            "no ip route 192.0.2.0/24 10.0.0.2 5",
+            "no ip route 192.0.2.0/24 10.0.0.3 5",
             "ip route 0.0.0.0/0 blackhole 1",
             "no ipv6 route 2001:db8::/32 fe80::1 lo 1",
         ],

@@ -5,6 +5,7 @@ from pathlib import Path
 import building
 import download
 import inventories
+import network
 import over_ssh
 import playbooks
 import processes
@@ -20,6 +21,7 @@ BENCHMARKS = {
     "loop": building.loop,
     "roles": sets.roles,
     "many-roles": sets.many_roles,
+    "routes": network.routes,
     "ssh": over_ssh.tasks,
     "tree": playbooks.tree,
     "filters": playbooks.filters,

@@ -90,7 +90,15 @@ impl FrrStaticRoutes {
             if self.state != State::Deleted && hops.is_empty() {
                 return Err(format!("{dest} needs at least one of next_hops").into());
             }
-            for hop in hops {
+            for hop in &hops {
+                if hops
+                    .iter()
+                    .any(|other| other != hop && other.has_same_gateway(hop))
+                {
+                    return Err(
+                        format!("{dest} has a next hop twice, with different distances").into(),
+                    );
+                }
                 if let Some(address) = hop.address
                     && address.is_ipv4() != dest.is_ipv4()
                 {
@@ -111,8 +119,7 @@ impl Module for FrrStaticRoutes {
         let mut router = Router::read(ctx.connection()?)?;
         let before = router.table.clone();
         let (presence, policy) = match self.state {
-            State::Merged => (Presence::Present, Policy::new().append(true)),
-            State::Replaced => (Presence::Present, Policy::new()),
+            State::Merged | State::Replaced => (Presence::Present, Policy::new()),
             State::Overridden => (Presence::Present, Policy::new().purge(true)),
             State::Deleted => (Presence::Absent, Policy::new().purge(self.config.is_none())),
             State::Gathered => {
@@ -124,12 +131,18 @@ impl Module for FrrStaticRoutes {
         };
 
         let mut items = Vec::new();
-        for Route { dest, hops } in self.config.unwrap_or_default() {
+        for Route { dest, mut hops } in self.config.unwrap_or_default() {
             if router.unmanaged.contains(&dest) {
                 return Err(format!(
                     "{dest} has a route with settings that this module does not know"
                 )
                 .into());
+            }
+            // `Policy::append` would keep a gateway's old distance beside its new one.
+            if self.state == State::Merged
+                && let (Some(wanted), Some(present)) = (&mut hops.next_hops, before.get(&dest))
+            {
+                wanted.extend(route::not_named_in(wanted, present));
             }
             items.push((dest, presence, hops));
         }

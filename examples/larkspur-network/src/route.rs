@@ -113,6 +113,11 @@ impl NextHop {
         Some(hop)
     }
 
+    /// FRR knows a next hop by this alone, so a line with another distance replaces the old one.
+    pub fn has_same_gateway(&self, other: &Self) -> bool {
+        self.address == other.address && self.interface == other.interface
+    }
+
     fn line(&self, destination: &Destination) -> String {
         let family = if destination.is_ipv4() { "ip" } else { "ipv6" };
         let mut line = format!("{family} route {destination}");
@@ -136,8 +141,15 @@ pub fn commands(
     for hop in after.difference(before) {
         commands.push(hop.line(destination));
     }
-    for hop in before.difference(after) {
+    for hop in not_named_in(after, before) {
         commands.push(format!("no {}", hop.line(destination)));
     }
     commands
+}
+
+/// Those of `hops` whose gateway `named` lacks.
+pub fn not_named_in(named: &BTreeSet<NextHop>, hops: &BTreeSet<NextHop>) -> BTreeSet<NextHop> {
+    let mut others = hops.clone();
+    others.retain(|hop| !named.iter().any(|other| other.has_same_gateway(hop)));
+    others
 }
