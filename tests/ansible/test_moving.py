@@ -111,16 +111,18 @@ def test_compare_warns_of_each_difference_and_runs_only_python(version, tmp_path
         - {acme.site.banner: {path: banner, text: same}}
         - {acme.site.banner: {path: banner, text: "é", token: hush-hush-1}}
         - {acme.site.stamp: {path: stamps}}
+        - {acme.site.banner: {path: other, text: unshown}}
         """,
         "-v",
         ansible_rust_twin="compare",
     )
     assert writers(tmp_path / "banner") == ["Python"] * 2 and (tmp_path / "stamps").read_text() == "Python\n"
     warnings = " ".join(run.output.split()).split("[WARNING]: ")[1:]
-    assert len(warnings) == 2, run.output
+    assert len(warnings) == 3, run.output
     assert "size is 13 in Python, and 12 in Rust" in warnings[0]
     assert "acme.site.stamp on local is not compared, as the Python module has no check mode" in warnings[1]
-    assert "hush-hush-1" not in run.output
+    assert "diff differs between Python and Rust" in warnings[2]
+    assert "hush-hush-1" not in run.output and "unshown" not in run.output
 
 
 @pytest.mark.every_release
@@ -162,7 +164,9 @@ def test_the_specs_are_compared_and_stale_files_are_named(tmp_path):
     collection = twins(tmp_path)
     assert "twins: 2, with differences: 0" in collection.tool("compare").stderr
     collection.git("clean", "-xdf")
-    assert "Fresh" in collection.tool("build", "--check").stderr
+    (collection.root / "plugins/action/banner.py").chmod(0o664)
+    report = collection.tool("build", "--check").stderr
+    assert "Fresh" in report and "this copy has no executables" in report
 
     collection.edit("src/banner.rs", "    text: String", '    #[arg(default = "")]\n    text: String')
     collection.edit("src/banner.rs", "pub struct B", "#[module(mutually_exclusive(path, token))]\npub struct B")
@@ -196,15 +200,28 @@ def test_what_is_the_authors_is_never_overwritten(tmp_path):
     assert "the collection has plugins/action/banner.py" in collection.error("build", "--debug")
     assert own.read_text() == "# Mine.\n"
     collection.git("checkout", "plugins")
+    collection.write("../meta/runtime.yml", "plugin_routing: {action: {banner: {redirect: acme.site.other}}}")
+    assert "has a `redirect` for banner" in collection.error("build", "--debug")
+    collection.write("../tests/sanity/ignore-2.22.txt", "plugins/modules/banner.py pylint:unused-import\n")
+    (collection.root / "tests/sanity/ignore-2.19.txt").symlink_to("ignore-2.18.txt")
 
     flow = '{requires_ansible: ">=2.18.0"}  # Short.\n'
     runtime = collection.write("../meta/runtime.yml", flow)
     collection.git("rm", "plugins/modules/banner.py")
     report = collection.tool("build", "--debug").stderr
-    assert "add it yourself" in report and "action_plugin: acme.site.banner" in report
+    assert "add it yourself" in report and report.count("plugin_routing:") == 1
+    assert re.search("action_plugin: .?acme.site.banner", report)
+    assert "pylint:unused-import` for a file that is now generated" in report
+    assert "missing-gplv3" not in (collection.root / "tests/sanity/ignore-2.18.txt").read_text()
     assert runtime.read_text() == flow
     ignores = sorted(path.name for path in (collection.root / "tests/sanity").iterdir())
     assert ignores == [f"ignore-2.{minor}.txt" for minor in range(18, 23)]
+
+
+def test_a_range_that_the_author_has_raised_stays(tmp_path):
+    collection = twins(tmp_path)
+    collection.edit("../meta/runtime.yml", '">=2.16.0"', '">=2.19.0"  # cargo-ansible')
+    assert "Edited" not in collection.tool("build", "--debug").stderr
 
 
 def test_the_last_step_leaves_only_the_ignore_for_the_licence():

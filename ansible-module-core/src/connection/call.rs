@@ -10,7 +10,7 @@ use crate::task::{Permit, trace};
 use crate::value::IntoValue;
 use crate::{Dict, Result, Value};
 
-/// A method with its arguments. It is sent once, and never repeated.
+/// A method with its arguments. It is passed to the connection once, and never repeated.
 ///
 /// An error that the device or its plugin reports has the field `code`.
 #[must_use = "call `query` or `run`"]

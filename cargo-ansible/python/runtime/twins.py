@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from ansible.errors import AnsibleActionFail
+from ansible.errors import AnsibleActionFail, AnsibleError
 from ansible.utils.display import Display
 
 from .build import BUILD, NoExecutable
@@ -23,6 +23,7 @@ MODES = ("rust", "python", "compare")
 # These tell how a module was run, or repeat other keys.
 NOT_COMPARED = {"invocation", "exception", "warnings", "deprecations", "stdout_lines", "stderr_lines"}
 MASK = re.compile(r"\*{8}|VALUE_SPECIFIED_IN_NO_LOG_PARAMETER|\$REDACTED\$|<(?:secret|hidden) [^>]*>")
+NO_SANDBOX = "this host cannot give the sandbox"
 
 Result = dict[str, Any]
 
@@ -84,8 +85,11 @@ def _compare(launcher: Launcher) -> None:
         try:
             # The Rust module is the one on trial, so the kernel holds it to its word.
             rust = _in_rust(launcher, demands_sandbox=True)
-        except NotInRust as obstacle:
+        except (NotInRust, AnsibleError) as obstacle:
             Display().warning(f"{heading} is not compared, as {obstacle}")
+            return
+        if rust.get("failed") and NO_SANDBOX in str(rust.get("msg")):
+            Display().warning(f"{heading} is not compared, as it lacks the sandbox. Set ansible_rust_sandbox to false.")
             return
         python = _in_python(launcher)
 
@@ -93,12 +97,17 @@ def _compare(launcher: Launcher) -> None:
         if result.get("skipped") and "does not support check mode" in str(result.get("msg")):
             Display().warning(f"{heading} is not compared, as the {language} module has no check mode.")
             return
-    # Only where Ansible would show the result itself.
-    shows_values = Display().verbosity > 0 and not launcher._task.no_log
-    found = differences(python, rust, shows_values)
+    found = differences(python, rust, _shown_keys(launcher._task, python))
     for difference in found:
         Display().warning(f"{heading}, in the task at {launcher._task.get_path()}: {difference}")
     _say(launcher, f"was compared in check mode, and {len(found)} keys differ")
+
+
+def _shown_keys(task: Any, result: Result) -> set[str]:
+    """Those whose values Ansible itself would show."""
+    if task.no_log or Display().verbosity == 0:
+        return set()
+    return set(result) if task.diff else set(result) - {"diff"}
 
 
 @contextlib.contextmanager
@@ -111,7 +120,7 @@ def _as_dry_run(task: Any) -> Iterator[None]:
         task.check_mode, task.async_val = original
 
 
-def differences(python: Result, rust: Result, shows_values: bool) -> list[str]:
+def differences(python: Result, rust: Result, shown_keys: set[str]) -> list[str]:
     """A sentence for each key in which two results differ."""
     python, rust = _comparable(python), _comparable(rust)
     found = []
@@ -121,7 +130,7 @@ def differences(python: Result, rust: Result, shows_values: bool) -> list[str]:
         elif key not in python:
             found.append(f"only Rust returns {key}.")
         elif not _agree(python[key], rust[key]):
-            found.append(_difference(key, python[key], rust[key], shows_values))
+            found.append(_difference(key, python[key], rust[key], key in shown_keys))
     return found
 
 

@@ -38,8 +38,10 @@ impl File {
         let Ok(found) = path.symlink_metadata() else {
             return false;
         };
+        // Git leaves the rest of the mode to the umask.
+        let is_executable = found.permissions().mode() & 0o100 != 0;
         found.is_file()
-            && found.permissions().mode() & 0o777 == self.mode()
+            && is_executable == self.executable
             && fs::read(path).is_ok_and(|content| content == self.content)
     }
 

@@ -37,7 +37,7 @@ impl Entry {
     }
 
     /// Its lines from the key at `depth` on.
-    pub fn lines(&self, depth: usize) -> Vec<String> {
+    fn lines(&self, depth: usize) -> Vec<String> {
         let mut lines = Vec::new();
         let mut indent = String::new();
         for key in &self.path[depth..] {
@@ -52,7 +52,7 @@ impl Entry {
     }
 
     /// `None` if something else is in its place.
-    fn added_to(&self, old: &Value, depth: usize) -> Option<Value> {
+    pub fn added_to(&self, old: &Value, depth: usize) -> Option<Value> {
         match (self.path.get(depth), old) {
             (Some(key), Value::Null | Value::Dict(_)) => {
                 let inner = self.added_to(&old[key.as_str()], depth + 1)?;

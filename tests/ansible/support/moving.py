@@ -23,7 +23,7 @@ BANNER = """
                 Ok(std::fs::write(log, lines + "Rust\\n")?)
             })?;
         }
-        ctx.set_diff(vec![Dict::new().with("after", &wanted)]);
+        ctx.set_diff(vec![Dict::new().with("after", wanted.replace("unshown", "unshown too"))]);
         // Python counts bytes, so that there is a difference to find.
         Ok(Output { size: wanted.chars().count() as i64 })
     }

@@ -1,5 +1,6 @@
 """Running `ansible-test sanity` without its download of pip."""
 
+import fcntl
 import os
 import re
 import shutil
@@ -22,9 +23,19 @@ def sanity(ansible, collection, *paths):
 
     python = source.relative_to(ansible.venv).parts[1].removeprefix("python")
     env = {"HOME": str(home), "PATH": f"{ansible.venv / 'bin'}:{os.defpath}", "LC_ALL": "C.UTF-8"}
-    done = sh(
-        ansible.venv / "bin/ansible-test", "sanity", "--python", python, *paths, cwd=collection, env=env, check=False
-    )
+    # Two runs would set up the same environment at once.
+    with open(home / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        done = sh(
+            ansible.venv / "bin/ansible-test",
+            "sanity",
+            "--python",
+            python,
+            *paths,
+            cwd=collection,
+            env=env,
+            check=False,
+        )
     report = done.stdout + done.stderr
     if "host='github.com'" in report and "issue(s)" not in report:
         pytest.skip("this release's pylint takes a package from github.com, which cannot be reached")

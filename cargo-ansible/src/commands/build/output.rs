@@ -98,10 +98,14 @@ fn into_collection(options: &Build, built: &Built<'_>, existing: &Existing) -> R
         let mut stale = sources.stale_files()?;
         if in_place::has_executables(built.project) {
             stale.extend(executables.stale_files()?);
+        } else if !output.sources.files.is_empty() {
+            warning(
+                "this copy has no executables; run `cargo ansible build` before you make a tarball",
+            );
         }
         for edit in &output.edits {
             warn_of_missing_lines(edit);
-            if edit.changes_file() || !edit.missing.is_empty() {
+            if edit.changes_file() || !edit.missing().is_empty() {
                 stale.push(edit.path.clone());
             }
         }
@@ -131,10 +135,11 @@ pub fn apply(edit: &Edit) -> Result<()> {
 }
 
 fn warn_of_missing_lines(edit: &Edit) {
-    if !edit.missing.is_empty() {
-        let lines = edit.missing.join("\n  ");
+    let missing = edit.missing();
+    if !missing.is_empty() {
+        let lines = missing.trim_end().replace('\n', "\n  ");
         warning(format!(
-            "cannot be sure where this goes in {}; add it yourself:\n  {lines}",
+            "cannot be sure where this goes in {}; add it yourself, under any of these keys that are there:\n  {lines}",
             edit.path.display()
         ));
     }

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use ansible_module_core::__private::tool::to_yaml;
 use ansible_module_core::{ErrorContext, Result, Value, files};
 
 use crate::tree::File;
@@ -13,8 +14,9 @@ pub struct Edit {
     pub path: PathBuf,
     old: String,
     new: String,
-    /// The lines that it needs, and that the author has to add.
-    pub missing: Vec<String>,
+    /// What it needs, and the author has to add: to a YAML file, or to one of lines.
+    missing_entries: Value,
+    missing_lines: Vec<String>,
 }
 
 impl Edit {
@@ -28,7 +30,8 @@ impl Edit {
             new: edit::without_ours(&old),
             old,
             path,
-            missing: Vec::new(),
+            missing_entries: Value::Null,
+            missing_lines: Vec::new(),
         })
     }
 
@@ -37,11 +40,30 @@ impl Edit {
         yaml::document(&self.new).with_context(|| format!("cannot read {}", self.path.display()))
     }
 
+    /// What it says on disk, with our lines.
+    pub(super) fn saved_document(&self) -> Result<Value> {
+        yaml::document(&self.old).with_context(|| format!("cannot read {}", self.path.display()))
+    }
+
+    pub(super) fn leave_to_author(&mut self, entry: &Entry) {
+        if let Some(merged) = entry.added_to(&self.missing_entries, 0) {
+            self.missing_entries = merged;
+        }
+    }
+
+    /// The text that the author has to merge into it.
+    pub fn missing(&self) -> String {
+        match self.missing_entries.as_dict() {
+            Some(entries) => to_yaml(entries),
+            None => self.missing_lines.join("\n"),
+        }
+    }
+
     pub(super) fn add_entries(&mut self, entries: &[Entry]) {
         for entry in entries {
             match edit::add(&self.new, entry) {
                 Some(edited) => self.new = edited,
-                None => self.missing.extend(entry.lines(0)),
+                None => self.leave_to_author(entry),
             }
         }
         // The author may have moved our lines.
@@ -51,19 +73,39 @@ impl Edit {
         }
     }
 
-    /// For a file of lines, which may end in a comment.
+    /// For a file of lines: each without its comment.
+    pub(super) fn entries(&self) -> Vec<String> {
+        let mut entries = Vec::new();
+        for line in self.new.trim_start_matches('\u{feff}').lines() {
+            entries.push(
+                line.split(" #")
+                    .next()
+                    .unwrap_or_default()
+                    .trim()
+                    .to_owned(),
+            );
+        }
+        entries
+    }
+
     pub(super) fn add_lines(&mut self, lines: &[String]) {
+        // It may be the file of another release, which needs other lines.
+        let is_shared = self.path.is_symlink();
+        if is_shared {
+            self.new = self.old.clone();
+        }
         let newline = if self.old.contains("\r\n") {
             "\r\n"
         } else {
             "\n"
         };
+        let present = self.entries();
         for line in lines {
-            if self
-                .new
-                .lines()
-                .any(|own| own.split(" #").next().unwrap_or_default().trim() == line)
-            {
+            if present.contains(line) {
+                continue;
+            }
+            if is_shared {
+                self.missing_lines.push(line.clone());
                 continue;
             }
             if !self.new.is_empty() && !self.new.ends_with('\n') {

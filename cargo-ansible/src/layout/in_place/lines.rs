@@ -23,11 +23,22 @@ pub fn all(built: &Built<'_>, existing: &Existing, generated: &Tree) -> Result<V
     }
     let runtime = runtime_yml(built, existing)?;
     let routing = runtime.document()?;
+    let paths: Vec<&str> = generated.files.keys().map(String::as_str).collect();
 
     let mut edits = vec![galaxy, runtime];
     for minor in sanity::MINOR_VERSIONS {
         let mut ignores = Edit::start(existing.root.join(sanity::ignore_file(minor)))?;
-        ignores.add_lines(&sanity::ignores(project, &routing, generated, minor));
+        let needed = sanity::ignores(project, &routing, generated, minor);
+        for line in ignores.entries() {
+            let path = line.split(' ').next().unwrap_or_default();
+            if paths.contains(&path) && !needed.contains(&line) {
+                warning(format!(
+                    "{} has `{line}` for a file that is now generated; remove it",
+                    sanity::ignore_file(minor)
+                ));
+            }
+        }
+        ignores.add_lines(&needed);
         edits.push(ignores);
     }
     Ok(edits)
@@ -71,8 +82,7 @@ fn require_directive(edit: &mut Edit, existing: &Existing, project: &Project) {
         && !manifest.to_string().contains(&folder)
     {
         let directive = format!("recursive-include {folder} **");
-        edit.missing
-            .extend(Entry::item(&["manifest", "directives"], &directive).lines(0));
+        edit.leave_to_author(&Entry::item(&["manifest", "directives"], &directive));
     }
 }
 
@@ -83,10 +93,12 @@ fn runtime_yml(built: &Built<'_>, existing: &Existing) -> Result<Edit> {
 
     let mut entries = Vec::new();
     if !plugins.is_empty() && own["requires_ansible"].is_null() {
-        entries.push(Entry::value(
-            &["requires_ansible"],
-            routing::REQUIRES_ANSIBLE,
-        ));
+        // The author may have raised it in our line.
+        let saved = edit.saved_document()?;
+        let range = saved["requires_ansible"]
+            .as_str()
+            .unwrap_or(routing::REQUIRES_ANSIBLE);
+        entries.push(Entry::value(&["requires_ansible"], range));
     }
     if !plugins.is_empty()
         && sanity::oldest_minor(&own).is_some_and(|oldest| oldest < *sanity::MINOR_VERSIONS.start())
@@ -117,6 +129,13 @@ fn route_entries(project: &Project, plugin: &Plugin, own: &Value) -> Result<Vec<
         let is_own_name = name == plugin.name;
         if is_own_name {
             check_leads_here(plugin, existing, &route)?;
+            if plugin.kind.is_task() {
+                check_leads_here(
+                    plugin,
+                    &own["plugin_routing"]["action"][name.as_str()],
+                    &route,
+                )?;
+            }
         }
         for (key, value) in route.as_dict().into_iter().flatten() {
             let is_needed = key == "action_plugin" || !is_twin(project, plugin);

@@ -16,6 +16,10 @@ use super::{Built, NOTICE, is_authors_file};
 use crate::project::{Existing, Project};
 use crate::tree::Tree;
 
+/// Ansible gives a module such as `ios_config` the action plugin of its platform, if it has none of its own.
+const NETWORK_PLATFORMS: &str = "aireos aruba asa bigip ce dellos10 dellos6 dellos9 enos eos exos ios iosxr ironware junos \
+                                 netconf nxos onyx slxos sros voss vyos";
+
 pub struct InPlace {
     /// The files that belong in version control, below the collection's root.
     pub sources: Tree,
@@ -39,13 +43,8 @@ pub fn has_executables(project: &Project) -> bool {
 pub fn in_place(built: &Built<'_>, existing: &Existing) -> Result<InPlace> {
     let project = built.project;
     for plugin in &built.description.plugins {
-        let action = format!("plugins/action/{}.py", plugin.name);
-        if plugin.kind.is_task() && is_authors_file(&existing.root.join(&action)) {
-            return Err(Error::msg(format!(
-                "the collection has {action}, and a Rust module needs that place for its launcher; \
-                 leave `{}` in Python, or redo that plugin's work in Rust and delete it",
-                plugin.name
-            )));
+        if plugin.kind.is_task() {
+            check_has_no_own_action(existing, &plugin.name)?;
         }
     }
 
@@ -65,4 +64,23 @@ pub fn in_place(built: &Built<'_>, existing: &Existing) -> Result<InPlace> {
     }
     output.edits = lines::all(built, existing, &output.sources)?;
     Ok(output)
+}
+
+fn check_has_no_own_action(existing: &Existing, name: &str) -> Result<()> {
+    let mut actions = vec![name];
+    if let Some((platform, _)) = name.split_once('_')
+        && NETWORK_PLATFORMS.split(' ').any(|known| known == platform)
+    {
+        actions.push(platform);
+    }
+    for action in actions {
+        let path = format!("plugins/action/{action}.py");
+        if is_authors_file(&existing.root.join(&path)) {
+            return Err(Error::msg(format!(
+                "the collection has {path}, and a Rust module needs its launcher in that one's place; \
+                 leave `{name}` in Python, or redo that plugin's work in Rust and delete it"
+            )));
+        }
+    }
+    Ok(())
 }
