@@ -303,6 +303,14 @@ def test_a_release_that_has_moved_the_private_interface_falls_back(ansible, sshd
     assert "CHANNEL: not used, as Ansible did not give its ssh command" in run.output
 
 
+def test_the_reason_for_a_crash_of_the_keeper_is_shown(ansible, sshd):
+    copy = shutil.copytree(ansible.env["ANSIBLE_COLLECTIONS_PATH"], ansible.folder / "broken")
+    (keeper,) = copy.glob("**/rust_tests_probe/keeper.py")
+    keeper.write_text(keeper.read_text().replace("    main()", "    1 / 0"))
+    ansible.env["ANSIBLE_COLLECTIONS_PATH"] = str(copy)
+    assert "ZeroDivisionError" in play(ansible, [visit("first"), visit("second")], "-vvv").output
+
+
 def test_nothing_outlives_a_run_however_it_ends(ansible, sshd):
     ansible.hosts["idle"] = sshd.host("bob")
     busy = visit("busy", "touch ~/busy; until [ -e ~/go ]; do sleep 0.1; done", when="ansible_user == 'alice'")

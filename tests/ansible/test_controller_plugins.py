@@ -212,6 +212,11 @@ def test_a_lookups_sources_have_ansibles_precedence(ansible):
     assert ansible.evaluate(expressions, larkspur_envfile="{{ 'var' }}.env") == ["var", "keyword", shown]
 
 
+def test_a_path_in_ansible_cfg_is_relative_to_that_file(ansible):
+    ansible.env["ANSIBLE_CONFIG"] = str(ansible.write("project/ansible.cfg", "[probe]\nfolder = secrets/token\n"))
+    assert ansible.evaluate(["query('tests.probe.variable')"]) == [[str(ansible.folder / "project/secrets/token")]]
+
+
 def test_a_lookups_options_are_validated_as_a_modules_are(ansible):
     ansible.env["PROBE_PIN"] = SECRET
     calls = ["query('tests.probe.variable', 'x')", "query('tests.probe.variable', 'x', pin=word)"]

@@ -1,5 +1,6 @@
 """A static executable, started by hand."""
 
+import contextlib
 import json
 import os
 import resource
@@ -194,8 +195,47 @@ def test_settings_are_obeyed():
     assert "panicked at" in run_module("misbehave", **panic, _ansible_tracebacks_for=["error"])["exception"]
 
 
-def test_the_system_log_gets_the_line_that_python_writes(ansible, tmp_path):
+def system_log(ansible):
+    """The lines that play.yml logs."""
     require_private_mounts()
+    private_log = 'mkdir dev && mount --rbind /dev dev && mount -t tmpfs tmpfs /dev && ln -s "$PWD"/dev/* /dev && '
+    private_log += 'ln -sf "$PWD/log" /dev/log && ansible-playbook play.yml'
+    lines = []
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM | socket.SOCK_NONBLOCK) as log:
+        log.bind(str(ansible.folder / "log"))
+        sh("unshare", "--mount", "sh", "-c", private_log, env=ansible.env, cwd=ansible.folder)
+        with contextlib.suppress(BlockingIOError):
+            while True:
+                lines.append(log.recv(4096).decode())
+    return lines
+
+
+@pytest.mark.parametrize("version", ["2.22"])
+def test_vaulted_text_in_a_plain_option_stays_out_of_the_system_log(ansible):
+    ansible.env["ANSIBLE_VAULT_PASSWORD_FILE"] = str(ansible.write("password", "vault-word"))
+    ansible.env["ANSIBLE_RUST_CACHE"] = str(ansible.folder / "cache")
+    ansible.write("vars.yml", ansible.command("ansible-vault", "encrypt_string", "--name", "key", "hüsh-7c1").stdout)
+    task = "{tests.probe.echo: {text: 'use {{ key }} now'}}"
+    ansible.write("play.yml", f"- {{hosts: localhost, gather_facts: false, vars_files: [vars.yml], tasks: [{task}]}}")
+    (line,) = system_log(ansible)
+    assert "text=use ******** now" in line
+
+
+@pytest.mark.parametrize("version", ["2.22"])
+def test_a_common_word_as_a_urls_password_garbles_no_later_task(ansible):
+    urls = "postgresql://postgres:postgres@db/x https://ann:k3y-7c1-xy@db"
+    ansible.env["URLS"] = urls
+    run = ansible.play(
+        """
+        - tests.probe.echo: {text: "{{ lookup('env', 'URLS') }}"}
+        - debug: {msg: "restart postgresql, and {{ 'k3y-' + '7c1-xy' }}"}
+        """,
+        "-v",
+    )
+    assert "restart postgresql, and $REDACTED$" in run.output and ":postgres@" not in run.output
+
+
+def test_the_system_log_gets_the_line_that_python_writes(ansible, tmp_path):
     ansible.write(
         "library/twin.py",
         "#!/usr/bin/python\nfrom ansible.module_utils.basic import AnsibleModule\n"
@@ -215,13 +255,7 @@ def test_the_system_log_gets_the_line_that_python_writes(ansible, tmp_path):
             - echo: {text: "https://me:url-pass@example.com hunter2", token: hunter2}
         """,
     )
-    private_log = 'mkdir dev && mount --rbind /dev dev && mount -t tmpfs tmpfs /dev && ln -s "$PWD"/dev/* /dev && '
-    private_log += 'ln -sf "$PWD/log" /dev/log && ansible-playbook play.yml'
-    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM | socket.SOCK_NONBLOCK) as log:
-        log.bind(str(tmp_path / "log"))
-        sh("unshare", "--mount", "sh", "-c", private_log, env=ansible.env, cwd=tmp_path)
-        python, rust, with_url = (log.recv(4096).decode() for _ in range(3))
-        pytest.raises(BlockingIOError, log.recv, 1)
+    python, rust, with_url = system_log(ansible)
     assert python.startswith("<158>") and rust.startswith("<158>")
     assert rust.partition("ansible-echo: ")[2] == python.partition(" ansible-twin: ")[2] != ""
     assert "text=https://me:********@example.com ******** " in with_url

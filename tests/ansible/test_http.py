@@ -428,3 +428,51 @@ def test_a_signature_in_a_redirect_is_not_shown(server):
     server.script = [(302, "", {"Location": "/upload?signature=not-for-logs"})]
     message = fetch(server.url, verb="post")["msg"]
     assert "/upload (302)" in message and "not-for-logs" not in message
+
+
+def test_header_names_go_out_in_title_case_and_may_come_back_with_a_space(server):
+    server.script = [(200, "fine", {"X-Frame-Options ": "DENY"})]
+    assert fetch(server.url, token=TOKEN)["body"] == "fine"
+    assert {"Host", "Authorization", "User-Agent"} <= set(server.seen[0].headers.keys())
+
+
+def test_an_address_that_drops_packets_leaves_time_for_the_next(tmp_path):
+    require_private_mounts()
+    (tmp_path / "hosts").write_text("127.0.0.1 twice.test\n127.0.0.2 twice.test\n")
+    prefix = ["unshare", "--mount", "sh", "-ec", f'mount --bind {tmp_path}/hosts /etc/hosts; exec "$@"', "sh"]
+    with serving(address="127.0.0.2") as server:
+        deaf = ("127.0.0.1", server.server_port)
+        # With its backlog full, Linux drops each further attempt.
+        with socket.create_server(deaf, backlog=0), socket.create_connection(deaf):
+            result = fetch(f"http://twice.test:{server.server_port}", prefix=prefix, verb="post", timeout=6)
+    assert result.get("body") == "POST / None", result
+
+
+def test_what_tls_cannot_do_is_named_with_a_way_round(certificates, server, tmp_path):
+    secure_looking = server.url.replace("http", "https")
+    message = fetch(secure_looking, env={"https_proxy": secure_looking})["msg"]
+    assert "through the proxy: the answer is not TLS" in message and "with http://" in message
+
+    sh("openssl", "x509", "-in", "ca.pem", "-addtrust", "serverAuth", "-out", "trusted.pem", cwd=tmp_path)
+    assert "use a plain bundle" in fetch(server.url, ca_path=tmp_path / "trusted.pem")["msg"]
+
+    identity = {"client_cert": tmp_path / "client.pem", "client_key": tmp_path / "client.key"}
+    for mode in (ssl.CERT_NONE, ssl.CERT_REQUIRED):
+        certificates.verify_mode = mode
+        with serving(certificates) as guarded:
+            guarded.script = [(403, "")]
+            message = fetch(guarded.url, ca_path=tmp_path / "ca.pem", **identity)["msg"]
+        assert "403" in message and ("did not ask for client_cert" in message) == (mode == ssl.CERT_NONE)
+
+
+@pytest.mark.parametrize(("curve", "digest"), [("P-256", "-sha512"), ("P-521", "-sha256")])
+def test_an_unsupported_signature_is_named_with_a_way_round(certificates, tmp_path, curve, digest):
+    key = ["-newkey", "ec", "-pkeyopt", f"ec_paramgen_curve:{curve}", "-nodes", "-keyout", "odd.key"]
+    sh("openssl", "req", "-x509", *key, "-subj", "/CN=odd", "-out", "odd.pem", cwd=tmp_path)
+    leaf = ["-subj", "/CN=server", "-addext", "subjectAltName=DNS:localhost", "-addext", "basicConstraints=CA:FALSE"]
+    signing = ["-CA", "odd.pem", "-CAkey", "odd.key", digest]
+    sh("openssl", "req", "-x509", "-key", "server.key", *leaf, *signing, "-out", "signed.pem", cwd=tmp_path)
+    certificates.load_cert_chain(tmp_path / "signed.pem", tmp_path / "server.key")
+    with serving(certificates) as server:
+        assert "name the server's own certificate" in fetch(server.url, ca_path=tmp_path / "odd.pem")["msg"]
+        assert fetch(server.url, ca_path=tmp_path / "signed.pem")["body"] == "GET / None"

@@ -129,7 +129,12 @@ def test_become_with_a_password_and_the_fallbacks(ansible, sshd):
         ),
         "terminal": sshd.host("alice", ansible_ssh_extra_args="-tt"),
         "homeless": sshd.host("homeless", **tmp),
-        "become_homeless": sshd.host("alice", ansible_become=True, ansible_become_user="homeless"),
+        "become_homeless": sshd.host(
+            "alice",
+            ansible_become=True,
+            ansible_become_user="homeless",
+            ansible_system_tmpdirs=[f"{sshd.folder}/shared"],
+        ),
         "full_cache": sshd.host("alice", ansible_rust_cache=f"{sshd.folder}/small"),
     }
     task = '- {name: visit, tests.probe.visit: {log: "{{ logs }}/{{ inventory_hostname }}"}}'
@@ -371,14 +376,47 @@ def test_a_lost_connection_never_runs_a_module_twice(ansible, sshd):
     assert ansible.play(VISIT, ansible_ssh_retries=2)["visit"]["user"] == "alice"
 
 
-def test_retries_still_cover_connecting(ansible, tmp_path, closed_port):
+def test_retries_cover_connecting_whatever_ssh_says(ansible, tmp_path):
     refuse_once = f"""
         [ "$1" != -G ] && mkdir {tmp_path}/refused 2>/dev/null || exec ssh "$@"
-        exec ssh -p {closed_port} -o ControlPath=none "$@"
+        echo "Not yet" >&2; exit 255
     """
     ansible.write("flaky-ssh", f"#!/bin/sh\n{refuse_once}\n").chmod(0o755)
     run = ansible.play(VISIT, ansible_ssh_retries=1, ansible_ssh_executable=tmp_path / "flaky-ssh")
     assert is_cached(run["visit"]) and (tmp_path / "refused").exists()
+
+
+@one_version
+def test_retries_cover_an_upload_that_is_cut(ansible, sshd):
+    with Relay(sshd.port, cut_after_bytes=200_000, cuts=1) as relay:
+        ansible.hosts["host"] = sshd.host("alice", relay.port)
+        assert is_cached(ansible.play(VISIT, ansible_ssh_retries=1)["visit"])
+        assert relay.cuts == 0
+
+
+@one_way
+def test_a_become_user_needs_neither_a_home_nor_acls(ansible, sshd):
+    sshd.mount("/bin/false", "/usr/bin/setfacl")
+    run = ansible.play(
+        """
+        - {name: homeless, tests.probe.visit: {}, become: true, become_user: homeless}
+        - {name: nobody, tests.probe.visit: {}, become: true, become_user: nosuchuser, ignore_errors: true}
+        """,
+        ansible_system_tmpdirs=[f"{sshd.folder}/shared"],
+    )
+    assert run["homeless"]["user"] == "homeless" and "/shared/ansible-rust-61005/" in run["homeless"]["executable"]
+    assert "sudo: unknown user" in run["nobody"]["module_stderr"]
+
+
+@one_way
+@one_version
+def test_a_release_that_has_moved_what_the_launcher_needs_gives_one_error(ansible):
+    (package,) = ansible.venv.glob("lib/*/site-packages/ansible")
+    source = shutil.copytree(package, ansible.folder / "later/ansible") / "plugins/action/__init__.py"
+    source.write_text(source.read_text().replace("_update_module_args", "_moved"))
+    ansible.env["PYTHONPATH"] = str(ansible.folder / "later")
+    run = ansible.play(VISIT, check=False)
+    assert "rebuild it with a newer `cargo ansible`" in run["visit"]["msg"] and "Traceback" not in run.output
 
 
 def test_the_host_that_runs_the_task_picks_the_executable(ansible, sshd, tmp_path):

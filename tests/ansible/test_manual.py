@@ -20,7 +20,7 @@ def test_the_tutorial(tmp_path):
     )
     done = sh("bash", "-ec", script, cwd=tmp_path, env=env)
     assert (
-        "+10\nwould change: flag" in done.stdout
+        re.search(r"\+10\n.*would change: flag", done.stdout, re.S)
         and "2 passed" in done.stdout
         and "Share of users who get it." in done.stdout
     )

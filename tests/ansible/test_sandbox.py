@@ -301,6 +301,15 @@ def test_named_paths_are_writable_whether_they_exist_or_not(host):
     assert not host.run("confined_info", script="rm app.lock")["failed"]
 
 
+@pytest.mark.parametrize("module", ["confined", "confined_info"])
+def test_an_existing_file_can_be_locked(host, module):
+    require("flock")
+    (host.home / "there").write_text("text")
+    assert not host.run(module, script="flock there true")["failed"]
+    assert host.run(module, script="flock absent true")["failed"]
+    assert host.errors({"emptied": [2, "there", os.O_RDONLY | os.O_TRUNC]}, module=module) == {"emptied": errno.EACCES}
+
+
 def test_a_failure_says_why_and_how_to_allow_a_path(host):
     result = host.run(script="mkdir made")
     assert "Permission denied. This ran in the sandbox, where a dry run" in result["msg"]

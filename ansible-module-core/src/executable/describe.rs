@@ -111,7 +111,8 @@ fn configuration(spec: &Spec) -> Vec<Dict> {
             .with("vars", option.vars.clone())
             .with("env", option.env.clone())
             .with("ini", ini)
-            .with("is_list", option.kinds[0] == Kind::List);
+            .with("is_list", option.kinds[0] == Kind::List)
+            .with("is_path", option.kinds[0] == Kind::Path);
         configured.push(entry);
     }
     configured

@@ -23,6 +23,7 @@ const MAX_REDIRECTS: usize = 10;
 /// Each address has its own attempts, so a server that keeps naming new ones needs a limit over all.
 const MAX_RETRIES: u32 = 10;
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
+const IDENTITY_UNUSED: &str = "The server did not ask for client_cert during the handshake. If it asks later, as it does for a single path, have it ask for the whole site.";
 
 pub struct Exchange<'a> {
     client: &'a Client,
@@ -166,6 +167,10 @@ impl<'a> Exchange<'a> {
         let mut error = Response::rejection(incoming);
         if status.is_client_error() && !self.hop.is_read() {
             error = error.refused();
+        }
+        let is_secure = self.hop.url().scheme() == "https" && self.hop.is_at_origin();
+        if status == 403 && is_secure && self.client.transport.has_unused_identity() {
+            error.details.advice = Some(IDENTITY_UNUSED);
         }
         let lacks_credentials = matches!(status.as_u16(), 401 | 403);
         if lacks_credentials && self.hop.has_withheld_credentials() {

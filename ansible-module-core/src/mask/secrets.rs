@@ -10,7 +10,11 @@ const MIN_LINE_LENGTH: usize = 8;
 
 /// The values that must not be shown, perhaps with repeats.
 #[derive(Clone, Default)]
-pub struct Secrets(Vec<Vec<u8>>);
+pub struct Secrets {
+    declared: Vec<Vec<u8>>,
+    /// The passwords in URLs.
+    guessed: Vec<Vec<u8>>,
+}
 
 impl Secrets {
     /// Adds every string and number inside the value, unless it is empty or a lone zero.
@@ -34,29 +38,52 @@ impl Secrets {
             let text = scalar.text_bytes().unwrap_or_default();
             for range in url::passwords(text) {
                 let password = &text[range];
-                self.add_text(&url::percent_decoded(password));
-                self.add_text(password);
+                if !password.is_empty() {
+                    self.guessed.push(url::percent_decoded(password));
+                    self.guessed.push(password.to_vec());
+                }
             }
         });
     }
 
     fn add_text(&mut self, text: &[u8]) {
         if !text.is_empty() {
-            self.0.push(text.to_vec());
+            self.declared.push(text.to_vec());
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.declared.is_empty() && self.guessed.is_empty()
     }
 
     pub fn merge(&mut self, other: Self) {
-        self.0.extend(other.0);
+        self.declared.extend(other.declared);
+        self.guessed.extend(other.guessed);
+    }
+
+    fn all(&self) -> Vec<Vec<u8>> {
+        distinct([&self.declared[..], &self.guessed[..]].concat())
+    }
+
+    /// What a controller is to mask for the rest of its run, for one spelling of a secret.
+    ///
+    /// A URL's password such as `postgres` would garble every later task, so it is masked only within a URL.
+    pub fn for_whole_run(&self, spelling: &str) -> String {
+        let is_word = spelling.chars().all(char::is_alphabetic);
+        let is_number = spelling.chars().all(char::is_numeric);
+        let is_common = spelling.len() < MIN_LINE_LENGTH || is_word || is_number;
+        let is_in =
+            |secrets: &[Vec<u8>]| secrets.iter().any(|secret| secret == spelling.as_bytes());
+        if is_common && is_in(&self.guessed) && !is_in(&self.declared) {
+            format!(":{spelling}@")
+        } else {
+            spelling.to_owned()
+        }
     }
 
     /// Each secret once, as valid UTF-8.
     pub fn texts(&self) -> impl Iterator<Item = String> {
-        distinct(self.0.clone())
+        self.all()
             .into_iter()
             .map(|secret| String::from_utf8_lossy(&secret).into_owned())
     }
@@ -64,7 +91,7 @@ impl Secrets {
     /// Each secret as it is, trimmed, made valid UTF-8, and line by line as `stdout_lines` would have it.
     pub(crate) fn spellings(&self) -> Vec<Vec<u8>> {
         let mut spellings = Vec::new();
-        for secret in &distinct(self.0.clone()) {
+        for secret in &self.all() {
             spellings.push(secret.clone());
             spellings.push(secret.trim_ascii().to_vec());
             spellings.push(String::from_utf8_lossy(secret).as_bytes().to_vec());

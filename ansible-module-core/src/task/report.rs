@@ -120,7 +120,9 @@ impl Report {
             all.insert(String::from_utf8_lossy(secret).into_owned());
         }
         all.extend(self.disguises.iter().cloned());
-        all.into_iter().collect()
+        all.iter()
+            .map(|spelling| self.ctx.secrets.for_whole_run(spelling))
+            .collect()
     }
 
     /// An error with its causes and its excerpt of output, masked.

@@ -164,7 +164,9 @@ fn log_invocation(ctx: &Context, name: &str, params: &Dict) {
     if !params.is_empty() {
         line += " with";
     }
-    let masker = Masker::new(&ctx.secrets);
+    let mut secrets = ctx.secrets.clone();
+    secrets.add(&ctx.settings.controller_secrets);
+    let masker = Masker::new(&secrets);
     for (key, value) in params.iter() {
         let masked = masker.value(value.clone(), &|_| false, &mut |_| HIDDEN.into());
         line += &format!(" {key}={}", python::to_text(&masked));

@@ -47,6 +47,8 @@ pub struct Settings {
     pub controller_files: Value,
     /// The `key` and the sessions that are `kept`, if the launcher keeps any.
     pub sessions: Value,
+    /// The secrets in the arguments that the controller knows of. It masks them everywhere but in the host's log.
+    pub controller_secrets: Value,
     pub has_persistent_connection: bool,
     pub link: Option<Link>,
 }
@@ -94,6 +96,7 @@ impl Settings {
             has_own_process: false,
             controller_files,
             sessions,
+            controller_secrets: internal["rust_secrets"].clone(),
             has_persistent_connection: text("socket").is_some(),
             link: text("rust_relay").map(|socket| Link::Relay(socket.into())),
         };

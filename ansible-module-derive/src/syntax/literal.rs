@@ -58,7 +58,18 @@ impl Given {
     }
 }
 
-/// Methods and constructors do not count, since they work only on what they are given.
+/// The methods of the standard library that look at the clock or the disk.
+const ASKING_METHODS: [&str; 7] = [
+    "canonicalize",
+    "elapsed",
+    "exists",
+    "is_dir",
+    "is_file",
+    "metadata",
+    "read_link",
+];
+
+/// Other methods, and constructors, do not count, since they work only on what they are given.
 ///
 /// It reads tokens and not syntax, so that it sees into `vec![..]` and `format!(..)`.
 fn calls_function(tokens: &TokenStream) -> bool {
@@ -68,7 +79,12 @@ fn calls_function(tokens: &TokenStream) -> bool {
             TokenTree::Group(group) => calls_function(&group.stream()),
             TokenTree::Ident(name) => {
                 let is_method = matches!(&tokens[..position], [.., last] if is_punct(last, '.'));
-                starts_call(&tokens[position + 1..]) && !is_method && !is_constructor(name)
+                let may_vary = if is_method {
+                    ASKING_METHODS.iter().any(|method| name == method)
+                } else {
+                    !is_constructor(name)
+                };
+                starts_call(&tokens[position + 1..]) && may_vary
             }
             TokenTree::Punct(_) | TokenTree::Literal(_) => false,
         };
@@ -190,7 +206,8 @@ mod tests {
     #[test]
     fn only_a_functions_result_may_vary() {
         for tokens in [
-            quote!(SystemTime::now().elapsed()),
+            quote!(SystemTime::now()),
+            quote!(UNIX_EPOCH.elapsed().unwrap().as_secs()),
             quote!(vec![format!("{}", hostname())]),
             quote!(PathBuf::from(env::var("HOME").unwrap())),
             quote!(random::<u8>()),

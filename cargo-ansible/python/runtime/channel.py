@@ -32,7 +32,7 @@ Output = tuple[int, bytes, bytes]
 
 
 @contextlib.contextmanager
-def in_place_of_ssh(connection: Any) -> Iterator[None]:
+def in_place_of_ssh(connection: Any, is_repeatable: bool) -> Iterator[None]:
     """Within the block, the connection's commands take the channel whenever it is available."""
     if getattr(sys.modules.get(type(connection).__module__), "__file__", None) != SSH_PLUGIN:
         yield
@@ -41,19 +41,16 @@ def in_place_of_ssh(connection: Any) -> Iterator[None]:
 
     def exec_command(cmd: str, in_data: bytes | None = None, *others: Any, **options: Any) -> Any:
         try:
-            return _execute(connection, cmd, in_data)
+            return _execute(connection, cmd, in_data, is_repeatable)
         except Unavailable as reason:
             Display().vvv(f"CHANNEL: not used, as {reason}", host=connection.host)
         return through_ssh(cmd, in_data, *others, **options)
 
-    connection.exec_command = exec_command
-    try:
+    with compat.commands_through(connection, exec_command):
         yield
-    finally:
-        del connection.exec_command
 
 
-def _execute(connection: Any, command: str, stdin: bytes | None) -> Output:
+def _execute(connection: Any, command: str, stdin: bytes | None, is_repeatable: bool) -> Output:
     if not stdin or "\n" in command:
         raise Unavailable("it cannot carry this command")
     try:
@@ -73,7 +70,7 @@ def _execute(connection: Any, command: str, stdin: bytes | None) -> Output:
             exchange.finish()
             output = exchange.result()
         except Lost:
-            if not exchange.has_begun:
+            if is_repeatable or not exchange.has_begun:
                 raise Unavailable("it has closed") from None
             raise AnsibleConnectionFailure("The connection to the host was lost during the task.") from None
         lease.outcome = keeper.KEEP

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import ansible.template
@@ -20,6 +21,29 @@ def untrusted(value: Any) -> Any:
     from ansible.utils.unsafe_proxy import wrap_var
 
     return wrap_var(value)
+
+
+def untrusted_where_needed(value: Any) -> Any:
+    """The same, but plain text stays plain, since `ansible-inventory` of 2.16 shows each mark."""
+    if isinstance(value, dict):
+        return {untrusted_where_needed(key): untrusted_where_needed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [untrusted_where_needed(item) for item in value]
+    # A single brace counts, since a playbook may join it to another.
+    if isinstance(value, str) and any(sign in value for sign in ("{", "}", "#jinja2")):
+        return untrusted(value)
+    return value
+
+
+@contextlib.contextmanager
+def commands_through(connection: Any, exec_command: Callable[..., Any]) -> Iterator[None]:
+    """Within the block, the connection sends its commands with this function."""
+    original = connection.exec_command
+    connection.exec_command = exec_command
+    try:
+        yield
+    finally:
+        connection.exec_command = original
 
 
 def encode_arguments(arguments: dict[str, Any]) -> bytes:
@@ -79,3 +103,12 @@ def register_secrets(secrets: list[str]) -> None:
         return
     for secret in secrets:
         register_secret(secret)
+
+
+def secrets_in(arguments: dict[str, Any]) -> list[str]:
+    """Those that the controller knows of, such as vaulted text. It tells a Python module of them too."""
+    try:
+        from ansible.module_utils import secrets
+    except ImportError:  # Before 2.22 the controller knows of none.
+        return []
+    return sorted(secrets._secret_masker.secrets_in_json(encode_arguments(arguments).decode()))

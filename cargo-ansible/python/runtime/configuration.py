@@ -13,6 +13,7 @@ from typing import Any
 
 from ansible import constants
 from ansible.parsing.quoting import unquote
+from ansible.utils.path import unfrackpath
 
 from . import values
 
@@ -46,7 +47,10 @@ def _settings(option: dict[str, Any]) -> Iterator[str]:
             yield os.environ[name]
     for place in option["ini"]:
         if _config().has_option(place["section"], place["key"]):
-            yield unquote(_config().get(place["section"], place["key"]))
+            text = unquote(_config().get(place["section"], place["key"]))
+            if option.get("is_path"):
+                text = unfrackpath(text, follow=False, basedir=os.path.dirname(constants.CONFIG_FILE))
+            yield text
 
 
 @functools.cache

@@ -11,12 +11,10 @@ from typing import Any
 
 from ansible.errors import AnsibleActionFail
 
-from . import channel, shell
+from . import channel, compat, shell
+from .answer import Answer, Status
 from .build import BUILD
 
-STATUS_LINE = re.compile(r"\r?\n?(rust-[0-9a-f]{16}) (\w+) ?([^\r\n]*)\r?\n")
-# What ssh says when it has failed before it could send a command.
-NEVER_CONNECTED = re.compile(r"ssh: (connect to host|Could not resolve)|exchange_identification|during banner exchange")
 TERMINAL_OPTION = re.compile(r"-t+|(-o)?requesttty[= ]+(yes|force)", re.I)
 
 PLATFORM = shell.load("platform.sh")
@@ -28,26 +26,15 @@ class CannotStart(AnsibleActionFail):
     """The host cannot run the executable, and so the module has not run."""
 
 
-class Answer:
-    """The script's statuses with their details, and the output that is not the script's own."""
-
-    def __init__(self, output: dict[str, Any], mark: str) -> None:
-        own = [line for line in STATUS_LINE.finditer(output["stdout"]) if line[1] == mark]
-        self.statuses: dict[str, str] = {line[2]: line[3] for line in own}
-        stdout = STATUS_LINE.sub(lambda line: "\n" if line[1] == mark else line[0], output["stdout"])
-        rc = int(self.statuses.get("exit", output["rc"]))
-        self.output = {"rc": rc, "stdout": stdout, "stderr": output["stderr"]}
-
-
 def _case_arm(record: dict[str, Any]) -> str:
     """The arm of a shell's `case` that selects one executable by the host's platform."""
     pattern = "|".join(shlex.quote(name) for name in record["platforms"])
     return f"{pattern}) r_file={record['file']} r_sum={shlex.quote(record['cksum'])} ;;"
 
 
-def script(mode: str, cache: str, environment: str = "") -> str:
+def script(mode: str, cache: str, environment: str = "", spare: str = "") -> str:
     """launch.sh as one line, with all that it needs but the heading."""
-    settings = shell.assignments({"cache": cache, "environment": environment})
+    settings = shell.assignments({"cache": cache, "environment": environment, "spare": spare})
     cases = " ".join(_case_arm(record) for record in BUILD["executables"])
     select = f"r_select() {{ case $r_platform in {cases} *) false ;; esac; }};"
     store = STORE if mode == "store" else ""
@@ -68,16 +55,16 @@ def run(action: Any, mode: str, module: str, stdin: bytes, cache: str, environme
     mark = new_mark()
     # The script never returns, so the last command says that it has not arrived.
     command = f"{heading(mode, module, mark)} [ -t 0 ] || {{ {shell.READ_SCRIPT}; }}; echo ${{r_mark}} unusable"
-    stdin = script(mode, cache, environment).encode(errors="surrogateescape") + stdin
+    stdin = script(mode, cache, environment, action.spare_cache()).encode(errors="surrogateescape") + stdin
 
     connection = action._connection
     with contextlib.ExitStack() as changes:
         # Without this, the local connection would keep stdin for a password.
         changes.enter_context(overridden(connection, "pipelining", True))
         if mode == "run":
-            changes.enter_context(without_retries(connection))
+            changes.enter_context(_sent_once(connection))
         if action.keeps_channel:
-            changes.enter_context(channel.in_place_of_ssh(connection))
+            changes.enter_context(channel.in_place_of_ssh(connection, is_repeatable=mode != "run"))
         return Answer(_execute(action, command, in_data=stdin), mark)
 
 
@@ -94,7 +81,7 @@ def platform(action: Any) -> str:
     """Marked, since the user's shell may print text of its own."""
     mark = new_mark()
     output = _execute(action, f'{PLATFORM} r_identify; echo {mark} platform "$r_platform"', sudoable=False)
-    return Answer(output, mark).statuses.get("platform", "")
+    return Answer(output, mark).statuses.get(Status.PLATFORM, "")
 
 
 def _execute(action: Any, command: str, **options: Any) -> dict[str, Any]:
@@ -127,6 +114,23 @@ def overridden(connection: Any, name: str, value: Any) -> Iterator[None]:
 def without_retries(connection: Any) -> contextlib.AbstractContextManager[None]:
     """ssh would send a command again after losing the connection in mid-run."""
     return overridden(connection, "reconnection_retries", 0)
+
+
+@contextlib.contextmanager
+def _sent_once(connection: Any) -> Iterator[None]:
+    """A failure does not tell whether a command has started. So the user's retries go to a harmless one before it."""
+    if not option(connection, "reconnection_retries"):
+        yield
+        return
+    send = connection.exec_command
+
+    def exec_command(*arguments: Any, **options: Any) -> Any:
+        send("true", sudoable=False)
+        with without_retries(connection):
+            return send(*arguments, **options)
+
+    with compat.commands_through(connection, exec_command):
+        yield
 
 
 def has_stdin(connection: Any) -> bool:

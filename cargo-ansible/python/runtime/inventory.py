@@ -112,7 +112,7 @@ class Inventory(BaseInventoryPlugin, Constructable, Cacheable):
                 self.inventory.add_child(name, self.inventory.add_group(child))
 
     def _set_variables(self, owner: str, variables: dict[str, Any]) -> None:
-        for name, value in compat.untrusted(variables).items():
+        for name, value in compat.untrusted_where_needed(variables).items():
             self.inventory.set_variable(owner, name, value)
 
     def _construct(self, hosts: Iterable[str]) -> None:

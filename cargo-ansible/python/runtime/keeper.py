@@ -13,6 +13,7 @@ import contextlib
 import json
 import math
 import os
+import resource
 import select
 import signal
 import socket
@@ -24,12 +25,13 @@ import time
 KEEP = b"k"
 GIVE_UP = b"g"
 TICK_SECONDS = 0.25
+PIPES_OF_A_CHANNEL = 3
 # A channel rides on the connection that Ansible has made. It never becomes the master, and asks for no password.
 SSH_OPTIONS = ["-o", "ControlMaster=no", "-o", "BatchMode=yes"]
 
 
 class Unavailable(Exception):
-    """Why a command cannot take the channel. Nothing of it has been sent."""
+    """Why a command cannot take the channel. It has not been sent, or is safe to send again."""
 
 
 class Channel:
@@ -45,10 +47,15 @@ class Channel:
         self._idle_limit = 0.0
         self._used_at = 0.0
 
-    def lend(self, worker: socket.socket) -> None:
+    def is_open(self) -> bool:
+        return self._process is not None
+
+    def lend(self, worker: socket.socket, has_room: bool) -> None:
         if self.is_stale():
             self.close()
-        is_new = self._process is None
+        is_new = not self.is_open()
+        if is_new and not has_room:
+            raise Unavailable("the keeper holds as many as `ulimit -n` allows")
         process = self._process or self._open()
         pipes = [pipe.fileno() for pipe in (process.stdin, process.stdout, process.stderr) if pipe]
         reply = {"is_new": is_new, "idle_seconds": time.monotonic() - self._used_at}
@@ -85,7 +92,7 @@ class Channel:
         if persistence == "no":
             raise Unavailable("ssh does not keep its connections (ControlPersist)")
         master = self._current_master()
-        if master is None:
+        if master is None or not is_listening(self._settings["controlpath"]):
             raise Unavailable("there is no connection to share yet")
         if self._has_given_up and master == self._master:
             raise Unavailable("the host cannot serve one")
@@ -107,6 +114,19 @@ class Channel:
         except (KeyError, OSError):
             return None
         return status.st_ino, status.st_mtime_ns
+
+
+def is_listening(control_path: str) -> bool:
+    """A master that was killed leaves its socket. ssh would then log in by itself, out of reach of every reset."""
+    with socket.socket(socket.AF_UNIX) as probe:
+        return probe.connect_ex(control_path) == 0
+
+
+def has_room(channels: list[Channel]) -> bool:
+    """A quarter of the descriptors is for the workers, who would otherwise wait for an answer."""
+    limit = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    in_use = PIPES_OF_A_CHANNEL * sum(channel.is_open() for channel in channels)
+    return limit == resource.RLIM_INFINITY or in_use < limit * 3 // 4
 
 
 def read_settings(command: list[str]) -> dict[str, str]:
@@ -131,7 +151,7 @@ def serve(worker: socket.socket, channels: dict[bytes, Channel]) -> None:
             if not channel.lock.acquire(blocking=False):
                 raise Unavailable("another task is using it")
             try:
-                channel.lend(worker)
+                channel.lend(worker, has_room(list(channels.values())))
             finally:
                 channel.lock.release()
         except (Unavailable, OSError) as error:

@@ -43,6 +43,14 @@ is_whole() {
     esac
   fi 2>/dev/null
 }
+# The cache is in the user's home, or else beside r_spare if that is set.
+r_locate() {
+  if [ -O "$HOME" ]; then
+    r_cache=$HOME/${r_cache#"~/"}
+  else
+    [ -n "$r_spare" ] && r_cache=$r_spare-$(id -u)
+  fi
+}
 
 # Under `async`, the task's own PATH is already in force.
 r_path=$PATH
@@ -58,7 +66,7 @@ else
   case $r_cache in
     "="*) r_cache=${r_cache#=} ;;
     /*) r_cache=$r_cache/$(id -u) || fail unusable ;;
-    *) [ -O "$HOME" ] || finish unusable; r_cache=$HOME/${r_cache#"~/"} ;;
+    *) r_locate || finish unusable ;;
   esac
   [ -d "$r_cache" ] || (umask 077; mkdir -p "$r_cache") 2>/dev/null
   # From here on all names are relative, so nobody can swap the directory after it has been checked.

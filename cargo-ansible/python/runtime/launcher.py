@@ -7,12 +7,13 @@ import shlex
 from typing import Any
 
 from ansible import constants
-from ansible.errors import AnsibleActionFail, AnsibleConnectionFailure
+from ansible.errors import AnsibleActionFail, AnsibleConnectionFailure, AnsibleError
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
 from . import compat, host, relay, sessions, twins
-from .build import BUILD, executable_for
+from .answer import Answer, Status
+from .build import BUILD, NoExecutable, executable_for
 
 CACHE_VARIABLE = "ansible_rust_cache"
 CHANNEL_VARIABLE = "ansible_rust_keep_channel"
@@ -26,6 +27,8 @@ compat.warm_up()
 class Launcher(ActionBase):
     _supports_async = True
     _is_starting_job = False
+    # What `become` has said, if it would not start the script.
+    _refusal: Answer | None = None
     keeps_channel = True
     rust_name: str
 
@@ -40,6 +43,12 @@ class Launcher(ActionBase):
             if self.rust_name in BUILD["twins"]:
                 return twins.run(self)
             return self.run_module(self.rust_name, self._task.args)
+        except (AttributeError, ImportError) as error:
+            # Ansible has no public interface for much of what this does.
+            raise AnsibleActionFail(
+                f"{BUILD['collection']} seems not to work with this release of ansible-core. "
+                f"Its author must rebuild it with a newer `cargo ansible`. The cause: {error}"
+            ) from error
         finally:
             # A job that has started has taken the directory over, and it is no longer listed here.
             if self._connection._shell.tmpdir:
@@ -56,6 +65,7 @@ class Launcher(ActionBase):
             from .controller_files import collect
 
             arguments["_ansible_controller_files"] = collect(self, BUILD["modules"][name], arguments)
+        arguments["_ansible_rust_secrets"] = compat.secrets_in(task_args)
         sandbox = self._switch(SANDBOX_VARIABLE)
         if sandbox is None and demands_sandbox:
             sandbox = True
@@ -154,56 +164,61 @@ class Launcher(ActionBase):
             return ""
         return setting
 
-    def _from_cache(self, mode: str, name: str, stdin: bytes, cache: str, environment: str = "") -> host.Answer | None:
+    def _from_cache(self, mode: str, name: str, stdin: bytes, cache: str, environment: str = "") -> Answer | None:
         """Fills the cache if need be. Gives None only if the module has certainly not run."""
-        try:
-            answer = host.run(self, mode, name, stdin, cache, environment)
-        except AnsibleConnectionFailure as error:
-            retries = host.option(self._connection, "reconnection_retries")
-            if not retries or not host.NEVER_CONNECTED.search(str(error)):
-                raise
-            # The user's retries go to a command that is safe to repeat.
-            self._low_level_execute_command("true", sudoable=False)
-            answer = host.run(self, mode, name, stdin, cache, environment)
-        if "missing" in answer.statuses:
-            with open(executable_for(answer.statuses["platform"])[0], "rb") as executable:
+        answer = host.run(self, mode, name, stdin, cache, environment)
+        if answer.says(Status.MISSING):
+            with open(executable_for(answer.statuses[Status.PLATFORM])[0], "rb") as executable:
                 answer = host.run(self, "store", name, executable.read(), cache)
-            if "stored" in answer.statuses:
+            if answer.says(Status.STORED):
                 answer = host.run(self, mode, name, stdin, cache, environment)
-        if "started" in answer.statuses:
+        if answer.says(Status.STARTED):
             return answer
 
         self._raise_refusal(answer, f"the variable {CACHE_VARIABLE}")
-        if "lacks" in answer.statuses:
-            Display().warning(f"Not using the cache, as the host lacks these programs: {answer.statuses['lacks']}.")
-        elif "exposed" in answer.statuses:
-            Display().warning(f"Not using the cache {answer.statuses['exposed']}: it is not private to its user.")
-        declined = any(status in answer.statuses for status in ("missing", "unusable", "exposed"))
-        # With no word from the script, `become` has refused to start it, as under requiretty.
-        never_began = not answer.statuses and self._connection.become and 0 < answer.output["rc"] < 128
-        return None if declined or never_began else answer
+        statuses = answer.statuses
+        if Status.LACKS in statuses:
+            Display().warning(f"Not using the cache, as the host lacks these programs: {statuses[Status.LACKS]}.")
+        elif Status.EXPOSED in statuses:
+            Display().warning(f"Not using the cache {statuses[Status.EXPOSED]}: it is not private to its user.")
+        if not answer.has_certainly_not_run(uses_become=bool(self._connection.become)):
+            return answer
+        self._refusal = answer if answer.has_failed_before_the_script() else None
+        return None
 
-    def _from_transfer(self, name: str, arguments: bytes, environment: str) -> host.Answer:
-        folder = self._remote_folder()
-        script = host.script("transferred", folder, environment).encode(errors="surrogateescape")
-        self._transfer({"arguments": arguments, "launch": script})
+    def spare_cache(self) -> str:
+        """For a become user without a home. A transfer to such a user would need ACLs, and go to the same place."""
+        if not self._is_become_unprivileged():
+            return ""
+        return f"{self.get_shell_option('system_tmpdirs')[0]}/ansible-rust"
+
+    def _from_transfer(self, name: str, arguments: bytes, environment: str) -> Answer:
+        try:
+            folder = self._remote_folder()
+            script = host.script("transferred", folder, environment).encode(errors="surrogateescape")
+            self._transfer({"arguments": arguments, "launch": script})
+        except AnsibleError as error:
+            # The cause of both, such as a user who does not exist, is in what `become` has said.
+            if self._refusal and not isinstance(error, (AnsibleConnectionFailure, NoExecutable)):
+                return self._refusal
+            raise
         answer = host.run_transferred(self, name, self._connection._shell.join_path(folder, "launch"))
-        if "started" not in answer.statuses:
+        if not answer.says(Status.STARTED):
             self._raise_refusal(answer, "remote_tmp (the variable ansible_remote_tmp)")
         return answer
 
-    def _raise_refusal(self, answer: host.Answer, setting: str) -> None:
+    def _raise_refusal(self, answer: Answer, setting: str) -> None:
         statuses = answer.statuses
-        if "unbuilt" in statuses:
-            executable_for(statuses["platform"])
-        if "noexec" in statuses:
+        if Status.UNBUILT in statuses:
+            executable_for(statuses[Status.PLATFORM])
+        if Status.NOEXEC in statuses:
             raise host.CannotStart(
-                f"Programs cannot run from {statuses['noexec']}, which seems to be mounted noexec. "
+                f"Programs cannot run from {statuses[Status.NOEXEC]}, which seems to be mounted noexec. "
                 f"Set {setting} to a directory where they can."
             )
-        if "damaged" in statuses and "cksum" in statuses.get("lacks", ""):
+        if Status.DAMAGED in statuses and "cksum" in statuses.get(Status.LACKS, ""):
             raise host.CannotStart("The host needs the program cksum or sha256sum, to verify the executable.")
-        if "damaged" in statuses:
+        if Status.DAMAGED in statuses:
             raise host.CannotStart("The executable did not reach the host whole, and was not run. Is its disk full?")
 
     def _remote_folder(self) -> str:
@@ -223,10 +238,10 @@ class Launcher(ActionBase):
     def _start_job(self, name: str, arguments: dict[str, Any], cache: str) -> dict[str, Any]:
         """Ansible's job wrapper starts the module's Python file, which starts the executable."""
         answer = self._from_cache("probe", name, b"", cache) if cache else None
-        if answer and "ready" not in answer.statuses:
+        if answer and not answer.says(Status.READY):
             return compat.task_result(self, answer.output)
         if answer:
-            mode, folder = "run", "=" + answer.statuses["ready"]
+            mode, folder = "run", "=" + answer.statuses[Status.READY]
         else:
             mode, folder = "transferred", self._remote_folder()
             self._transfer({})

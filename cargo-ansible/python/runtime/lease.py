@@ -22,6 +22,7 @@ from .keeper import Unavailable
 # Collections share a keeper and its channels if they agree on how both work.
 _SOURCES = Path(FOLDER, "keeper.py").read_bytes() + Path(FOLDER, "channel.sh").read_bytes()
 SOCKET_NAME = f"rust-channels-{zlib.crc32(_SOURCES):08x}"
+LOG_NAME = f"{SOCKET_NAME}.log"
 
 
 class Lease:
@@ -44,7 +45,7 @@ def borrow(command: list[str], timeout: float) -> Iterator[Lease]:
             message, pipes, _flags, _address = socket.recv_fds(link, 4096, 3)
             reply = json.loads(message)
         except (OSError, ValueError) as error:
-            raise Unavailable(f"its keeper does not answer: {error}") from error
+            raise Unavailable(f"its keeper does not answer: {_last_words() or error}") from error
 
         try:
             if len(pipes) != 3:
@@ -57,6 +58,14 @@ def borrow(command: list[str], timeout: float) -> Iterator[Lease]:
         finally:
             for pipe in pipes:
                 os.close(pipe)
+
+
+def _last_words() -> str:
+    """What the keeper has printed, which it does only as it crashes."""
+    try:
+        return Path(constants.DEFAULT_LOCAL_TMP, LOG_NAME).read_text(errors="replace")[-1000:]
+    except OSError:
+        return ""
 
 
 def _give_back(link: socket.socket, outcome: bytes) -> None:
@@ -85,14 +94,14 @@ def _start_keeper(directory: str) -> None:
     run = multiprocessing.parent_process()
     if run is None:
         raise Unavailable("this release of Ansible does not run tasks in workers")
-    with socket.socket(socket.AF_UNIX) as listener:
+    with socket.socket(socket.AF_UNIX) as listener, open(LOG_NAME, "ab") as log:
         listener.bind(SOCKET_NAME)
         listener.listen(socket.SOMAXCONN)
         subprocess.Popen(
             [sys.executable, "-I", "-S", keeper.__file__, str(run.pid), os.path.abspath(SOCKET_NAME)],
             stdin=listener.fileno(),
             stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
+            stderr=log,
             cwd=directory,
             start_new_session=True,
         )

@@ -5,8 +5,6 @@ from __future__ import annotations
 import os
 import shlex
 
-from .build import FOLDER
-
 # A script travels on stdin, which keeps it out of logs and from the quoting of every shell on the way.
 # The braces are for `sudo -i` and `-s`, where a further shell expands whatever reads $name, even in quotes.
 READ_SCRIPT = 'read -r r_script && eval "${r_script}"'
@@ -16,13 +14,17 @@ ESCAPES = {ord(special): "\\" + special for special in '"\\`'} | {ord("$"): '\\$
 
 def load(name: str) -> str:
     """A script beside this file as one line, so that `read` takes it and leaves what follows."""
-    with open(os.path.join(FOLDER, name), encoding="utf-8") as file:
-        lines = [line.strip() for line in file]
+    with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
+        return one_line(file.read())
+
+
+def one_line(script: str) -> str:
+    """Not every script can be joined like this. A test has bash confirm it for ours."""
     parts = []
-    for line in lines:
+    for line in map(str.strip, script.splitlines()):
         if not line or line.startswith("#"):
             continue
-        takes_semicolon = not line.endswith(("{", ";;", " in", "then", "else", "do"))
+        takes_semicolon = line.split()[-1] not in ("{", ";;", "in", "then", "else", "do")
         parts.append(line + ";" if takes_semicolon else line)
     return " ".join(parts)
 

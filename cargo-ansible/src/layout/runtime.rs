@@ -16,6 +16,7 @@ macro_rules! runtime_files {
 
 const FOR_MODULES: &[(&str, &str)] = runtime_files!(
     "__init__.py",
+    "answer.py",
     "build.py",
     "channel.py",
     "channel.sh",

@@ -15,11 +15,13 @@ def background(work, *arguments):
 class Relay:
     """Passes connections on to a port.
 
-    It adds `round_trip` seconds of delay. It ends a connection once one side has sent `cut_after_bytes`. Like a
+    It adds `round_trip` seconds of delay. It ends a connection once one side has sent `cut_after_bytes`, at most
+    `cuts` times. Like a
     firewall, it forgets a connection that has been idle for `forget_after` seconds, which nobody notices until they send.
     """
 
-    def __init__(self, port, round_trip=0.0, cut_after_bytes=math.inf, forget_after=math.inf):
+    def __init__(self, port, round_trip=0.0, cut_after_bytes=math.inf, forget_after=math.inf, cuts=math.inf):
+        self.cuts = cuts
         self._target = port
         self._delay = round_trip / 2
         self._cut_after_bytes = cut_after_bytes
@@ -51,7 +53,9 @@ class Relay:
             while data := source.recv(1 << 16):
                 received += len(data)
                 now = time.monotonic()
-                if received > self._cut_after_bytes or now - last_time > self._forget_after:
+                is_cut = received > self._cut_after_bytes and self.cuts > 0
+                self.cuts -= is_cut
+                if is_cut or now - last_time > self._forget_after:
                     source.shutdown(socket.SHUT_RDWR)
                     break
                 last_time = now

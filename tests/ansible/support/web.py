@@ -150,8 +150,8 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @contextlib.contextmanager
-def serving(tls=None, tunnels=True):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+def serving(tls=None, tunnels=True, address="127.0.0.1"):
+    with ThreadingHTTPServer((address, 0), Handler) as server:
         server.seen, server.script, server.tunnels, server.stopping = [], [], tunnels, threading.Event()
         server.url = f"{'https' if tls else 'http'}://localhost:{server.server_port}"
         if tls:

@@ -61,6 +61,9 @@ pub struct Variable {
     /// A secret number.
     #[arg(rename = "pin", var = "probe_pin", env = "PROBE_PIN")]
     _pin: Option<Secret<u32>>,
+    /// A path to give after the variables.
+    #[arg(ini(section = "probe", key = "folder"))]
+    folder: Option<std::path::PathBuf>,
 }
 
 impl Lookup for Variable {
@@ -78,6 +81,9 @@ impl Lookup for Variable {
             for _ in 0..self.copies {
                 values.push(controller.variable(name)?);
             }
+        }
+        if let Some(folder) = self.folder {
+            values.push(Some(folder.into()));
         }
         Ok(values)
     }

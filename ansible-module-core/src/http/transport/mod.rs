@@ -11,6 +11,7 @@ mod tls;
 use std::collections::HashMap;
 use std::io;
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use reqwest::Method;
 use reqwest::header::{ACCEPT_ENCODING, CONTENT_LENGTH, HeaderMap, HeaderValue};
@@ -85,6 +86,11 @@ impl Transport {
         }
     }
 
+    /// Whether there is a client certificate that no server has asked for.
+    pub fn has_unused_identity(&self) -> bool {
+        self.tls.has_unused_identity()
+    }
+
     fn client(&self, route: &Route) -> io::Result<reqwest::Client> {
         let mut clients = self.clients.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(client) = clients.get(route) {
@@ -104,6 +110,12 @@ impl Transport {
             .redirect(reqwest::redirect::Policy::none())
             .retry(reqwest::retry::never())
             .http1_allow_obsolete_multiline_headers_in_responses(true)
+            .http1_allow_spaces_after_header_name_in_responses(true)
+            .http1_title_case_headers()
+            // It is shared out among a name's addresses. With only one, our own timer comes first.
+            .connect_timeout(Duration::from_secs(
+                u64::from(self.options.get_timeout()) + 1,
+            ))
             .http1_max_headers(MAX_HEADERS)
             .no_proxy()
             // Another crate in the module may turn on these features of reqwest.

@@ -1,25 +1,29 @@
 //! The TLS settings that follow from the options.
 
+mod identity;
 mod pem;
 mod trust;
 mod verifier;
 
-use std::path::Path;
 use std::sync::Arc;
 
 use rustls::crypto::CryptoProvider;
-use rustls::sign::{CertifiedKey, SingleCertAndKey};
-use rustls::{ClientConfig, InconsistentKeys};
+use rustls::{CertificateError, ClientConfig, InvalidMessage};
 
 use crate::http::UrlOptions;
-use crate::{Error, ErrorContext, Result};
+use crate::{ErrorContext, Result};
+use identity::Identity;
 use verifier::Verifier;
+
+const NOT_TLS: &str =
+    "the answer is not TLS; if that port speaks plain HTTP, start its address with http://";
+const UNSUPPORTED_SIGNATURE: &str = "a certificate is signed in a way that is not supported, such as with SHA-1, with ECDSA and SHA-512, or by a P-521 key; to trust it, name the server's own certificate in ca_path";
 
 /// Whom to trust, and what to show.
 pub struct Tls {
     provider: Arc<CryptoProvider>,
     verifier: Arc<Verifier>,
-    identity: Option<Arc<CertifiedKey>>,
+    identity: Option<Arc<Identity>>,
 }
 
 impl Tls {
@@ -39,7 +43,9 @@ impl Tls {
         let mut identity = None;
         if let Some(chain) = options.get_client_cert() {
             let key = options.get_client_key().unwrap_or(chain);
-            identity = Some(load_identity(chain, key, &provider).context("client_cert")?);
+            identity = Some(Arc::new(
+                Identity::load(chain, key, &provider).context("client_cert")?,
+            ));
         }
 
         Ok(Self {
@@ -47,6 +53,12 @@ impl Tls {
             verifier: Arc::new(verifier),
             identity,
         })
+    }
+
+    pub fn has_unused_identity(&self) -> bool {
+        self.identity
+            .as_ref()
+            .is_some_and(|identity| !identity.was_asked_for())
     }
 
     pub fn config(&self, with_identity: bool) -> Result<ClientConfig, rustls::Error> {
@@ -57,8 +69,7 @@ impl Tls {
 
         match &self.identity {
             Some(identity) if with_identity => {
-                let resolver = SingleCertAndKey::from(identity.clone());
-                Ok(builder.with_client_cert_resolver(Arc::new(resolver)))
+                Ok(builder.with_client_cert_resolver(identity.clone()))
             }
             _ => Ok(builder.with_no_client_auth()),
         }
@@ -69,18 +80,11 @@ pub fn explain(error: &rustls::Error) -> String {
     match error {
         // The verifier's own messages, which rustls would call "unexpected".
         rustls::Error::General(message) => message.clone(),
+        rustls::Error::InvalidMessage(InvalidMessage::InvalidContentType) => NOT_TLS.into(),
+        rustls::Error::InvalidCertificate(
+            CertificateError::UnsupportedSignatureAlgorithmContext { .. }
+            | CertificateError::UnsupportedSignatureAlgorithmForPublicKeyContext { .. },
+        ) => UNSUPPORTED_SIGNATURE.into(),
         other => other.to_string(),
     }
-}
-
-fn load_identity(chain: &Path, key: &Path, provider: &CryptoProvider) -> Result<Arc<CertifiedKey>> {
-    let chain = pem::certificates(chain)?;
-    let key = pem::private_key(key)?;
-    let identity = CertifiedKey::new(chain, provider.key_provider.load_private_key(key)?);
-
-    // Any other error is for the server to judge: rustls cannot read X.509 v1, which OpenSSL still makes.
-    if identity.keys_match() == Err(InconsistentKeys::KeyMismatch.into()) {
-        return Err(Error::msg("the key does not fit the certificate"));
-    }
-    Ok(Arc::new(identity))
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 
-use crate::{ErrorContext, Result, files};
+use crate::{Error, ErrorContext, Result, files};
 
 /// From a file, or from every file in a directory.
 pub fn certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>> {
@@ -25,6 +25,16 @@ pub fn certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>> {
     let mut found = Vec::new();
     for text in &texts {
         found.extend(CertificateDer::pem_slice_iter(text).map_while(Result::ok));
+    }
+    let has_trust_settings =
+        |text: &Vec<u8>| memchr::memmem::find(text, b"BEGIN TRUSTED CERTIFICATE").is_some();
+    if found.is_empty() && texts.iter().any(has_trust_settings) {
+        // Those settings may say not to trust it.
+        return Err(Error::msg(format!(
+            "{} has only certificates with OpenSSL's trust settings, which cannot be read; use a plain bundle, \
+             such as ca-bundle.crt in place of ca-bundle.trust.crt",
+            path.display()
+        )));
     }
     if found.is_empty() {
         return Err(format!("{} holds no certificate in PEM form", path.display()).into());

@@ -55,6 +55,12 @@ impl Caller {
         ))
     }
 
+    /// Whether the flags of `open`, at a position, would leave an existing file as it is.
+    pub fn opens_only_to_read(&self, flags: Option<usize>) -> bool {
+        let writing = libc::O_WRONLY | libc::O_RDWR | libc::O_TRUNC;
+        flags.is_some_and(|position| self.arguments[position] as c_int & writing == 0)
+    }
+
     fn follows(&self, link: Link) -> bool {
         match link {
             Link::Followed => true,

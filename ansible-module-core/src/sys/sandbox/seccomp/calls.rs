@@ -55,8 +55,8 @@ pub enum When {
 pub enum Effect {
     /// Changes a file's attributes or length.
     Alters(Operand),
-    /// Opens a file for writing.
-    Opens(Operand),
+    /// Opens a file for writing, or creates it if need be. The flags at this position, if there are any, say which.
+    Opens(Operand, Option<usize>),
     Creates(Operand),
     Removes(Operand),
     /// Renames or links one file to another name.
@@ -154,7 +154,7 @@ pub fn writes() -> Vec<Call> {
     let from = at(0, 1).itself();
     let to = at(2, 3).itself();
     let mut calls = vec![
-        call(libc::SYS_openat, Opens(at(0, 1))).only(When::AnyFlag(2, WRITING_FLAGS)),
+        call(libc::SYS_openat, Opens(at(0, 1), Some(2))).only(When::AnyFlag(2, WRITING_FLAGS)),
         call(libc::SYS_mkdirat, Creates(at(0, 1).itself())),
         call(libc::SYS_mknodat, Creates(at(0, 1).itself())),
         call(libc::SYS_unlinkat, Removes(at(0, 1).itself())),
@@ -166,8 +166,8 @@ pub fn writes() -> Vec<Call> {
     ];
     #[cfg(target_arch = "x86_64")]
     calls.extend([
-        call(libc::SYS_open, Opens(path(0))).only(When::AnyFlag(1, WRITING_FLAGS)),
-        call(libc::SYS_creat, Opens(path(0))),
+        call(libc::SYS_open, Opens(path(0), Some(1))).only(When::AnyFlag(1, WRITING_FLAGS)),
+        call(libc::SYS_creat, Opens(path(0), None)),
         call(libc::SYS_mkdir, Creates(path(0).itself())),
         call(libc::SYS_mknod, Creates(path(0).itself())),
         call(libc::SYS_unlink, Removes(path(0).itself())),

@@ -71,7 +71,9 @@ impl Supervisor {
                 Some(path) if is_missing(&path) => Decision::Fail(libc::ENOENT),
                 path => allow_unless(path, libc::EPERM),
             },
-            Effect::Opens(file) => match protected(file)? {
+            Effect::Opens(file, flags) => match protected(file)? {
+                // This is how `flock` opens its file.
+                Some(path) if caller.opens_only_to_read(flags) && path.exists() => Decision::Allow,
                 Some(path) if is_harmless_device(&path) => Decision::Allow,
                 path => allow_unless(path, libc::EACCES),
             },
