@@ -1,6 +1,7 @@
 //! One call of a connection's method.
 
 use std::fmt::{self, Display};
+use std::sync::PoisonError;
 use std::time::Instant;
 
 use super::relay;
@@ -61,7 +62,10 @@ impl<'a> Call<'a> {
         let started = Instant::now();
         let outcome = match self.link {
             Link::Relay(socket) => relay::call(socket, &self.method, &self.args, &self.kwargs),
-            Link::StandIn(device) => device(&self.method, &self.args, &self.kwargs),
+            Link::StandIn(device) => {
+                let mut answer = device.lock().unwrap_or_else(PoisonError::into_inner);
+                answer(&self.method, &self.args, &self.kwargs)
+            }
         };
         let duration = started.elapsed();
 

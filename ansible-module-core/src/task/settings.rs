@@ -1,7 +1,7 @@
 //! The `_ansible_*` keys that Ansible sends beside a task's options.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use crate::validate::coerce::boolean;
 use crate::{Dict, Result, Value};
@@ -11,11 +11,11 @@ use crate::{Dict, Result, Value};
 pub enum Link {
     /// The launcher's socket.
     Relay(PathBuf),
-    StandIn(Arc<StandIn>),
+    StandIn(Arc<Mutex<StandIn>>),
 }
 
 /// A test's device. It gets the method and its positional and keyword arguments.
-type StandIn = dyn Fn(&str, &[Value], &Dict) -> Result<Value> + Send + Sync;
+type StandIn = dyn FnMut(&str, &[Value], &Dict) -> Result<Value> + Send;
 
 /// What the `_ansible_*` keys say about this run. Unknown ones are ignored, as each release adds some.
 #[derive(Default)]

@@ -134,9 +134,10 @@ impl<'a, M: Module> Task<'a, M> {
     #[cfg(feature = "connection")]
     pub fn device(
         mut self,
-        answer: impl Fn(&str, &[Value], &Dict) -> crate::Result<Value> + Send + Sync + 'static,
+        answer: impl FnMut(&str, &[Value], &Dict) -> crate::Result<Value> + Send + 'static,
     ) -> Self {
-        self.device = Some(Link::StandIn(std::sync::Arc::new(answer)));
+        use std::sync::{Arc, Mutex};
+        self.device = Some(Link::StandIn(Arc::new(Mutex::new(answer))));
         self
     }
 

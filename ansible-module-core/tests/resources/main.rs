@@ -1,6 +1,7 @@
 //! Resources, against servers that live in memory.
 
 mod awkward;
+mod defaults;
 mod examples;
 mod fake;
 mod properties;

@@ -140,3 +140,14 @@ fn a_part_of_a_block_that_the_server_never_shows_is_no_reason_to_replace() {
     assert!(message.contains("the server shows no value"), "{message}");
     assert!(failure(json!({"boot": {"hard": 2}})).contains("delete the resource"));
 }
+
+#[test]
+fn a_block_in_a_map_keeps_its_undeclared_keys_and_is_returned_whole() {
+    given(json!({"zone": "a", "disks": {"a": {"size": 1, "uuid": "x"}}}));
+    let result = task(json!({"zone": "b", "recreate": true, "send": "whole_object"})).run();
+    assert_eq!(stored()["disks"]["a"]["uuid"], "x");
+    assert_eq!(
+        plain(&result["disks"]),
+        json!({"a": {"format": null, "size": 1}})
+    );
+}

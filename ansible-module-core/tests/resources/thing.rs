@@ -131,6 +131,8 @@ struct Port {
     remark: Option<String>,
     /// Its type has two spellings for one value.
     idle: Option<Duration>,
+    /// A set inside an item.
+    zones: Option<BTreeSet<String>>,
 }
 
 pub struct Code(pub String);

@@ -328,3 +328,19 @@ fn an_empty_list_for_a_block_means_what_an_empty_block_does() {
     given(json!({"alarm": []}));
     assert!(!changes(json!({"alarm": {"armed": false}})));
 }
+
+#[test]
+fn an_item_that_the_server_has_filled_in_keeps_its_undeclared_keys() {
+    given(json!({"routes": [{"id": 7, "port": 53, "protocol": "udp"}]}));
+    assert!(changes(json!({"routes": [{"port": 53}, {"port": 80}]})));
+    assert_eq!(stored()["routes"][0]["id"], 7);
+}
+
+#[test]
+fn appending_does_not_reach_into_an_item() {
+    given(json!({"routes": [{"port": 53, "zones": ["a", "b"]}]}));
+    assert!(changes(
+        json!({"routes": [{"port": 53, "zones": ["a"]}], "append": true})
+    ));
+    assert_eq!(stored()["routes"][0]["zones"], json!(["a"]));
+}

@@ -5,15 +5,7 @@ use std::collections::BTreeSet;
 use ansible_module_core::__private::tool::{OptionSpec, Spec, spec_from_python};
 use ansible_module_core::{Dict, Result, Value};
 
-use super::repair::{self, converted};
-
-const CONSTRAINTS: [&str; 5] = [
-    "mutually_exclusive",
-    "required_together",
-    "required_one_of",
-    "required_if",
-    "required_by",
-];
+use super::repair::{self, CONSTRAINTS, converted};
 
 /// One line for each difference. `captured` is what `capture.py` prints.
 pub fn differences(captured: &Value, rust: &Value) -> Result<Vec<String>> {

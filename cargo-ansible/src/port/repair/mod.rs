@@ -8,5 +8,5 @@ mod raw;
 mod values;
 
 pub use option::repair;
-pub use raw::{NOTES, remove_inexpressible};
+pub use raw::{CONSTRAINTS, NOTES, remove_inexpressible};
 pub use values::{can_take, converted, is_date};

@@ -3,7 +3,7 @@
 use ansible_module_core::__private::tool::{Kind, python};
 use ansible_module_core::{Dict, Value};
 
-const CONSTRAINTS: [&str; 5] = [
+pub const CONSTRAINTS: [&str; 5] = [
     "mutually_exclusive",
     "required_together",
     "required_one_of",
