@@ -22,7 +22,7 @@ from .keeper import Unavailable
 # Collections share a keeper and its channels if they agree on how both work.
 _SOURCES = Path(FOLDER, "keeper.py").read_bytes() + Path(FOLDER, "channel.sh").read_bytes()
 SOCKET_NAME = f"rust-channels-{zlib.crc32(_SOURCES):08x}"
-LOG_NAME = f"{SOCKET_NAME}.log"
+LOG_NAME = "rust-keeper.log"
 
 
 class Lease:
