@@ -32,9 +32,10 @@ class Inventories(Ansible):
             self.env["ANSIBLE_COLLECTIONS_PATH"] = str(services_collection())
 
     def listed(self, source, *flags):
-        """The output of `ansible-inventory`, without the marks that 2.16 puts on a template, and its warnings."""
+        """The output of `ansible-inventory`, without the marks that it puts on text, and its warnings."""
         done = self.command("ansible-inventory", "-i", source, "--list", "--playbook-dir", ".", *flags)
-        assert all("{" in text for text in re.findall('"__ansible_unsafe": (.*)', done.stdout))
+        if self.is_before("2.19"):
+            assert all("{" in text for text in re.findall('"__ansible_unsafe": (.*)', done.stdout))
         listed = json.loads(done.stdout, object_hook=lambda entry: entry.get("__ansible_unsafe", entry))
         return listed, " ".join(done.stderr.split())
 

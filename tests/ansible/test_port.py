@@ -332,10 +332,8 @@ def test_a_modules_life_results_and_surroundings_are_carried_over_or_reported(tm
     findings = [
         "the action plugin `acme.net.link_facts`",
         "uses a persistent connection",
-        "action group `acme.net.net`",
         'check that `version = "3.0.0"` suits',
         "`todo` is left out",
-        "each `version_added` is left out",
         "those of `diff_mode` are left out: Too long.",
         "the platforms debian",
         "seealso: an entry of `seealso` is no valid reference",
@@ -354,7 +352,8 @@ def test_a_modules_life_results_and_surroundings_are_carried_over_or_reported(tm
     assert [finding for finding in findings if finding not in report] == []
     assert report.count("warning: ") == len(findings), report
     check_source(crate)
-    assert "file_options: FileOptions" in (crate.folder / "src/link_facts.rs").read_text()
+    ported = (crate.folder / "src/link_facts.rs").read_text()
+    assert all(text in ported for text in ("file_options: FileOptions", 'group = "net"', "version_added = "))
 
     fields = (
         'ansible_facts: AnsibleFacts { link_up: true }, backup: None, name: Dict::new().with("eth0", 1), msg: "".into()'

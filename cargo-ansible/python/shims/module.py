@@ -18,10 +18,9 @@ def main():
     plan = arguments.pop("_ansible_rust_launch", None)
     problem = (
         "{0} is written in Rust, and must be started by its action plugin. Ansible bypasses that for a module in "
-        "ansible_facts_modules (FACTS_MODULES), or one that another action plugin runs. Write this task instead:\n"
-        "- name: Run {0}\n  {0}:\n"
-        "If this is such a task, the collection's meta/runtime.yml lacks the line "
-        "plugin_routing.modules.MODULE_NAME.action_plugin, which `cargo ansible build` adds."
+        "ansible_facts_modules (FACTS_MODULES), for one that another action plugin runs, and if meta/runtime.yml "
+        "lacks the line plugin_routing.modules.MODULE_NAME.action_plugin, which `cargo ansible build` adds. "
+        "Write this task instead:\n- name: Run {0}\n  {0}:"
     ).format(arguments.get("_ansible_module_name"))
     if plan:
         shell = Popen(["/bin/sh", "-c", plan["command"]], stdin=PIPE, stdout=PIPE)
