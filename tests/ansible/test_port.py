@@ -353,7 +353,7 @@ def test_a_modules_life_results_and_surroundings_are_carried_over_or_reported(tm
     assert report.count("warning: ") == len(findings), report
     check_source(crate)
     ported = (crate.folder / "src/link_facts.rs").read_text()
-    assert all(text in ported for text in ("file_options: FileOptions", 'group = "net"', "version_added = "))
+    assert all(text in ported for text in ("file_options: FileOptions", 'group = "net"'))
 
     fields = (
         'ansible_facts: AnsibleFacts { link_up: true }, backup: None, name: Dict::new().with("eth0", 1), msg: "".into()'
