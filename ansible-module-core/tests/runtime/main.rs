@@ -1,6 +1,7 @@
 //! The library through its public interface, without Ansible.
 
 mod command;
+mod context;
 mod derive;
 mod files;
 mod kit;
