@@ -19,6 +19,8 @@ from ansible.utils.display import Display
 ARGUMENT = "_ansible_rust_sessions"
 RESULT_KEY = "__ansible_rust_sessions"
 SLOT = re.compile(r"[\w-]{43}", re.ASCII)
+# Far more than the sessions of any task. What is kept goes with each later one.
+MAX_RETURNED_LENGTH = 256 * 1024
 
 # Ansible's main process loads this file, and its workers inherit the key. It is never written down, so whatever a
 # killed run leaves on the disk cannot be opened. A worker that loads the file itself has nobody to share a key with.
@@ -44,8 +46,8 @@ class Store:
         return {"key": base64.b64encode(self._key).decode(), "kept": kept}
 
     def keep(self, sealed: object) -> None:
-        """Takes what a module has returned. It comes from the host, so its names are not trusted."""
-        if not isinstance(sealed, dict):
+        """Takes what a module has returned. It comes from the host, so neither its names nor its size is trusted."""
+        if not isinstance(sealed, dict) or len(str(sealed)) > MAX_RETURNED_LENGTH:
             return
         for slot, session in sealed.items():
             if SLOT.fullmatch(slot) and isinstance(session, str):
