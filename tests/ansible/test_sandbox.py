@@ -307,7 +307,17 @@ def test_an_existing_file_can_be_locked(host, module):
     (host.home / "there").write_text("text")
     assert not host.run(module, script="flock there true")["failed"]
     assert host.run(module, script="flock absent true")["failed"]
-    assert host.errors({"emptied": [2, "there", os.O_RDONLY | os.O_TRUNC]}, module=module) == {"emptied": errno.EACCES}
+
+
+def test_emptying_a_file_by_reading_it_is_not_left_to_landlock(host):
+    """Before Linux 6.2, Landlock allows it. Only seccomp's denials have a debug line."""
+    (host.home / "there").write_text("text")
+    flags = os.O_RDONLY | os.O_TRUNC
+    for module in ("confined", "confined_info"):
+        result = host.run(module, calls=[[2, "there", flags], [257, HERE, "there", flags]])
+        assert result["errors"] == [errno.EACCES] * 2
+        assert result["invocation"]["debug"].count(f"the sandbox denied a change to {host.home}/there") == 2
+    assert (host.home / "there").read_text() == "text"
 
 
 def test_a_failure_says_why_and_how_to_allow_a_path(host):

@@ -5,7 +5,7 @@ use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use super::calls::{Link, Operand};
+use super::calls::{LastLink, Operand};
 use crate::sys::check;
 use crate::sys::sandbox::writable::{destination, entry};
 
@@ -61,11 +61,11 @@ impl Caller {
         flags.is_some_and(|position| self.arguments[position] as c_int & writing == 0)
     }
 
-    fn follows(&self, link: Link) -> bool {
+    fn follows(&self, link: LastLink) -> bool {
         match link {
-            Link::Followed => true,
-            Link::NotFollowed => false,
-            Link::FollowedUnlessFlag(position) => {
+            LastLink::Followed => true,
+            LastLink::NotFollowed => false,
+            LastLink::FollowedUnlessFlag(position) => {
                 self.arguments[position] as c_int & libc::AT_SYMLINK_NOFOLLOW == 0
             }
         }

@@ -49,6 +49,8 @@ pub enum When {
     Always,
     OneOf(u8, &'static [u64]),
     AnyFlag(u8, &'static [c_int]),
+    /// The flags of `open` ask to read a file, and yet to empty it.
+    TruncatesOnReading(u8),
 }
 
 #[derive(Clone, Copy)]
@@ -75,12 +77,12 @@ pub struct Operand {
     /// The file itself, or the directory that a relative path starts from.
     pub descriptor: Option<usize>,
     pub path: Option<usize>,
-    pub link: Link,
+    pub link: LastLink,
 }
 
 /// Whether a link at the end of the path is followed.
 #[derive(Clone, Copy)]
-pub enum Link {
+pub enum LastLink {
     Followed,
     NotFollowed,
     /// Unless the argument at this position has `AT_SYMLINK_NOFOLLOW`.
@@ -106,6 +108,7 @@ pub fn beyond_landlock() -> Vec<Call> {
         call(SYS_REMOVEXATTRAT, Alters(at(0, 1).flags(2))),
         call(SYS_FILE_SETATTR, Alters(at(0, 1).flags(4))),
         call(libc::SYS_truncate, Alters(path(0))),
+        call(libc::SYS_openat, Opens(at(0, 1), Some(2))).only(When::TruncatesOnReading(2)),
         call(libc::SYS_ioctl, Alters(descriptor(0))).only(When::OneOf(1, ALTERING_IOCTLS)),
         call(libc::SYS_mount, Host("mounting")),
         call(libc::SYS_umount2, Host("unmounting")),
@@ -139,6 +142,7 @@ pub fn beyond_landlock() -> Vec<Call> {
     ];
     #[cfg(target_arch = "x86_64")]
     calls.extend([
+        call(libc::SYS_open, Opens(path(0), Some(1))).only(When::TruncatesOnReading(1)),
         call(libc::SYS_chmod, Alters(path(0))),
         call(libc::SYS_chown, Alters(path(0))),
         call(libc::SYS_lchown, Alters(path(0).itself())),
@@ -197,7 +201,7 @@ fn descriptor(position: usize) -> Operand {
     Operand {
         descriptor: Some(position),
         path: None,
-        link: Link::Followed,
+        link: LastLink::Followed,
     }
 }
 
@@ -205,7 +209,7 @@ fn path(position: usize) -> Operand {
     Operand {
         descriptor: None,
         path: Some(position),
-        link: Link::Followed,
+        link: LastLink::Followed,
     }
 }
 
@@ -219,14 +223,14 @@ fn at(directory: usize, path: usize) -> Operand {
 impl Operand {
     fn itself(self) -> Self {
         Self {
-            link: Link::NotFollowed,
+            link: LastLink::NotFollowed,
             ..self
         }
     }
 
     fn flags(self, position: usize) -> Self {
         Self {
-            link: Link::FollowedUnlessFlag(position),
+            link: LastLink::FollowedUnlessFlag(position),
             ..self
         }
     }

@@ -40,9 +40,12 @@ const DENY: SeccompAction = SeccompAction::Errno(libc::EPERM as u32);
 
 /// A program that denies the calls. It kills a 32-bit process, whose calls have other numbers.
 fn compile(calls: &[Call]) -> Result<BpfProgram> {
-    let mut rules = BTreeMap::new();
+    let mut rules: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for call in calls {
-        rules.insert(call.number, conditions(call.when)?);
+        rules
+            .entry(call.number)
+            .or_default()
+            .extend(conditions(call.when)?);
     }
     let architecture = std::env::consts::ARCH.try_into()?;
     let filter = SeccompFilter::new(rules, SeccompAction::Allow, DENY, architecture)?;
@@ -71,6 +74,14 @@ fn conditions(when: When) -> Result<Vec<SeccompRule>> {
                 let flag = flag as u64;
                 rules.push(rule(argument, SeccompCmpOp::MaskedEq(flag), flag)?);
             }
+        }
+        When::TruncatesOnReading(argument) => {
+            let mask = SeccompCmpOp::MaskedEq((libc::O_ACCMODE | libc::O_TRUNC) as u64);
+            rules.push(rule(
+                argument,
+                mask,
+                (libc::O_RDONLY | libc::O_TRUNC) as u64,
+            )?);
         }
     }
     Ok(rules)
