@@ -84,15 +84,15 @@ pub fn add_query(url: &str, parameters: &str) -> String {
 
 /// The URL with this value for a parameter, in place of any that it had.
 pub fn with_parameter(url: &Url, name: &str, value: &str) -> String {
-    let start = format!("{}=", encode(name));
     let (path, query) = split_query(url.as_str());
     let mut changed = path.to_owned();
     for parameter in query.split('&') {
-        if !parameter.starts_with(&start) {
+        let mut decoded = url::form_urlencoded::parse(parameter.as_bytes());
+        if decoded.next().is_some_and(|(other, _)| other != name) {
             changed = add_query(&changed, parameter);
         }
     }
-    add_query(&changed, &format!("{start}{}", encode(value)))
+    add_query(&changed, &format!("{}={}", encode(name), encode(value)))
 }
 
 /// Removes the user and password from a URL, and gives them decoded.

@@ -66,3 +66,20 @@ fn a_list_that_cannot_be_completed_is_an_error() {
         assert!(error.contains(message), "{error}");
     }
 }
+
+#[test]
+fn the_parameter_is_replaced_however_the_address_spells_it() {
+    let server = server(&[
+        ("page[number]=1", 200, "1", None),
+        ("page%5Bnumber%5D=2", 200, "2", None),
+    ]);
+    let client = crate::client(&server.url());
+    let mut bodies = Vec::new();
+    let request = client.get("v1/names?page[number]=1");
+    let paged = request.pages_by("page[number]", |page| {
+        bodies.push(page.json()?.to_string());
+        Ok((bodies.len() == 1).then_some(2))
+    });
+    paged.unwrap();
+    assert_eq!(bodies, ["1", "2"]);
+}
