@@ -49,7 +49,7 @@ jobs:
       - name: Install the Debian packages and the Pythons
         run: |
           git config --global --add safe.directory "$PWD"
-          rustup component add rustfmt
+          rustup component add clippy rustfmt
           scripts/debian-packages
           for version in 2.7 3.11 3.12 3.13 3.14; do
             micromamba create --yes --quiet --prefix "/opt/pyenv/versions/$version.0" --channel conda-forge "python=$version"
