@@ -1,5 +1,6 @@
 //! [`Error`], the reason that a task failed, and `.context(..)` for adding to it.
 
+use std::borrow::Cow;
 use std::fmt::{self, Display};
 use std::panic::Location;
 
@@ -32,7 +33,7 @@ pub struct Error {
     /// The messages, outermost first.
     pub(crate) causes: Vec<String>,
     /// What the failed result has beside `msg`.
-    pub(crate) fields: Vec<(&'static str, Value)>,
+    pub(crate) fields: Vec<(Cow<'static, str>, Value)>,
     /// Foreign text that ends the message. It is cut only after masking, as a cut could split a secret.
     pub(crate) excerpt: Vec<u8>,
     /// Boxed, since every `Result` is as large as its error.
@@ -116,7 +117,7 @@ impl Error {
     #[must_use]
     pub fn with_field(mut self, name: &'static str, value: impl IntoValue) -> Self {
         self.fields.retain(|(existing, _)| *existing != name);
-        self.fields.push((name, value.into()));
+        self.fields.push((name.into(), value.into()));
         self
     }
 

@@ -105,12 +105,12 @@ pub mod __private;
 pub use declaration::Package;
 pub use error::{Error, ErrorContext, Result};
 pub use plugin::module::{Module, documentation};
-pub use task::{Change, Context, Permit};
+pub use task::{Change, Context, Deprecation, Permit};
 pub use types::{
     ArgType, BitSize, ByteSize, Choices, ControllerFile, ControllerTemplate, CustomArg, JsonArg,
     JsonText, ModuleArgs, ModuleOutput, OutputType, Parsed, Secret,
 };
-pub use value::{Dict, Value};
+pub use value::{Dict, IntoValue, Value};
 
 /// Plugins that run on the controller: lookups, inventories and actions here, and filters and tests
 /// under [`#[filter]`](filter) and [`#[jinja_test]`](jinja_test).
@@ -170,13 +170,7 @@ pub mod session {
 /// }
 /// ```
 ///
-/// `#[module(..)]` takes `name`, `check_mode`, `diff_mode`, `read_only`, `sandbox`, `examples`, `author`, `group`, `doc_fragment`,
-/// `version_added`, `deprecated`, `former_name`, `validate`, `allow`, and the constraints
-/// `mutually_exclusive`, `required_together`, `required_one_of`, `required_if` and `required_by`.
-///
-/// `#[arg(..)]` takes `rename`, `alias`, `deprecated_alias`, `default`, `env`, `fallback`, `no_log`,
-/// `deprecated`, `version_added`, `context`, `apply_defaults`, `documented_keys`, `from_fragment` and `flatten`, and in a
-/// lookup `var` and `ini`. The manual's reference page describes each.
+#[doc = include_str!("../attributes.md")]
 #[doc(alias = "argument_spec")]
 pub use ansible_module_derive::ModuleArgs;
 
@@ -203,9 +197,12 @@ pub use ansible_module_derive::Choices;
 
 /// Declares and documents the fields that a module returns. It also implements serde's `Serialize`.
 ///
-/// A field's `#[output(..)]` takes `rename`, `omit_none`, `flatten`, `facts`, `returned`, `sample` and
-/// `version_added`. A struct that only stands inside another may use the names that Ansible reserves, if it
-/// is marked `#[output(nested)]`.
+/// A field's `#[output(..)]` takes `rename = "key"`; `omit_none`, which leaves a `None` out; `flatten`, which puts
+/// its keys among the others; `facts`, which makes them facts; and `deprecated(version = "2.0.0")`. `returned`,
+/// `sample` and `version_added` are for the documentation.
+///
+/// A struct that only stands inside another may use the names that Ansible reserves, if it is marked
+/// `#[output(nested)]`.
 ///
 /// ```
 /// use ansible_module_core::prelude::*;

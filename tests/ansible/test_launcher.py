@@ -419,6 +419,17 @@ def test_a_release_that_has_moved_what_the_launcher_needs_gives_one_error(ansibl
     assert "rebuild it with a newer `cargo ansible`" in run["visit"]["msg"] and "Traceback" not in run.output
 
 
+@one_way
+@one_version
+def test_a_fault_of_the_launchers_own_is_not_blamed_on_ansible(ansible, tmp_path):
+    collections = shutil.copytree(built("collection"), tmp_path / "collections")
+    (source,) = collections.glob("**/rust_tests_probe/host.py")
+    source.write_text(source.read_text().replace("os.urandom", "os.misspelt"))
+    ansible.env["ANSIBLE_COLLECTIONS_PATH"] = str(collections)
+    run = ansible.play(VISIT, check=False)
+    assert "misspelt" in run.output and "rebuild it" not in run.output
+
+
 def test_the_host_that_runs_the_task_picks_the_executable(ansible, sshd, tmp_path):
     collections = tmp_path / "collections"
     shutil.copytree(built("collection"), collections)

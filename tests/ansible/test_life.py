@@ -47,6 +47,32 @@ def test_former_names_run_and_deprecations_show(ansible):
     assert "poll has been deprecated" in run.output and "census has been deprecated" not in run.output
 
 
+@pytest.mark.every_release
+def test_a_deprecated_value_warns_only_where_it_is_used(ansible):
+    task = "- {name: retired, tests.probe.retired: {}, register: old}\n"
+    unused = deprecations(ansible.play(task + "- {debug: {msg: '{{ old.racks }}'}}"))
+    (own,) = [text for text in unused if "Cabinets are going. Buy racks." in text]
+    assert "acme.rooms" in own and "8.0.0" in own
+    assert not any("return value" in text for text in unused)
+
+    run = ansible.play(task + "- {name: used, debug: {msg: '{{ old.cabinets + 1 }} {{ old.room.name }}'}}")
+    assert run["used"]["msg"] == "5 cellar"
+    for words in [
+        ("return value 'cabinets' of retired is deprecated", "tests.probe", "7.0.0"),
+        ("return value 'room.name' of retired is deprecated", "acme.rooms", "2098-01-31"),
+    ]:
+        is_shown = any(all(word in text for word in words) for text in deprecations(run))
+        assert is_shown != ansible.is_before("2.19"), run.output
+
+
+def test_ansible_doc_marks_a_plugins_deprecated_option(ansible):
+    options = ansible.doc("tests.probe.variable", "--type", "lookup")["doc"]["options"]
+    deprecated = options["depth"]["deprecated"]
+    assert (deprecated["version"], deprecated["collection_name"]) == ("6.0.0", "tests.probe")
+    assert "deprecated" not in options["copies"]
+    assert "6.0.0" in ansible.command("ansible-doc", "--type", "lookup", "tests.probe.variable").stdout
+
+
 def test_ansible_doc_shows_a_modules_life(ansible):
     names = ["tests.probe.survey", "tests.probe.retired"]
     survey, retired = map(json.loads(ansible.command("ansible-doc", "--json", *names).stdout).get, names)
@@ -71,6 +97,7 @@ def test_ansible_doc_shows_a_modules_life(ansible):
     page = as_one_line(ansible.command("ansible-doc", *names).stdout)
     assert "DEPRECATED: Reason: It does nothing." in page and "SEE ALSO" in page
     assert "This option is deprecated, and will be removed in version 2.0.0." in page
+    assert "This value is deprecated, and will be removed in version 7.0.0." in page
 
 
 def test_facts_and_free_form_keys(ansible):

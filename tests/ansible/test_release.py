@@ -102,14 +102,19 @@ def only_the_tool_is_new(crate, folder):
     crate.tool("build")
     ansible = Ansible("2.22", folder, None)
     ansible.env.update(ANSIBLE_COLLECTIONS_PATH=str(crate.folder / "target/ansible"), NAMES="a, b")
+    ansible.env["ANSIBLE_VAULT_PASSWORD_FILE"] = str(ansible.write("vault-password", "opens-the-vault"))
+    vaulted = ansible.command("ansible-vault", "encrypt_string", "--name", "vaulted", "zq7vaulted").stdout
+    ansible.write("group_vars/all.yml", vaulted)
     run = ansible.play(
         """
+        - {name: vault, debug: {msg: "{{ query('acme.upgraded.names', names={'a': vaulted}) }}"}, ignore_errors: true}
         - {name: env, acme.upgraded.greeting: {path: hi.txt, name: "{{ query('acme.upgraded.names') | join('+') }}"}}
         - {name: var, debug: {msg: "{{ query('acme.upgraded.names') }}"}, vars: {the_names: [c]}}
         - {name: sandbox, acme.upgraded.greeting: {path: hi.txt}, check_mode: true, vars: {ansible_rust_sandbox: true}, ignore_errors: true}
         """
     )
     assert (run["env"]["greeting"], run["var"]["msg"]) == ("Hello, a+b!", ["c"])
+    assert "could quote vaulted text is not shown" in run["vault"]["msg"] and "zq7vaulted" not in run.output
     assert "which has no sandbox" in run["sandbox"]["msg"]
 
 

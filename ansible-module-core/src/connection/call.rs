@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use super::relay;
 use crate::error::located;
-use crate::task::settings::Link;
+use crate::task::settings::DeviceLink;
 use crate::task::{Permit, trace};
 use crate::value::IntoValue;
 use crate::{Dict, Result, Value};
@@ -16,14 +16,14 @@ use crate::{Dict, Result, Value};
 /// An error that the device or its plugin reports has the field `code`.
 #[must_use = "call `query` or `run`"]
 pub struct Call<'a> {
-    link: &'a Link,
+    link: &'a DeviceLink,
     method: String,
     args: Vec<Value>,
     kwargs: Dict,
 }
 
 impl<'a> Call<'a> {
-    pub(super) fn new(link: &'a Link, method: &str) -> Self {
+    pub(super) fn new(link: &'a DeviceLink, method: &str) -> Self {
         Self {
             link,
             method: method.to_owned(),
@@ -61,8 +61,10 @@ impl<'a> Call<'a> {
     pub fn query(&self) -> Result<Value> {
         let started = Instant::now();
         let outcome = match self.link {
-            Link::Relay(socket) => relay::call(socket, &self.method, &self.args, &self.kwargs),
-            Link::StandIn(device) => {
+            DeviceLink::Relay(socket) => {
+                relay::call(socket, &self.method, &self.args, &self.kwargs)
+            }
+            DeviceLink::StandIn(device) => {
                 let mut answer = device.lock().unwrap_or_else(PoisonError::into_inner);
                 answer(&self.method, &self.args, &self.kwargs)
             }

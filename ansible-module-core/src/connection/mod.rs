@@ -22,13 +22,13 @@ mod relay;
 pub use call::Call;
 
 use crate::task::Context;
-use crate::task::settings::Link;
+use crate::task::settings::DeviceLink;
 use crate::{Error, Result};
 
 /// The task's persistent connection, from [`Context::connection`]. A resource can hold it.
 #[derive(Clone)]
 pub struct Connection {
-    link: Link,
+    link: DeviceLink,
 }
 
 impl Context {

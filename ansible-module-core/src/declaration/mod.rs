@@ -31,4 +31,4 @@ pub use plugin::{Package, PluginDecl, PluginKind, package};
 pub use property::{Changeable, PropertyDecl};
 pub use returns::{Placement, ReturnDecl, ReturnField};
 use suggestion::Suggestion;
-pub use type_decl::{ChoiceDecl, Content, TypeDecl};
+pub use type_decl::{ChoiceDecl, FileUse, TypeDecl};

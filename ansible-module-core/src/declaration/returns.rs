@@ -1,6 +1,6 @@
 //! What the macros write down about the values that a plugin returns.
 
-use super::{Kind, Literal, StructDecl, same};
+use super::{Kind, Literal, RemovalDecl, StructDecl, same};
 
 /// The type of a returned value.
 #[derive(Clone, Copy)]
@@ -38,6 +38,8 @@ pub struct ReturnField {
     pub sample: Option<Literal>,
     /// The version of the collection that brought it.
     pub version_added: Option<&'static str>,
+    /// When it goes away, if it is deprecated.
+    pub removal: Option<RemovalDecl>,
 }
 
 /// Where a field's value goes in the result.

@@ -26,7 +26,7 @@ pub struct TypeDecl {
     /// The least and the greatest value of an integer.
     pub range: (i128, i128),
     /// Present if the value names a file on the controller.
-    pub content: Option<Content>,
+    pub content: Option<FileUse>,
 }
 
 impl TypeDecl {
@@ -104,14 +104,14 @@ pub struct ChoiceDecl {
 
 /// What the controller does with the file that an option names.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Content {
+pub enum FileUse {
     /// It reads it.
     File,
     /// It renders it.
     Template,
 }
 
-impl Content {
+impl FileUse {
     /// The launcher's word for it.
     pub(crate) const fn name(self) -> &'static str {
         match self {

@@ -10,6 +10,6 @@ mod returns;
 mod scope;
 mod see_also;
 
-pub(crate) use deprecation::routing;
+pub(crate) use deprecation::{deprecated_returns, routing};
 pub(crate) use markup::summary;
 pub(crate) use plugin::sections;

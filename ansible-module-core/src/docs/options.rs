@@ -1,9 +1,10 @@
 //! The `options` of `DOCUMENTATION`. What its schema has no key for is told in prose.
 
+use super::deprecation::in_words;
 use super::markup;
 use super::scope::{Scope, path_part};
-use crate::declaration::{Changeable, Content, Kind, PropertyDecl};
-use crate::spec::{EnumRole, OptionSpec, Removal};
+use crate::declaration::{Changeable, FileUse, Kind, PropertyDecl};
+use crate::spec::{EnumRole, OptionSpec};
 use crate::value::python;
 use crate::{Dict, Value};
 
@@ -187,10 +188,10 @@ fn remarks(option: &OptionSpec, configurable: bool) -> Vec<String> {
         remarks.push("The value is secret, and is masked in output and logs.".into());
     }
     if let Some(removal) = &option.removal {
-        remarks.push(format!("This option is {}.", deprecated(removal)));
+        remarks.push(format!("This option is {}.", in_words(removal)));
     }
     for (alias, removal) in &option.deprecated_aliases {
-        remarks.push(format!("The alias C({alias}) is {}.", deprecated(removal)));
+        remarks.push(format!("The alias C({alias}) is {}.", in_words(removal)));
     }
     remarks
 }
@@ -223,19 +224,11 @@ fn inner_kind(option: &OptionSpec) -> Option<Kind> {
     }
 }
 
-fn content_remark(content: Content) -> &'static str {
+fn content_remark(content: FileUse) -> &'static str {
     match content {
-        Content::File => "The file is read on the controller, where C(files/) is searched too.",
-        Content::Template => {
+        FileUse::File => "The file is read on the controller, where C(files/) is searched too.",
+        FileUse::Template => {
             "The template is rendered on the controller, where C(templates/) is searched too."
         }
     }
-}
-
-fn deprecated(removal: &Removal) -> String {
-    if let Some(version) = &removal.version {
-        return format!("deprecated, and will be removed in version {version}");
-    }
-    let date = removal.date.as_deref().unwrap_or_default();
-    format!("deprecated, and will be removed after {date}")
 }

@@ -31,6 +31,9 @@ pub fn sections(plugin: &PluginDecl, package: &Package) -> Dict {
     doc.insert("author", authors(declared, package));
 
     let mut options = options::options(scope, plugin.kind.is_configurable());
+    if !plugin.kind.is_task() {
+        deprecation::mark_options(&spec, &mut options);
+    }
     let mut fragments = declared.doc_fragments.to_vec();
     if !fragments.is_empty() {
         for field in declared.flat_fields() {

@@ -1,5 +1,6 @@
 //! The entries of `RETURN`.
 
+use super::deprecation::in_words;
 use super::markup;
 use super::scope::Scope;
 use crate::declaration::{Kind, Literal, Placement, ReturnDecl, ReturnField, StructDecl};
@@ -48,7 +49,10 @@ fn field_entry(field: &ReturnField, scope: Scope<'_>) -> Dict {
         None if field.ty.optional => MAYBE_NULL,
         None => "success",
     };
-    let description = markup::paragraphs(field.doc, scope);
+    let mut description = markup::paragraphs(field.doc, scope);
+    if let Some(removal) = field.removal {
+        description.push(format!("This value is {}.", in_words(&removal.into())));
+    }
     let mut entry = entry(description.into(), &field.ty, scope);
     entry.insert("returned", returned);
     entry.insert_some("sample", field.sample.map(Literal::to_value));

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::registry::Registry;
-use crate::declaration::{Content, FieldDecl, Kind, Package, PluginDecl, StructDecl};
+use crate::declaration::{FieldDecl, FileUse, Kind, Package, PluginDecl, StructDecl};
 use crate::spec::{OptionSpec, Spec};
 use crate::validate::{Rules, validate};
 use crate::{Dict, Value, docs};
@@ -46,6 +46,7 @@ pub fn description(registry: &Registry) -> Dict {
         .with("protocol", PROTOCOL)
         .with("has_sandbox", true)
         .with("has_sessions", cfg!(feature = "session"))
+        .with("masks_on_request", true)
         .with("plugins", plugins)
 }
 
@@ -64,6 +65,10 @@ fn describe_plugin(plugin: &PluginDecl, registry: &Registry) -> Dict {
         .with("groups", plugin.declared.groups)
         .with("controller_files", controller_files(&spec))
         .with("problems", problems(plugin, &spec, registry));
+    if plugin.kind.is_task() {
+        let deprecated = docs::deprecated_returns(plugin, &registry.package);
+        description.insert("deprecated_returns", deprecated);
+    }
     if plugin.kind.is_configurable() {
         description.insert("configuration", configuration(&spec));
     }
@@ -75,7 +80,7 @@ fn controller_files(spec: &Spec) -> Vec<Dict> {
     let mut outline = Vec::new();
     for option in &spec.options {
         let mut entry = Dict::new();
-        entry.insert_some("content", option.content.map(Content::name));
+        entry.insert_some("content", option.content.map(FileUse::name));
         entry.insert_some("options", option.suboptions.as_ref().map(controller_files));
         if entry.is_empty() {
             continue;

@@ -4,8 +4,9 @@ use std::cell::OnceCell;
 
 use super::registry::Registry;
 use crate::declaration::PluginDecl;
+use crate::mask::{Masker, Secrets};
 use crate::plugin::Run;
-use crate::plugin::controller::{Channel, Handler, Request};
+use crate::plugin::controller::{Handler, Pipe, PluginCall};
 use crate::spec::Spec;
 use crate::sys::stdio::Diverted;
 use crate::task::report::Report;
@@ -28,12 +29,16 @@ impl Served {
     }
 }
 
-/// Answers each `{kind, name, args, kwargs}` with one reply, until the input ends.
+/// Answers each `{kind, name, args, kwargs}`, or `{kind: "mask", text, secrets}`, with one reply, until the input ends.
 pub fn serve(registry: &Registry, streams: &mut Diverted) -> Result<()> {
-    let channel = Channel::new(streams.input.try_clone()?, streams.output.try_clone()?);
+    let pipe = Pipe::new(streams.input.try_clone()?, streams.output.try_clone()?);
     let plugins = served_plugins(registry);
     panic::install_hook();
-    while let Some(mut message) = channel.receive()? {
+    while let Some(mut message) = pipe.receive()? {
+        if message["kind"].as_str() == Some("mask") {
+            pipe.send(&mask_reply(&message))?;
+            continue;
+        }
         let plugin = plugins
             .iter()
             .find(|plugin| plugin.is_meant_by(&message))
@@ -51,19 +56,19 @@ pub fn serve(registry: &Registry, streams: &mut Diverted) -> Result<()> {
 
         let mut ctx = Context::new(settings);
         ctx.trace.listen_to_process();
-        let request = Request {
+        let call = PluginCall {
             spec: plugin.spec.get_or_init(|| Spec::from(plugin.decl.declared)),
             positional,
             keywords,
-            channel: &channel,
+            pipe: &pipe,
         };
-        let outcome = panic::catch(|| (plugin.handler)(&mut ctx, request));
+        let outcome = panic::catch(|| (plugin.handler)(&mut ctx, call));
         let reply = if plugin.decl.kind.is_task() {
             task_reply(ctx, outcome, streams)
         } else {
             value_reply(ctx, outcome)
         };
-        channel.send(&reply)?;
+        pipe.send(&reply)?;
     }
     Ok(())
 }
@@ -80,6 +85,14 @@ fn served_plugins(registry: &Registry) -> Vec<Served> {
         }
     }
     served
+}
+
+/// Only the shim can tell which text came from a vault, and it looks for that only once there is a message to show.
+fn mask_reply(request: &Dict) -> Dict {
+    let mut secrets = Secrets::default();
+    secrets.add(&request["secrets"]);
+    let text = request["text"].as_str().unwrap_or_default();
+    Dict::new().with("ok", Masker::new(&secrets).text(text))
 }
 
 /// An action answers with a whole result, as a module does.

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::entry::{Entry, Kind};
+use super::entry::{Entry, EntryKind};
 use super::new_directories::NewDirectories;
 use super::outcome::{Fingerprint, Outcome, change};
-use super::request::Request;
+use super::request::AttributeRequest;
 use super::times::{Times, Timestamp};
 use super::{FileOptions, diff, dry_run, tree, view};
 use crate::task::Context;
@@ -91,7 +91,7 @@ impl Directory {
         {
             return Err(format!("something else is there: a {}", entry.noun()).into());
         }
-        let request = Request::new(ctx, &self.options, self.times, found.entry.as_ref())?;
+        let request = AttributeRequest::new(ctx, &self.options, self.times, found.entry.as_ref())?;
 
         let Some(entry) = &found.entry else {
             self.create(ctx, &request, &found.path)?;
@@ -112,10 +112,15 @@ impl Directory {
         Ok(changed)
     }
 
-    fn create(&self, ctx: &mut Context, request: &Request<'_>, target: &Path) -> Result<()> {
+    fn create(
+        &self,
+        ctx: &mut Context,
+        request: &AttributeRequest<'_>,
+        target: &Path,
+    ) -> Result<()> {
         let missing = view::missing_directories(ctx, target)?;
         let above = view::directory_above(ctx, target)?;
-        let new = Entry::new_in(ctx, &above, Kind::Directory)?;
+        let new = Entry::new_in(ctx, &above, EntryKind::Directory)?;
         let comparison = request.compare_new(ctx, target, &new)?;
         let attributes = &comparison.attributes;
 
@@ -133,7 +138,7 @@ impl Directory {
                 let mut above = above;
                 let mut created = Vec::new();
                 for path in &missing {
-                    let new = Entry::new_in(ctx, &above, Kind::Directory)?;
+                    let new = Entry::new_in(ctx, &above, EntryKind::Directory)?;
                     above = attributes.predict(&new)?;
                     dry_run::create(ctx, path, above.clone())?;
                     created.push(above.clone());

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::entry::{Content, Entry, Kind};
+use super::entry::{Content, Entry, EntryKind};
 use super::paths::parent;
 use super::view;
 use crate::task::Context;
@@ -54,7 +54,7 @@ pub fn assume_file(ctx: &mut Context, path: &Path) -> Result<Entry> {
 
     let directory = view::directory_above(ctx, path)?;
     let unknown = Content::Unknown { checksum: None };
-    let file = Entry::new_in(ctx, &directory, Kind::File(unknown))?;
+    let file = Entry::new_in(ctx, &directory, EntryKind::File(unknown))?;
     create(ctx, path, file.clone())?;
     Ok(file)
 }
@@ -64,7 +64,7 @@ pub fn create(ctx: &mut Context, path: &Path, entry: Entry) -> Result<()> {
     let above = view::follow_links(ctx, parent(path))?;
     if above.entry.is_none() {
         let existing = view::directory_above(ctx, &above.path)?;
-        let directory = Entry::new_in(ctx, &existing, Kind::Directory)?;
+        let directory = Entry::new_in(ctx, &existing, EntryKind::Directory)?;
         create(ctx, &above.path, directory)?;
     }
     put(ctx, path, Some(entry))

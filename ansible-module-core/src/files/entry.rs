@@ -9,7 +9,7 @@ use super::{acl, mode};
 use crate::Result;
 use crate::sys::{accounts, umask};
 use crate::task::Context;
-pub use crate::task::predicted::{Content, Entry, Id, Kind};
+pub use crate::task::predicted::{Content, Entry, EntryKind, Id};
 
 impl Entry {
     /// What the disk has at `path` itself.
@@ -19,16 +19,16 @@ impl Entry {
         };
         let on_disk = std::path::absolute(path)?;
         let kind = if metadata.is_file() {
-            Kind::File(Content::OnDisk {
+            EntryKind::File(Content::OnDisk {
                 path: on_disk.clone(),
                 size: metadata.len(),
             })
         } else if metadata.is_dir() {
-            Kind::Directory
+            EntryKind::Directory
         } else if metadata.is_symlink() {
-            Kind::Link(path.read_link()?)
+            EntryKind::Link(path.read_link()?)
         } else {
-            Kind::Special
+            EntryKind::Special
         };
         Ok(Some(Self {
             id: Id::OnDisk {
@@ -48,7 +48,7 @@ impl Entry {
     }
 
     /// What the system would create in `directory`, before any attribute is set.
-    pub fn new_in(ctx: &mut Context, directory: &Self, kind: Kind) -> io::Result<Self> {
+    pub fn new_in(ctx: &mut Context, directory: &Self, kind: EntryKind) -> io::Result<Self> {
         // A default ACL takes the place of the umask.
         let allowed = match acl::default_mode(&directory.on_disk)? {
             Some(allowed) => allowed,
@@ -56,9 +56,9 @@ impl Entry {
         };
         let set_group_id = directory.mode & mode::SET_GROUP_ID;
         let mode = match kind {
-            Kind::Directory => (0o777 & allowed) | set_group_id,
-            Kind::Link(_) => 0o777,
-            Kind::File(_) | Kind::Special => 0o666 & allowed,
+            EntryKind::Directory => (0o777 & allowed) | set_group_id,
+            EntryKind::Link(_) => 0o777,
+            EntryKind::File(_) | EntryKind::Special => 0o666 & allowed,
         };
         let group = if set_group_id == 0 {
             accounts::own_gid()
@@ -80,7 +80,7 @@ impl Entry {
     }
 
     /// A new file with the owner, the permissions and the label of this one.
-    pub fn successor(&self, ctx: &mut Context, kind: Kind) -> Self {
+    pub fn successor(&self, ctx: &mut Context, kind: EntryKind) -> Self {
         Self {
             id: ctx.predicted.new_id(),
             kind,
@@ -92,11 +92,11 @@ impl Entry {
     }
 
     pub fn is_directory(&self) -> bool {
-        matches!(self.kind, Kind::Directory)
+        matches!(self.kind, EntryKind::Directory)
     }
 
     pub fn is_link(&self) -> bool {
-        matches!(self.kind, Kind::Link(_))
+        matches!(self.kind, EntryKind::Link(_))
     }
 
     pub fn is_on_disk(&self) -> bool {
@@ -106,19 +106,19 @@ impl Entry {
     /// Fails unless this is a regular file. Reading a device or a pipe might never end, and a rename would replace it.
     pub fn content(&self) -> Result<&Content> {
         match &self.kind {
-            Kind::File(content) => Ok(content),
-            Kind::Directory => Err("it is a directory".into()),
-            Kind::Link(_) => Err("it is a symbolic link".into()),
-            Kind::Special => Err("it is not a regular file".into()),
+            EntryKind::File(content) => Ok(content),
+            EntryKind::Directory => Err("it is a directory".into()),
+            EntryKind::Link(_) => Err("it is a symbolic link".into()),
+            EntryKind::Special => Err("it is not a regular file".into()),
         }
     }
 
     /// What diffs and errors call it.
     pub fn noun(&self) -> &'static str {
         match self.kind {
-            Kind::Directory => "directory",
-            Kind::Link(_) => "link",
-            Kind::File(_) | Kind::Special => "file",
+            EntryKind::Directory => "directory",
+            EntryKind::Link(_) => "link",
+            EntryKind::File(_) | EntryKind::Special => "file",
         }
     }
 }

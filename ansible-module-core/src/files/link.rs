@@ -5,10 +5,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::attributes::Attributes;
-use super::entry::{Entry, Kind};
+use super::entry::{Entry, EntryKind};
 use super::outcome::{Fingerprint, Outcome, change};
 use super::paths::{parent, temporary_beside};
-use super::request::{Comparison, Request};
+use super::request::{AttributeRequest, Comparison};
 use super::times::{Times, Timestamp};
 use super::view::{self, Found};
 use super::{FileOptions, denial, diff, dry_run};
@@ -96,11 +96,11 @@ impl Link {
             return Err("the target is empty".into());
         }
         let found = view::find(ctx, path, false)?;
-        let request = Request::new(ctx, &self.options, self.times, found.entry.as_ref())?;
+        let request = AttributeRequest::new(ctx, &self.options, self.times, found.entry.as_ref())?;
 
         // Compared as text, since as paths `a/` and `a` are equal.
         if let Some(entry) = &found.entry
-            && let Kind::Link(current) = &entry.kind
+            && let EntryKind::Link(current) = &entry.kind
             && current.as_os_str() == self.target.as_os_str()
         {
             let comparison = request.compare(ctx, &found.path, entry)?;
@@ -109,7 +109,7 @@ impl Link {
 
         self.require_room(ctx, &found)?;
         let above = view::directory_above(ctx, &found.path)?;
-        let link = Entry::new_in(ctx, &above, Kind::Link(self.target.clone()))?;
+        let link = Entry::new_in(ctx, &above, EntryKind::Link(self.target.clone()))?;
         let comparison = request.compare_new(ctx, &found.path, &link)?;
         self.replace(ctx, path, &found, &link, &comparison, |temporary| {
             std::os::unix::fs::symlink(&self.target, temporary)
@@ -127,7 +127,7 @@ impl Link {
             None => dry_run::assume_file(ctx, &target.path)?,
         };
         let found = view::find(ctx, path, false)?;
-        let request = Request::new(ctx, &self.options, self.times, Some(&file))?;
+        let request = AttributeRequest::new(ctx, &self.options, self.times, Some(&file))?;
         let comparison = request.compare(ctx, &found.path, &file)?;
 
         if found
@@ -219,7 +219,7 @@ fn rename_over(temporary: &Path, found: &Found) -> io::Result<()> {
 
 fn describe(entry: &Entry) -> String {
     match &entry.kind {
-        Kind::Link(target) => format!("link to {}", target.display()),
+        EntryKind::Link(target) => format!("link to {}", target.display()),
         _ => entry.noun().to_owned(),
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::attributes::Attributes;
 use super::dry_run::{self, Supplier};
-use super::entry::{Entry, Kind};
+use super::entry::{Entry, EntryKind};
 use super::label::Label;
 use super::outcome::{Fingerprint, change};
 use super::times::Times;
@@ -14,7 +14,7 @@ use crate::task::Context;
 use crate::{Dict, Result};
 
 /// The options with their accounts looked up, which is done once for a whole tree.
-pub struct Request<'a> {
+pub struct AttributeRequest<'a> {
     options: &'a FileOptions,
     owner: Option<u32>,
     group: Option<u32>,
@@ -41,7 +41,7 @@ enum Shown {
     Account(Database, u32),
 }
 
-impl<'a> Request<'a> {
+impl<'a> AttributeRequest<'a> {
     /// The request for a path that now has `existing`.
     pub fn new(
         ctx: &mut Context,
@@ -125,7 +125,7 @@ impl<'a> Request<'a> {
 
         if let Some(request) = &self.options.attributes
             && !request.is_empty()
-            && matches!(entry.kind, Kind::File(_) | Kind::Directory)
+            && matches!(entry.kind, EntryKind::File(_) | EntryKind::Directory)
         {
             let current = flags::of(entry)?;
             let wanted = flags::wanted(request, current)?;

@@ -5,14 +5,14 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::entry::{Entry, Id, Kind};
-use super::request::Request;
+use super::entry::{Entry, EntryKind, Id};
+use super::request::AttributeRequest;
 use super::view;
 use crate::task::Context;
 use crate::{ErrorContext, Result};
 
 struct Walk<'a> {
-    request: &'a Request<'a>,
+    request: &'a AttributeRequest<'a>,
     follow: bool,
     pending: Vec<PathBuf>,
     /// Links can lead to an entry twice, or in a circle.
@@ -23,7 +23,7 @@ struct Walk<'a> {
 /// Converges what is below the `directory` at `path`, and gives the number of entries that differed.
 pub fn converge(
     ctx: &mut Context,
-    request: &Request<'_>,
+    request: &AttributeRequest<'_>,
     path: &Path,
     directory: &Entry,
     follow: bool,
@@ -66,14 +66,14 @@ impl Walk<'_> {
         }
 
         match &entry.kind {
-            Kind::Directory => self.enter(ctx, path, &entry)?,
-            Kind::Link(_) if self.follow => {
+            EntryKind::Directory => self.enter(ctx, path, &entry)?,
+            EntryKind::Link(_) if self.follow => {
                 // A link that leads nowhere has nothing to change.
                 if let Ok(found) = view::follow_links(ctx, path) {
                     self.pending.push(found.path);
                 }
             }
-            Kind::Link(_) | Kind::File(_) | Kind::Special => {}
+            EntryKind::Link(_) | EntryKind::File(_) | EntryKind::Special => {}
         }
         Ok(())
     }

@@ -4,11 +4,11 @@ use std::io::Write;
 use std::path::Path;
 
 use super::backup::Backup;
-use super::entry::{Content, Entry, Kind};
+use super::entry::{Content, Entry, EntryKind};
 use super::outcome::{Fingerprint, Outcome, change};
 use super::paths::{has_final_slash, parent};
 use super::replacement::{Prepared, Replacement};
-use super::request::{Comparison, Request};
+use super::request::{AttributeRequest, Comparison};
 use super::staged::Staged;
 use super::validator::Validator;
 use super::view::{self, Found};
@@ -21,7 +21,7 @@ pub struct Update<'a> {
     /// What the task calls the file.
     path: &'a Path,
     found: Found,
-    request: Request<'a>,
+    request: AttributeRequest<'a>,
     validator: Option<Validator>,
 }
 
@@ -54,7 +54,7 @@ impl<'a> Update<'a> {
             Some(command) => Some(Validator::parse(command)?),
             None => None,
         };
-        let request = Request::new(ctx, options, file.times, found.entry.as_ref())?;
+        let request = AttributeRequest::new(ctx, options, file.times, found.entry.as_ref())?;
         Ok(Self {
             file,
             path,
@@ -148,7 +148,7 @@ impl<'a> Update<'a> {
             dry_run::require_parent(ctx, target)?;
         }
 
-        let (new, comparison) = self.compare_for_replacing(ctx, Kind::File(wanted.clone()))?;
+        let (new, comparison) = self.compare_for_replacing(ctx, EntryKind::File(wanted.clone()))?;
         let diffs = self.diffs(ctx, wanted, &comparison)?;
 
         let mut attributes = comparison.attributes;
@@ -186,7 +186,11 @@ impl<'a> Update<'a> {
     }
 
     /// The new file before the request is applied to it, and what the request changes.
-    fn compare_for_replacing(&self, ctx: &mut Context, kind: Kind) -> Result<(Entry, Comparison)> {
+    fn compare_for_replacing(
+        &self,
+        ctx: &mut Context,
+        kind: EntryKind,
+    ) -> Result<(Entry, Comparison)> {
         let target = &self.found.path;
         match &self.found.entry {
             Some(old) if !old.is_link() => {

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use super::entry::{Entry, Kind};
+use super::entry::{Entry, EntryKind};
 use super::paths::{has_final_slash, parent, without_final_slash};
 use crate::Result;
 use crate::task::Context;
@@ -50,11 +50,11 @@ pub fn follow_links(ctx: &Context, path: &Path) -> Result<Found> {
     for _ in 0..MAX_LINKS {
         let found = find(ctx, &path, false)?;
         match found.entry.as_ref().map(|entry| &entry.kind) {
-            Some(Kind::Link(target)) => {
+            Some(EntryKind::Link(target)) => {
                 must_be_directory |= has_final_slash(target);
                 path = parent(&found.path).join(target);
             }
-            Some(Kind::File(_) | Kind::Special) if must_be_directory => {
+            Some(EntryKind::File(_) | EntryKind::Special) if must_be_directory => {
                 return Err(io::Error::from_raw_os_error(libc::ENOTDIR).into());
             }
             _ => return Ok(found),
@@ -155,14 +155,14 @@ pub fn place_of(ctx: &Context, path: &Path) -> io::Result<Option<PathBuf>> {
             return Ok(None);
         };
         match entry.kind {
-            Kind::Directory => {}
-            Kind::Link(target) if links < MAX_LINKS => {
+            EntryKind::Directory => {}
+            EntryKind::Link(target) if links < MAX_LINKS => {
                 links += 1;
                 place.pop();
                 pending.extend(names_last_first(&target));
             }
-            Kind::Link(_) => return Err(io::Error::from_raw_os_error(libc::ELOOP)),
-            Kind::File(_) | Kind::Special => {
+            EntryKind::Link(_) => return Err(io::Error::from_raw_os_error(libc::ELOOP)),
+            EntryKind::File(_) | EntryKind::Special => {
                 return Err(io::Error::from_raw_os_error(libc::ENOTDIR));
             }
         }

@@ -10,7 +10,7 @@ use crate::task::session::LoggedIn;
 use crate::types::Secret;
 
 /// Where a session's token goes in a request.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SendAs {
     /// `Authorization: Bearer TOKEN`.

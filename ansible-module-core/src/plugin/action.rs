@@ -1,6 +1,6 @@
 //! Actions: tasks that run on the controller.
 
-use super::controller::{Controller, Host, Request};
+use super::controller::{Controller, Host, PluginCall};
 use super::{Plugin, Run};
 use crate::declaration::PluginKind;
 use crate::task::Context;
@@ -52,11 +52,11 @@ pub const fn action<A: Action>() -> Plugin {
     Plugin::new::<A>(PluginKind::Action, A::Output::RETURN, run)
 }
 
-fn handle<A: Action>(ctx: &mut Context, request: Request<'_>) -> Result<Value> {
-    let controller = Controller::new(request.channel);
-    let host = Host::new(request.channel);
+fn handle<A: Action>(ctx: &mut Context, call: PluginCall<'_>) -> Result<Value> {
+    let controller = Controller::new(call.pipe);
+    let host = Host::new(call.pipe);
     // The launcher sends the task's `environment` as the only positional argument.
-    let task_environment = request.positional.into_iter().next().unwrap_or_default();
+    let task_environment = call.positional.into_iter().next().unwrap_or_default();
     let env = |name: &str| match task_environment[name].text_bytes() {
         Some(value) => Some(value.to_vec()),
         None => process_environment(name),
@@ -67,5 +67,5 @@ fn handle<A: Action>(ctx: &mut Context, request: Request<'_>) -> Result<Value> {
     };
     let mut fetch = |kind, name: &str| controller.content(kind, name);
     let run = |action: A, ctx: &mut Context| action.run(ctx, &controller, &host);
-    run_task(ctx, request.keywords, &surroundings, &mut fetch, run)
+    run_task(ctx, call.keywords, &surroundings, &mut fetch, run)
 }

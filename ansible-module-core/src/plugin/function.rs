@@ -1,6 +1,6 @@
 //! Filters and tests: Rust functions that templates call.
 
-use super::controller::Request;
+use super::controller::PluginCall;
 use super::{Plugin, Run};
 use crate::declaration::{CheckResult, Kind, PluginKind, ReturnDecl};
 use crate::task::Context;
@@ -23,26 +23,24 @@ pub trait Function<const IS_TEST: bool>: ModuleArgs {
 
 /// The entry for a function under `filters` in `main!`.
 pub const fn filter<F: Function<false>>() -> Plugin {
-    let run =
-        Run::OnController(|ctx, request| parameters::<F>(ctx, request, PluginKind::Filter)?.call());
+    let run = Run::OnController(|ctx, call| parameters::<F>(ctx, call, PluginKind::Filter)?.call());
     Plugin::new::<F>(PluginKind::Filter, F::RETURN, run)
 }
 
 /// The entry for a function under `tests` in `main!`.
 pub const fn test<F: Function<true>>() -> Plugin {
-    let run =
-        Run::OnController(|ctx, request| parameters::<F>(ctx, request, PluginKind::Test)?.call());
+    let run = Run::OnController(|ctx, call| parameters::<F>(ctx, call, PluginKind::Test)?.call());
     Plugin::new::<F>(PluginKind::Test, F::RETURN, run)
 }
 
 fn parameters<F: ModuleArgs>(
     ctx: &mut Context,
-    request: Request<'_>,
+    call: PluginCall<'_>,
     kind: PluginKind,
 ) -> Result<F> {
     let name = F::DECL.name.unwrap_or_default();
-    let spec = request.spec;
-    let params = by_name(request, name)?;
+    let spec = call.spec;
+    let params = by_name(call, name)?;
     let rules = Rules {
         name,
         kind: kind.name(),
@@ -55,18 +53,18 @@ fn parameters<F: ModuleArgs>(
 }
 
 /// All arguments of a call, with each positional one under its parameter's name.
-fn by_name(request: Request<'_>, function: &str) -> Result<Dict> {
-    let options = &request.spec.options;
-    if request.positional.len() > options.len() {
+fn by_name(call: PluginCall<'_>, function: &str) -> Result<Dict> {
+    let options = &call.spec.options;
+    if call.positional.len() > options.len() {
         // The first is the input, which a template does not write among the arguments.
         let most = options.len() - 1;
-        let given = request.positional.len() - 1;
+        let given = call.positional.len() - 1;
         return Err(Error::msg(format!(
             "too many arguments: {function} takes at most {most}, and was given {given}"
         )));
     }
-    let mut params = request.keywords;
-    for (option, value) in options.iter().zip(request.positional) {
+    let mut params = call.keywords;
+    for (option, value) in options.iter().zip(call.positional) {
         let name = &option.name;
         if params.insert(name, value).is_some() {
             return Err(Error::msg(format!(

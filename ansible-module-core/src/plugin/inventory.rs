@@ -1,6 +1,6 @@
 //! Inventory plugins: sources of hosts and groups.
 
-use super::controller::{Controller, Request};
+use super::controller::{Controller, PluginCall};
 use super::inventory_data::InventoryData;
 use super::lookup::LookupContext;
 use super::{Plugin, Run};
@@ -52,9 +52,9 @@ pub const fn inventory<I: Inventory>() -> Plugin {
     Plugin::new::<I>(PluginKind::Inventory, <()>::RETURN, run)
 }
 
-fn handle<I: Inventory>(ctx: &mut Context, request: Request<'_>) -> Result<Value> {
-    let controller = Controller::new(request.channel);
-    let inventory = run_inventory::<I>(ctx, request.keywords, &process_environment, &controller)?;
+fn handle<I: Inventory>(ctx: &mut Context, call: PluginCall<'_>) -> Result<Value> {
+    let controller = Controller::new(call.pipe);
+    let inventory = run_inventory::<I>(ctx, call.keywords, &process_environment, &controller)?;
     let reply = Dict::new()
         .with("has_secret", has_secret(&inventory, &ctx.secrets))
         .with("inventory", inventory);

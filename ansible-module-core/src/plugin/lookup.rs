@@ -2,12 +2,12 @@
 
 use std::fmt::Display;
 
-use super::controller::{Controller, Request};
+use super::controller::{Controller, PluginCall};
 use super::{Plugin, Run};
 use crate::declaration::{FieldDecl, PluginKind};
 use crate::spec::{OptionSpec, Spec};
-use crate::task::Context;
 use crate::task::run::accept;
+use crate::task::{Context, Deprecation};
 use crate::types::codec::codec;
 use crate::types::{ArgType, FileContents, ModuleArgs, OutputType, Secret};
 use crate::validate::{Environment, Mode, Rules, process_environment, validate};
@@ -68,6 +68,11 @@ impl LookupContext<'_> {
         self.0.deprecate_after(text, date);
     }
 
+    /// As [`Context::deprecate_with`].
+    pub fn deprecate_with(&mut self, deprecation: Deprecation) {
+        self.0.deprecate_with(deprecation);
+    }
+
     /// Masks a value in the plugin's own errors and warnings, and from ansible-core 2.22 on in all output.
     pub fn secret<T: ArgType>(&mut self, value: T) -> Secret<T> {
         self.0.secret(value)
@@ -80,9 +85,9 @@ pub const fn lookup<L: Lookup>() -> Plugin {
     Plugin::new::<L>(PluginKind::Lookup, Vec::<L::Item>::RETURN, run)
 }
 
-fn handle<L: Lookup>(ctx: &mut Context, request: Request<'_>) -> Result<Value> {
-    let controller = Controller::new(request.channel);
-    let (terms, options) = (request.positional, request.keywords);
+fn handle<L: Lookup>(ctx: &mut Context, call: PluginCall<'_>) -> Result<Value> {
+    let controller = Controller::new(call.pipe);
+    let (terms, options) = (call.positional, call.keywords);
     run_lookup::<L>(ctx, terms, options, &process_environment, &controller)
 }
 

@@ -1,7 +1,7 @@
 //! Modules: tasks that run on the managed host.
 
 use super::{Plugin, Run};
-use crate::declaration::{Content, Package, PluginKind};
+use crate::declaration::{FileUse, Package, PluginKind};
 use crate::task::run::{Surroundings, run_task};
 use crate::task::{Context, controller_files, sandbox};
 use crate::types::{ModuleArgs, ModuleOutput, OutputType};
@@ -35,7 +35,7 @@ pub fn run_module<M: Module>(
 ) -> Result<Value> {
     let sent_files = std::mem::take(&mut ctx.settings.controller_files);
     let is_run_by_hand = ctx.settings.version.is_none();
-    let mut fetch = |kind: Content, name: &str| {
+    let mut fetch = |kind: FileUse, name: &str| {
         if is_run_by_hand {
             // Without Ansible, this machine is the controller, and there is no Jinja.
             std::fs::read(name).with_context(|| format!("cannot read {name}"))

@@ -21,3 +21,12 @@ pub fn spec_from_python(arguments: &crate::Value) -> Result<Spec, String> {
 
     Spec::from_python(arguments, Spec::from(FileOptions::DECL))
 }
+
+/// The digest, in hexadecimal digits.
+#[cfg(feature = "files")]
+pub fn sha256(content: &[u8]) -> String {
+    use crate::files::{Algorithm, Checksum};
+
+    let checksum = Checksum::of(content, Algorithm::Sha256).expect("memory can be read");
+    checksum.hex().to_owned()
+}

@@ -137,6 +137,7 @@ const fn field(
         returned: None,
         sample: None,
         version_added: None,
+        removal: None,
     }
 }
 

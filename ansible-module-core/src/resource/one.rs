@@ -50,7 +50,7 @@ pub trait Resource {
     /// Whether the thing that [`read`](Self::read) has just found is ready for use.
     ///
     /// [`Policy::wait`](super::Policy::wait) waits for this, and for the properties.
-    fn is_ready(&mut self) -> Result<bool> {
+    fn is_ready(&self) -> Result<bool> {
         Ok(true)
     }
 }
@@ -109,7 +109,7 @@ impl<R: Resource> ResourceSet for Alone<'_, R> {
         self.resource.check_changes(changes)
     }
 
-    fn is_ready(&mut self, _: &String) -> Result<bool> {
+    fn is_ready(&self, _: &String) -> Result<bool> {
         self.resource.is_ready()
     }
 }

@@ -77,7 +77,7 @@ pub trait ResourceSet {
     }
 
     /// As [`Resource::is_ready`](super::Resource::is_ready).
-    fn is_ready(&mut self, key: &Self::Key) -> Result<bool> {
+    fn is_ready(&self, key: &Self::Key) -> Result<bool> {
         let _ = key;
         Ok(true)
     }

@@ -6,7 +6,7 @@ mod from_field;
 mod from_python;
 mod to_python;
 
-use crate::declaration::{Content, Kind, PropertyDecl};
+use crate::declaration::{FileUse, Kind, PropertyDecl};
 use crate::{Dict, Value};
 
 /// The options at one level, and the constraints between them.
@@ -85,7 +85,7 @@ pub struct OptionSpec {
     /// The keys of a free-form value, which are documented and not validated.
     pub documented_keys: Option<Spec>,
     /// How the controller reads the file that it names, if it names one.
-    pub content: Option<Content>,
+    pub content: Option<FileUse>,
     /// Whether a task must give it.
     pub required: bool,
     /// Its value if neither the task nor a fallback gives one.

@@ -9,7 +9,7 @@ use super::predicted::PredictedFiles;
 use super::scratch::Scratch;
 use super::settings::Settings;
 use super::trace::Trace;
-use super::{Change, Permit, diff, dropped, permit};
+use super::{Change, Deprecation, Permit, diff, dropped, permit};
 use crate::error::located;
 use crate::mask::{Masker, Secrets};
 use crate::spec::Removal;
@@ -221,37 +221,36 @@ impl Context {
 
     /// Says that something which the task uses goes away in this `version` of the collection.
     pub fn deprecate(&mut self, text: impl std::fmt::Display, version: &str) {
-        let removal = Removal {
-            version: Some(version.into()),
-            ..Removal::default()
-        };
-        self.deprecations.push((text.to_string(), removal));
+        self.deprecate_with(Deprecation::in_version(text, version));
     }
 
     /// Says that something which the task uses goes away after this `date`, such as `2030-01-31`.
     pub fn deprecate_after(&mut self, text: impl std::fmt::Display, date: &str) {
-        let removal = Removal {
-            date: Some(date.into()),
-            ..Removal::default()
-        };
-        self.deprecations.push((text.to_string(), removal));
+        self.deprecate_with(Deprecation::after(text, date));
+    }
+
+    /// The same, on behalf of another collection or with advice.
+    pub fn deprecate_with(&mut self, deprecation: Deprecation) {
+        self.deprecations
+            .push((deprecation.text, deprecation.removal));
+    }
+
+    /// Has masking leave these keys of the result alone, since they come from the source code.
+    pub(crate) fn make_public(&mut self, keys: Vec<&'static str>) {
+        self.public_keys.extend(keys.into_iter().map(String::from));
     }
 
     /// Sets a fact about the host.
     #[doc(alias = "ansible_facts")]
     pub fn set_fact<T: OutputType>(&mut self, name: &'static str, value: T) {
-        for field in T::RETURN.field_names() {
-            self.public_keys.insert(field.to_owned());
-        }
+        self.make_public(T::RETURN.field_names());
         self.public_keys.insert(name.to_owned());
         self.facts.insert(name, value.to_output());
     }
 
     /// Has the task return this output if it fails from here on. A later call replaces it.
     pub fn keep_output<O: ModuleOutput>(&mut self, output: &O) {
-        for field in O::RETURN.field_names() {
-            self.public_keys.insert(field.to_owned());
-        }
+        self.make_public(O::RETURN.field_names());
         self.kept_output = match output.to_output() {
             Value::Dict(fields) => fields,
             _ => Dict::new(),

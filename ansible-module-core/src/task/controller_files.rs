@@ -1,6 +1,6 @@
 //! Getting the content of the controller's files that a task's options name.
 
-use crate::declaration::Content;
+use crate::declaration::FileUse;
 use crate::mask::Secrets;
 use crate::spec::Spec;
 use crate::types::FileContents;
@@ -9,10 +9,10 @@ use crate::value::base64;
 use crate::{Dict, ErrorContext, Result, Value};
 
 /// Gets the content for a file name.
-pub type Fetch<'a> = &'a mut dyn FnMut(Content, &str) -> Result<Vec<u8>>;
+pub type Fetch<'a> = &'a mut dyn FnMut(FileUse, &str) -> Result<Vec<u8>>;
 
 /// The content that the launcher sent. `files` has it in base64, by kind and name.
-pub fn sent(files: &Value, kind: Content, name: &str) -> Result<Vec<u8>> {
+pub fn sent(files: &Value, kind: FileUse, name: &str) -> Result<Vec<u8>> {
     let encoded = files[kind.name()][name].as_str().context(
         "the controller did not send the file; this module needs the `collection` or the `playbook` \
          layout, and the option must be given as plain YAML",
@@ -68,7 +68,7 @@ impl Fetcher<'_> {
         Ok(())
     }
 
-    fn file(&mut self, kind: Content, name: &str, is_secret: bool) -> Result<()> {
+    fn file(&mut self, kind: FileUse, name: &str, is_secret: bool) -> Result<()> {
         let bytes = (self.fetch)(kind, name)?;
         if is_secret {
             self.secrets.add(&Value::Bytes(bytes.clone()));

@@ -4,6 +4,7 @@ pub mod backoff;
 mod change;
 mod context;
 pub mod controller_files;
+mod deprecation;
 mod diff;
 mod dropped;
 pub mod panic;
@@ -23,4 +24,5 @@ pub mod trace;
 
 pub use change::Change;
 pub use context::Context;
+pub use deprecation::Deprecation;
 pub use permit::Permit;

@@ -17,7 +17,7 @@ const FIRST_STAND_IN: u32 = u32::MAX - 2;
 #[derive(Clone)]
 pub struct Entry {
     pub id: Id,
-    pub kind: Kind,
+    pub kind: EntryKind,
     pub mode: u32,
     pub owner: u32,
     pub group: u32,
@@ -40,7 +40,7 @@ pub enum Id {
 }
 
 #[derive(Clone)]
-pub enum Kind {
+pub enum EntryKind {
     File(Content),
     Directory,
     /// A symbolic link, with its target.

@@ -169,6 +169,7 @@ impl Report {
     fn add_error(&self, result: &mut Dict, error: Error) {
         result.insert("msg", self.message(&error));
         for (name, value) in error.fields {
+            let name = name.as_ref();
             let means_something_to_ansible =
                 reserved_key(name).is_some() || expected_type(name).is_some();
             match (name, &value) {

@@ -28,9 +28,7 @@ pub fn run_task<A: ModuleArgs, O: OutputType>(
     fetch: Fetch<'_>,
     run: impl FnOnce(A, &mut Context) -> Result<O>,
 ) -> Result<Value> {
-    for name in O::RETURN.field_names() {
-        ctx.public_keys.insert(name.to_owned());
-    }
+    ctx.make_public(O::RETURN.field_names());
     ctx.settings.rust_backtrace =
         (surroundings.env)("RUST_BACKTRACE").is_some_and(|value| value != b"0");
 

@@ -8,7 +8,7 @@ use crate::{Dict, Result, Value};
 
 /// Where the calls for a persistent connection go.
 #[derive(Clone)]
-pub enum Link {
+pub enum DeviceLink {
     /// The launcher's socket.
     Relay(PathBuf),
     StandIn(Arc<Mutex<StandIn>>),
@@ -50,7 +50,7 @@ pub struct Settings {
     /// The secrets in the arguments that the controller knows of. It masks them everywhere but in the host's log.
     pub controller_secrets: Value,
     pub has_persistent_connection: bool,
-    pub link: Option<Link>,
+    pub link: Option<DeviceLink>,
 }
 
 impl Settings {
@@ -98,7 +98,7 @@ impl Settings {
             sessions,
             controller_secrets: internal["rust_secrets"].clone(),
             has_persistent_connection: text("socket").is_some(),
-            link: text("rust_relay").map(|socket| Link::Relay(socket.into())),
+            link: text("rust_relay").map(|socket| DeviceLink::Relay(socket.into())),
         };
         Ok((settings, params))
     }

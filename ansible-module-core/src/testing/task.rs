@@ -13,7 +13,7 @@ use crate::mask::{Masker, Secrets};
 use crate::plugin::module::{Module, run_module};
 use crate::task::report::Report;
 use crate::task::run::Surroundings;
-use crate::task::settings::{Link, Settings};
+use crate::task::settings::{DeviceLink, Settings};
 use crate::task::trace::Trace;
 use crate::task::{Context, sandbox};
 use crate::validate::coerce::boolean;
@@ -32,7 +32,7 @@ pub struct Task<'a, M> {
     pub(super) diff: bool,
     /// The sealed sessions, as the launcher would keep them. `None` if none are kept.
     sessions: Option<Rc<RefCell<Dict>>>,
-    device: Option<Link>,
+    device: Option<DeviceLink>,
     /// Names the module's type without holding a value of it.
     module: PhantomData<fn() -> M>,
 }
@@ -137,7 +137,7 @@ impl<'a, M: Module> Task<'a, M> {
         answer: impl FnMut(&str, &[Value], &Dict) -> crate::Result<Value> + Send + 'static,
     ) -> Self {
         use std::sync::{Arc, Mutex};
-        self.device = Some(Link::StandIn(Arc::new(Mutex::new(answer))));
+        self.device = Some(DeviceLink::StandIn(Arc::new(Mutex::new(answer))));
         self
     }
 

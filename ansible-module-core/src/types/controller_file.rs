@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::scalars::text;
 use super::{ArgType, Mismatch};
 use crate::Value;
-use crate::declaration::{Content, Kind, TypeDecl};
+use crate::declaration::{FileUse, Kind, TypeDecl};
 
 /// An option that names a file on the controller, which is found as `ansible.builtin.copy` finds
 /// its `src`, and decrypted if it is vaulted.
@@ -40,12 +40,12 @@ impl fmt::Debug for ControllerFile {
 #[diagnostic::do_not_recommend]
 impl ArgType for ControllerFile {
     const TYPE: TypeDecl = TypeDecl {
-        content: Some(Content::File),
+        content: Some(FileUse::File),
         ..TypeDecl::of(Kind::Str)
     };
 
     fn from_arg(value: Value, files: &FileContents) -> Result<Self, Mismatch> {
-        Ok(Self(files.get(Content::File, text(value)?)))
+        Ok(Self(files.get(FileUse::File, text(value)?)))
     }
 
     fn to_arg(&self) -> Value {
@@ -84,12 +84,12 @@ impl fmt::Debug for ControllerTemplate {
 #[diagnostic::do_not_recommend]
 impl ArgType for ControllerTemplate {
     const TYPE: TypeDecl = TypeDecl {
-        content: Some(Content::Template),
+        content: Some(FileUse::Template),
         ..TypeDecl::of(Kind::Str)
     };
 
     fn from_arg(value: Value, files: &FileContents) -> Result<Self, Mismatch> {
-        Ok(Self(files.get(Content::Template, text(value)?)))
+        Ok(Self(files.get(FileUse::Template, text(value)?)))
     }
 
     fn to_arg(&self) -> Value {
@@ -122,15 +122,15 @@ impl NamedContent {
 
 /// The content of every controller file that a task's options name.
 #[derive(Default)]
-pub struct FileContents(HashMap<(Content, String), Arc<Vec<u8>>>);
+pub struct FileContents(HashMap<(FileUse, String), Arc<Vec<u8>>>);
 
 impl FileContents {
-    pub(crate) fn insert(&mut self, kind: Content, name: &str, bytes: Vec<u8>) {
+    pub(crate) fn insert(&mut self, kind: FileUse, name: &str, bytes: Vec<u8>) {
         self.0.insert((kind, name.to_owned()), Arc::new(bytes));
     }
 
     /// Where no files are read, as in a check of the examples, each is empty.
-    fn get(&self, kind: Content, name: String) -> NamedContent {
+    fn get(&self, kind: FileUse, name: String) -> NamedContent {
         match self.0.get(&(kind, name.clone())) {
             Some(bytes) => NamedContent {
                 name,

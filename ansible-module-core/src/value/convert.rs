@@ -23,7 +23,7 @@ macro_rules! json {
     };
 }
 
-/// The same as `Into<Value>`. It exists to word the compiler's error.
+/// The same as `Into<Value>`, with a compiler's error that says how to convert what is not.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not convert to a `Value`",
     note = "convert an output struct, or anything else that is `Serialize`, with `Value::from_serialize(&..)?`",

@@ -156,3 +156,37 @@ fn a_cleared_property_is_null_to_the_server() {
     lamp.watts = Some(Clearable::Cleared);
     assert_eq!(lamp.to_server().to_string(), r#"{"watts": null}"#);
 }
+
+/// Written before the trait had `is_ready`.
+struct Older;
+
+impl Older {
+    fn is_ready(&self) -> Result<bool> {
+        Ok(false)
+    }
+}
+
+impl Resource for Older {
+    type Properties = Lamp;
+
+    fn read(&mut self) -> Result<Option<Lamp>> {
+        Err(format!("ready: {}", self.is_ready()?).into())
+    }
+
+    fn create(&mut self, _: &Permit, _: Changes<Lamp>) -> Result<()> {
+        Ok(())
+    }
+
+    fn update(&mut self, _: &Permit, _: Changes<Lamp>) -> Result<()> {
+        Ok(())
+    }
+
+    fn delete(&mut self, _: &Permit) -> Result<()> {
+        Ok(())
+    }
+}
+
+#[test]
+fn a_provided_method_does_not_hide_the_authors_own() {
+    assert_eq!(Older.read().err().unwrap().to_string(), "ready: false");
+}

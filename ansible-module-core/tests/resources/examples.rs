@@ -2,10 +2,11 @@
 
 use ansible_module_core::prelude::*;
 use ansible_module_core::resource::Properties;
-use ansible_module_core::testing::{Task, TaskResult, json};
+use ansible_module_core::testing::{Task, json};
 use ansible_module_core::{documentation, package};
 
 use crate::server::{AccountModule, SERVER};
+use crate::thing::fails_alike;
 
 fn task(arguments: Value) -> Task<'static, AccountModule> {
     Task::new(arguments).watch(|| SERVER.with_borrow(|server| server.writes.len()))
@@ -32,16 +33,9 @@ fn sent(arguments: Value) -> Value {
 /// The message with which both a dry run and a real one fail, before any write.
 #[track_caller]
 fn failure(arguments: Value) -> String {
-    let results: [TaskResult; 2] = [task(arguments.clone()).check(), task(arguments).run()];
-    assert!(
-        results
-            .iter()
-            .all(|result| result.failed() && !result.changed()),
-        "{results:?}"
-    );
-    assert_eq!(results[0].msg(), results[1].msg());
+    let message = fails_alike(task(arguments.clone()).check(), task(arguments).run());
     assert!(last_write().is_empty());
-    results[0].msg().to_owned()
+    message
 }
 
 #[test]

@@ -321,7 +321,7 @@ impl Resource for Remote {
         check(changes)
     }
 
-    fn is_ready(&mut self) -> Result<bool> {
+    fn is_ready(&self) -> Result<bool> {
         Ok(is_ready())
     }
 }
@@ -397,16 +397,18 @@ pub fn changes(arguments: Json) -> bool {
 #[track_caller]
 pub fn failure(arguments: Json) -> String {
     let writes = fake::requests();
-    let results: [TaskResult; 2] = [task(arguments.clone()).check(), task(arguments).run()];
-    assert!(
-        results
-            .iter()
-            .all(|result| result.failed() && !result.changed()),
-        "{results:?}"
-    );
-    assert_eq!(results[0].msg(), results[1].msg());
+    let message = fails_alike(task(arguments.clone()).check(), task(arguments).run());
     assert_eq!(fake::requests(), writes);
-    results[0].msg().to_owned()
+    message
+}
+
+#[track_caller]
+pub fn fails_alike(dry: TaskResult, real: TaskResult) -> String {
+    for result in [&dry, &real] {
+        assert!(result.failed() && !result.changed(), "{result}");
+    }
+    assert_eq!(dry.msg(), real.msg());
+    real.msg().to_owned()
 }
 
 /// A part of a result, to compare with serde_json's `json!`.

@@ -8,7 +8,7 @@ use syn::{DeriveInput, Generics};
 use super::field::{codec_name, decl_name};
 use super::values::option;
 use super::{const_check, constraint, field, scoped};
-use crate::model::args::{ArgsStruct, Shape};
+use crate::model::args::{ArgsStruct, ModuleSettings, Shape};
 use crate::model::support::Support;
 use crate::syntax::docs::Mention;
 use crate::syntax::items::name_of;
@@ -62,42 +62,52 @@ fn struct_decl(args: &ArgsStruct, has_errors: bool) -> TokenStream {
         settings,
         ..
     } = args;
-    let name = match &settings.name {
+    let ModuleSettings {
+        name,
+        check_mode,
+        diff_mode,
+        read_only,
+        sandbox,
+        examples,
+        authors,
+        groups,
+        doc_fragments,
+        version_added,
+        deprecation,
+        former_names,
+        validate,
+        constraints,
+        allow_always_satisfied: _,
+        about_plugin: _,
+    } = settings;
+    let name = match name {
         // The name may have been lost to the error, and `main!` should not report that too.
         None if has_errors => option(Some(name_of(ident))),
         name => option(name.as_ref()),
     };
     let fields = (0..args.fields.len()).map(decl_name);
-    let has_validate = settings.validate.is_some();
+    let has_validate = validate.is_some();
     let is_one_of = args.shape == Shape::Enum;
-    let constraints = settings
-        .constraints
-        .iter()
-        .map(|rule| constraint::decl(rule, ident));
+    let constraints = constraints.iter().map(|rule| constraint::decl(rule, ident));
     let unchecked_mentions = if checks_own_mentions(args) {
         Vec::new()
     } else {
         mentions(args)
     };
     let mentions = unchecked_mentions.iter().map(|mention| &mention.path);
-    let read_only = settings.read_only.is_some();
-    let check_mode = settings.check_mode.is_some() || read_only;
-    let partial_check_mode = option(match &settings.check_mode {
+    let read_only = read_only.is_some();
+    let partial_check_mode = option(match check_mode {
         Some(Support::Partial(details)) => Some(details),
         _ => None,
     });
-    let diff_mode = &settings.diff_mode;
-    let sandbox = option(settings.sandbox.as_ref().map(|sandbox| {
+    let check_mode = check_mode.is_some() || read_only;
+    let sandbox = option(sandbox.as_ref().map(|sandbox| {
         let writable = &sandbox.writable;
         quote!(&[#(#writable),*])
     }));
-    let examples = settings.examples.clone().unwrap_or_else(|| quote!(""));
-    let authors = &settings.authors;
-    let groups = &settings.groups;
-    let doc_fragments = &settings.doc_fragments;
-    let version_added = option(settings.version_added.as_ref());
-    let deprecation = option(settings.deprecation.as_ref());
-    let former_names = &settings.former_names;
+    let examples = examples.clone().unwrap_or_else(|| quote!(""));
+    let version_added = option(version_added.as_ref());
+    let deprecation = option(deprecation.as_ref());
     quote! {
         const __DECL: &__rt::StructDecl = &__rt::StructDecl {
             name: #name,

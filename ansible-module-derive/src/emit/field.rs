@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 
 use super::const_check;
 use super::values::{option, replace_self};
-use crate::model::field::{Alias, Field, IniEntry};
+use crate::model::field::{Alias, ArgSettings, Field, IniEntry};
 use crate::model::property::PropertySettings;
 use crate::syntax::items::name_of;
 use crate::syntax::literal::Given;
@@ -24,48 +24,62 @@ pub fn decl_name(index: usize) -> Ident {
 /// `owner` is the type that holds the field.
 pub fn constants(index: usize, field: &Field, owner: &Ident) -> TokenStream {
     let Field {
-        ty, docs, settings, ..
+        ident,
+        ty,
+        docs,
+        settings,
+        settings_text,
+        property: property_settings,
+        is_incomplete: _,
     } = field;
+    // Without `..`, so that a new setting cannot be forgotten here.
+    let ArgSettings {
+        rename: _,
+        aliases,
+        default,
+        apply_defaults,
+        flatten,
+        env,
+        vars,
+        ini,
+        fallback,
+        no_log,
+        removal,
+        version_added,
+        context,
+        documented_keys,
+        from_fragment,
+    } = settings;
     let codec = codec_name(index);
     let decl = decl_name(index);
     // With the type's own span, so that an unsupported type is underlined.
     let new_codec = quote_spanned!(ty.span()=> __rt::codec::<#ty>());
 
-    let ident = name_of(&field.ident);
+    let ident = name_of(ident);
     let name = field.name();
-    let flatten = field.is_flattened();
-    let aliases = settings.aliases.iter().map(alias);
-    let default = option(
-        settings
-            .default
-            .as_ref()
-            .map(|value| given(value, index, owner)),
-    );
-    let default_varies = settings.default.as_ref().is_some_and(Given::may_vary);
-    let apply_defaults = settings.apply_defaults.is_some();
-    let env = &settings.env;
-    let vars = &settings.vars;
-    let ini = settings
-        .ini
+    let flatten = flatten.is_some();
+    let aliases = aliases.iter().map(alias);
+    let default_varies = default.as_ref().is_some_and(Given::may_vary);
+    let default = option(default.as_ref().map(|value| given(value, index, owner)));
+    let apply_defaults = apply_defaults.is_some();
+    let ini = ini
         .iter()
         .map(|IniEntry { section, key }| quote!((#section, #key)));
-    let fallback = option(settings.fallback.as_ref().map(|function| {
+    let fallback = option(fallback.as_ref().map(|function| {
         let function = replace_self(function, owner);
         quote_spanned!(function.span()=> || #codec.fallback(#function))
     }));
-    let no_log = option(settings.no_log.as_ref());
-    let removal = option(settings.removal.as_ref());
-    let version_added = option(settings.version_added.as_ref());
-    let context = option(settings.context.as_ref());
+    let no_log = option(no_log.as_ref());
+    let removal = option(removal.as_ref());
+    let version_added = option(version_added.as_ref());
+    let context = option(context.as_ref());
     let documented_keys = option(
-        settings
-            .documented_keys
+        documented_keys
             .as_ref()
             .map(|keys| quote_spanned!(keys.span()=> <#keys as __rt::ModuleArgs>::DECL)),
     );
-    let from_fragment = settings.from_fragment.is_some();
-    let settings_text = &field.settings_text;
-    let property = property(&field.property, index, owner);
+    let from_fragment = from_fragment.is_some();
+    let property = property(property_settings, index, owner);
     quote! {
         const #codec: __rt::Codec<#ty> = #new_codec;
         const #decl: __rt::FieldDecl = __rt::FieldDecl {

@@ -79,23 +79,36 @@ fn from_output(output: &OutputStruct, has_errors: bool) -> TokenStream {
 }
 
 fn constants(index: usize, field: &OutputField) -> TokenStream {
-    let OutputField { ty, name, docs, .. } = field;
+    let OutputField {
+        ident: _,
+        ty,
+        docs,
+        name,
+        returned,
+        sample,
+        version_added,
+        removal,
+        omit_none,
+        flatten,
+        facts,
+    } = field;
     let codec = codec_name(index);
     let decl = decl_name(index);
     // With the type's own span, so that an unsupported type is underlined.
     let new_codec = quote_spanned!(ty.span()=> __rt::output_codec::<#ty>());
     let mentions = mentioned_paths(docs);
-    let placement = if field.flatten.is_some() {
+    let placement = if flatten.is_some() {
         quote!(Flattened)
-    } else if field.facts.is_some() {
+    } else if facts.is_some() {
         quote!(Facts)
     } else {
         quote!(Named)
     };
-    let omit_none = field.omit_none.is_some();
-    let returned = option(field.returned.as_ref());
-    let sample = option(field.sample.as_ref());
-    let version_added = option(field.version_added.as_ref());
+    let omit_none = omit_none.is_some();
+    let returned = option(returned.as_ref());
+    let sample = option(sample.as_ref());
+    let version_added = option(version_added.as_ref());
+    let removal = option(removal.as_ref());
     quote! {
         const #codec: __rt::OutputCodec<#ty> = #new_codec;
         const #decl: __rt::ReturnField = __rt::ReturnField {
@@ -108,6 +121,7 @@ fn constants(index: usize, field: &OutputField) -> TokenStream {
             returned: #returned,
             sample: #sample,
             version_added: #version_added,
+            removal: #removal,
         };
     }
 }

@@ -194,11 +194,7 @@ impl ArgSettings {
             Key::Fallback => self.fallback = setting.tokens("function_name", errors),
             Key::NoLog if setting.is_bare() => self.no_log = Some(LitBool::new(true, span)),
             Key::NoLog => self.no_log = setting.value("false", errors),
-            Key::Deprecated => {
-                if let Some(list) = setting.list("version = \"2.0.0\"", errors) {
-                    self.removal = Some(Removal::read(&setting.name, list, errors));
-                }
-            }
+            Key::Deprecated => self.removal = Removal::read_setting(setting, errors),
             Key::VersionAdded => self.version_added = setting.text(errors),
             Key::Context => {
                 if let Some(tokens) = setting.tokens("{\"key\": ..}", errors) {

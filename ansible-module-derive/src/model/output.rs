@@ -3,6 +3,7 @@
 use proc_macro2::Ident;
 use syn::{DeriveInput, Generics, LitStr, Type};
 
+use super::removal::Removal;
 use crate::errors::Errors;
 use crate::syntax::docs::Docs;
 use crate::syntax::grammar::Grammar;
@@ -27,6 +28,7 @@ enum FieldKey {
     Returned,
     Sample,
     VersionAdded,
+    Deprecated,
     OmitNone,
     Flatten,
     Facts,
@@ -39,6 +41,7 @@ const ON_FIELD: Grammar<FieldKey> = Grammar {
         ("returned", FieldKey::Returned),
         ("sample", FieldKey::Sample),
         ("version_added", FieldKey::VersionAdded),
+        ("deprecated", FieldKey::Deprecated),
         ("omit_none", FieldKey::OmitNone),
         ("flatten", FieldKey::Flatten),
         ("facts", FieldKey::Facts),
@@ -64,6 +67,7 @@ pub struct OutputField {
     pub returned: Option<LitStr>,
     pub sample: Option<Literal>,
     pub version_added: Option<LitStr>,
+    pub removal: Option<Removal>,
     pub omit_none: Option<Ident>,
     pub flatten: Option<Ident>,
     pub facts: Option<Ident>,
@@ -99,6 +103,7 @@ impl OutputField {
             returned: None,
             sample: None,
             version_added: None,
+            removal: None,
             omit_none: None,
             flatten: None,
             facts: None,
@@ -114,6 +119,7 @@ impl OutputField {
                     }
                 }
                 FieldKey::VersionAdded => field.version_added = setting.text(errors),
+                FieldKey::Deprecated => field.removal = Removal::read_setting(setting, errors),
                 FieldKey::OmitNone => field.omit_none = Some(setting.flag(errors)),
                 FieldKey::Flatten => field.flatten = Some(setting.flag(errors)),
                 FieldKey::Facts => field.facts = Some(setting.flag(errors)),

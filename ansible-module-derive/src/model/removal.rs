@@ -5,6 +5,7 @@ use syn::LitStr;
 
 use crate::errors::Errors;
 use crate::syntax::grammar::Grammar;
+use crate::syntax::setting::Setting;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Key {
@@ -32,6 +33,12 @@ pub struct Removal {
 }
 
 impl Removal {
+    /// `deprecated(version = "2.0.0")`
+    pub fn read_setting(setting: &Setting, errors: &Errors) -> Option<Self> {
+        let list = setting.list("version = \"2.0.0\"", errors)?;
+        Some(Self::read(&setting.name, list, errors))
+    }
+
     /// `list` is what stands in the parentheses after `keyword`.
     pub fn read(keyword: &Ident, list: TokenStream, errors: &Errors) -> Self {
         let errors_before = errors.count();

@@ -4,11 +4,18 @@ from __future__ import annotations
 
 import json
 import os
-from typing import Any
+from typing import Any, TypedDict
 
 from ansible.errors import AnsibleError
 
 FOLDER = os.path.dirname(os.path.abspath(__file__))
+
+
+class Executable(TypedDict):
+    # As `uname -sm` names them.
+    platforms: list[str]
+    file: str
+    cksum: str
 
 
 class NoExecutable(AnsibleError):
@@ -28,7 +35,7 @@ except FileNotFoundError:  # A checkout of an existing collection has none until
     BUILD.update(executables=[], plugins=[])
 
 
-def executable_for(platform: str) -> tuple[str, dict[str, Any]]:
+def executable_for(platform: str) -> tuple[str, Executable]:
     """The path and the record of the executable for a platform, as `uname -sm` names it."""
     if not BUILD["executables"]:
         raise NoExecutable(f"{BUILD['collection']} has no executables. Run `cargo ansible build` in its source.")

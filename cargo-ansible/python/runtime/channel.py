@@ -8,8 +8,7 @@ from __future__ import annotations
 import contextlib
 import os
 import sys
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
 
 import ansible.plugins.connection
 from ansible.errors import AnsibleConnectionFailure, AnsibleError
@@ -18,6 +17,7 @@ from ansible.utils.display import Display
 
 from . import compat, keeper, shell
 from .exchange import Exchange, Lost
+from .interfaces import Become, Connection, Output
 from .keeper import Unavailable
 from .lease import Lease, borrow
 
@@ -28,29 +28,38 @@ START_SERVER = f"env -i PATH=\"$PATH\" /bin/sh -c '{shell.READ_SCRIPT}' rust-cha
 # A connection can die unnoticed while it is idle. After this long, a round trip is spent on finding out.
 TRUSTED_SECONDS = 2
 
-Output = tuple[int, bytes, bytes]
+
+@contextlib.contextmanager
+def commands_through(connection: Connection, exec_command: Callable[..., Output]) -> Iterator[None]:
+    """Within the block, the connection sends its commands with this function."""
+    original = connection.exec_command
+    connection.exec_command = exec_command
+    try:
+        yield
+    finally:
+        connection.exec_command = original
 
 
 @contextlib.contextmanager
-def in_place_of_ssh(connection: Any, is_repeatable: bool) -> Iterator[None]:
+def in_place_of_ssh(connection: Connection, is_repeatable: bool) -> Iterator[None]:
     """Within the block, the connection's commands take the channel whenever it is available."""
     if getattr(sys.modules.get(type(connection).__module__), "__file__", None) != SSH_PLUGIN:
         yield
         return
     through_ssh = connection.exec_command
 
-    def exec_command(cmd: str, in_data: bytes | None = None, *others: Any, **options: Any) -> Any:
+    def exec_command(cmd: str, in_data: bytes | None = None, *others: object, **options: object) -> Output:
         try:
             return _execute(connection, cmd, in_data, is_repeatable)
         except Unavailable as reason:
             Display().vvv(f"CHANNEL: not used, as {reason}", host=connection.host)
         return through_ssh(cmd, in_data, *others, **options)
 
-    with compat.commands_through(connection, exec_command):
+    with commands_through(connection, exec_command):
         yield
 
 
-def _execute(connection: Any, command: str, stdin: bytes | None, is_repeatable: bool) -> Output:
+def _execute(connection: Connection, command: str, stdin: bytes | None, is_repeatable: bool) -> Output:
     if not stdin or "\n" in command:
         raise Unavailable("it cannot carry this command")
     try:
@@ -75,7 +84,7 @@ def _execute(connection: Any, command: str, stdin: bytes | None, is_repeatable: 
             raise AnsibleConnectionFailure("The connection to the host was lost during the task.") from None
         lease.outcome = keeper.KEEP
 
-    if not has_escalated:
+    if connection.become and not has_escalated:
         _raise_password_error(connection.become, output)
     return output
 
@@ -90,9 +99,8 @@ def _greet(lease: Lease, timeout: float) -> None:
         raise Unavailable("the host does not answer on it") from None
 
 
-def _send_input(exchange: Exchange, stdin: bytes, become: Any, timeout: float) -> bool:
+def _send_input(exchange: Exchange, stdin: bytes, become: Become | None, timeout: float) -> bool:
     """Gives False if `become` has ended without starting its command."""
-    # Ansible sets `success` only if it has put `become` into the command.
     if not become or not become.success:
         exchange.send(stdin, is_last=True)
         return True
@@ -106,14 +114,14 @@ def _send_input(exchange: Exchange, stdin: bytes, become: Any, timeout: float) -
     return has_escalated
 
 
-def _never_asks(become: Any) -> bool:
+def _never_asks(become: Become) -> bool:
     if become.name != "sudo" or become.prompt:
         return False
     flags = (become.get_option("become_flags") or "").split()
     return "-n" in flags or "--non-interactive" in flags
 
 
-def _escalate(exchange: Exchange, become: Any, timeout: float) -> bool:
+def _escalate(exchange: Exchange, become: Become, timeout: float) -> bool:
     """Waits for `become` to start its command, and answers its prompt if there is one."""
     streams = (exchange.stdout, exchange.stderr)
     has_answered = False
@@ -135,7 +143,7 @@ def _escalate(exchange: Exchange, become: Any, timeout: float) -> bool:
     return True
 
 
-def _raise_password_error(become: Any, output: Output) -> None:
+def _raise_password_error(become: Become, output: Output) -> None:
     _code, stdout, stderr = output
     if become.check_incorrect_password(stdout + stderr):
         raise AnsibleError(f"Incorrect {become.name} password")

@@ -1,75 +1,190 @@
-"""What differs between releases of ansible-core."""
+"""Every use of Ansible's private parts, which any release may change. It has no public ones for these jobs."""
 
 from __future__ import annotations
 
 import contextlib
 import json
 import os
-from collections.abc import Callable, Iterator
+import traceback
+from collections.abc import Iterator
 from typing import Any
 
-import ansible.template
+from ansible import constants
+from ansible.errors import AnsibleActionFail
+from ansible.plugins.action import ActionBase
 
-# From 2.19 on a string is a template only if it is marked as one. Before, it is one unless marked otherwise.
-MARKS_TEMPLATES = hasattr(ansible.template, "trust_as_template")
-
-
-def untrusted(value: Any) -> Any:
-    """Keeps a value from Rust from ever being templated."""
-    if MARKS_TEMPLATES:
-        return value
-    from ansible.utils.unsafe_proxy import wrap_var
-
-    return wrap_var(value)
-
-
-def untrusted_where_needed(value: Any) -> Any:
-    """The same, but plain text stays plain, since `ansible-inventory` of 2.16 shows each mark."""
-    if isinstance(value, dict):
-        return {untrusted_where_needed(key): untrusted_where_needed(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [untrusted_where_needed(item) for item in value]
-    # A single brace counts, since a playbook may join it to another.
-    if isinstance(value, str) and any(sign in value for sign in ("{", "}", "#jinja2")):
-        return untrusted(value)
-    return value
+from . import marks
+from .build import BUILD
+from .interfaces import ActionPlugin, Arguments, Connection, Loader, Result, Shell, Task, Templar, Variables
 
 
 @contextlib.contextmanager
-def commands_through(connection: Any, exec_command: Callable[..., Any]) -> Iterator[None]:
-    """Within the block, the connection sends its commands with this function."""
-    original = connection.exec_command
-    connection.exec_command = exec_command
+def explaining_changes() -> Iterator[None]:
+    """Turns a name or a signature that this file misses into advice. A fault anywhere else stays what it is."""
     try:
         yield
-    finally:
-        connection.exec_command = original
+    except (AttributeError, ImportError, TypeError) as error:
+        innermost_frame = list(traceback.walk_tb(error.__traceback__))[-1][0]
+        if innermost_frame.f_globals is not globals():
+            raise
+        raise AnsibleActionFail(
+            f"{BUILD['collection']} seems not to work with this release of ansible-core. "
+            f"Its author must rebuild it with a newer `cargo ansible`. The cause: {error}"
+        ) from error
 
 
-def encode_arguments(arguments: dict[str, Any]) -> bytes:
-    if MARKS_TEMPLATES:
-        from ansible.module_utils.common.json import Direction, get_module_encoder
+class Action(ActionBase):
+    """An action plugin, with a name of our own for each private part."""
 
-        return json.dumps(arguments, cls=get_module_encoder("legacy", Direction.CONTROLLER_TO_MODULE)).encode()
-    from ansible.parsing.ajson import AnsibleJSONEncoder
+    _supports_async = True
+    _is_starting_job = False
+    task_vars: Variables
 
-    return json.dumps(arguments, cls=AnsibleJSONEncoder, vault_to_text=True).encode()
+    @property
+    def task(self) -> Task:
+        task: Task = self._task
+        return task
 
+    @property
+    def connection(self) -> Connection:
+        connection: Connection = self._connection
+        return connection
 
-def task_result(action: Any, output: dict[str, Any]) -> dict[str, Any]:
-    """Has Ansible read a module's output. On 2.22 this also registers its secrets."""
-    profile = ["legacy"] if MARKS_TEMPLATES else []  # An argument from 2.19 on.
-    parsed = action._parse_returned_data(output, *profile)
-    if not isinstance(parsed, dict):
-        parsed.remove_internal_keys()
-        return dict(parsed.as_result_dict(for_round_trip=True))
-    from ansible.vars.clean import remove_internal_keys
+    @property
+    def shell(self) -> Shell:
+        shell: Shell = self._connection._shell
+        return shell
 
-    remove_internal_keys(parsed)
-    for stream in ("stdout", "stderr"):
-        if stream in parsed:
-            parsed.setdefault(f"{stream}_lines", (parsed[stream] or "").splitlines())
-    return dict(untrusted(parsed))
+    @property
+    def loader(self) -> Loader:
+        loader: Loader = self._loader
+        return loader
+
+    @property
+    def templar(self) -> Templar:
+        templar: Templar = self._templar
+        return templar
+
+    def is_for_windows(self) -> bool:
+        return getattr(self.shell, "_IS_WINDOWS", False)
+
+    def address_in_play(self) -> tuple[str | None, int | None]:
+        """The host's address and port, for a connection that has no options for them."""
+        return self._play_context.remote_addr, self._play_context.port
+
+    def remote_user(self) -> str | None:
+        user: str | None = self._get_remote_user()
+        return user
+
+    def becomes_unprivileged(self) -> bool:
+        return bool(self._is_become_unprivileged())
+
+    def environment(self) -> dict[str, str]:
+        """The task's keyword of that name."""
+        variables: dict[object, object] = {}
+        self._compute_environment_string(variables)
+        return {str(name): str(value) for name, value in variables.items()}
+
+    def add_settings(self, module: str, arguments: Arguments) -> None:
+        """Adds `_ansible_check_mode` and the like."""
+        self._update_module_args(module, arguments, self.task_vars)
+
+    def execute(self, command: str, stdin: bytes | None = None, with_become: bool = True) -> Result:
+        """Gives the command's `rc`, `stdout` and `stderr`."""
+        output: Result = self._low_level_execute_command(command, in_data=stdin, sudoable=with_become)
+        return output
+
+    def expand_home(self, remote_path: str) -> str:
+        return str(self._remote_expand_user(remote_path))
+
+    def remote_folder(self) -> str:
+        """The task's temporary directory on the host, which this makes if need be."""
+        return self.shell.tmpdir or str(self._make_tmp_path())
+
+    def remove_remote_folder(self) -> None:
+        if self.shell.tmpdir:
+            self._remove_tmp_path(self.shell.tmpdir)
+
+    def upload(self, sources: dict[str, bytes | str]) -> None:
+        """Fills that directory for the user that the task runs as. A source is content, or a local file's path."""
+        folder = self.remote_folder()
+        paths = [folder]
+        for name, source in sources.items():
+            path = self.shell.join_path(folder, name)
+            if isinstance(source, bytes):
+                self._transfer_data(path, source)
+            else:
+                self._transfer_file(source, path)
+            paths.append(path)
+        self._fixup_perms2(paths, self.remote_user())
+
+    def run_python_module(self, arguments: Arguments, is_job: bool) -> Result:
+        """As Ansible runs a module that has no action plugin."""
+        result: Result = self._execute_module(module_args=arguments, task_vars=self.task_vars, wrap_async=is_job)
+        return result
+
+    def start_job_with_uploads(self, arguments: Arguments) -> Result:
+        """The job takes the task's temporary directory over."""
+        self._is_starting_job = True
+        result = self.run_python_module(arguments, is_job=True)
+        self._is_starting_job = False
+        if not result.get("failed"):
+            self.shell.tmpdir = None
+        return result
+
+    def _fixup_perms2(self, *arguments: object, **options: object) -> object:
+        """Ansible calls this between a job's last upload and its start.
+
+        The job's wrapper removes the uploads when it ends, and one of them holds the module's arguments. For that,
+        an unprivileged become user must be able to write to their directory.
+        """
+        paths = super()._fixup_perms2(*arguments, **options)
+        if self._is_starting_job and self.becomes_unprivileged():
+            self._remote_set_user_facl([self.remote_folder()], self.get_become_option("become_user"), "rwx")
+        return paths
+
+    def read_result(self, output: Result) -> Result:
+        """Has Ansible read a module's output. On 2.22 this also registers its secrets."""
+        profile = ["legacy"] if marks.MARKS_TEMPLATES else []  # An argument from 2.19 on.
+        parsed = self._parse_returned_data(output, *profile)
+        if not isinstance(parsed, dict):
+            parsed.remove_internal_keys()
+            return dict(parsed.as_result_dict(for_round_trip=True))
+        from ansible.vars.clean import remove_internal_keys
+
+        remove_internal_keys(parsed)
+        for stream in ("stdout", "stderr"):
+            if stream in parsed:
+                parsed.setdefault(f"{stream}_lines", (parsed[stream] or "").splitlines())
+        return dict(marks.untrusted(parsed))
+
+    def action_for(self, module: str, arguments: Arguments) -> ActionPlugin:
+        """What Ansible would run if this task called another module."""
+        if not marks.MARKS_TEMPLATES and module in constants._ACTION_HAS_CMD and "cmd" in arguments:
+            arguments["_raw_params"] = arguments.pop("cmd")  # 2.16 does this as it reads a playbook.
+        task = self.task.copy()
+        task.action = module
+        task.args = marks.untrusted(arguments)
+
+        loaders = self._shared_loader_obj
+        found = loaders.module_loader.find_plugin_with_context(module, collection_list=task.collections)
+        if found.resolved and found.action_plugin:
+            name = found.action_plugin
+        elif loaders.action_loader.has_plugin(module, collection_list=task.collections):
+            name = module
+        else:
+            name = "ansible.legacy.normal"
+        action: ActionPlugin = loaders.action_loader.get(
+            name,
+            task=task,
+            connection=self.connection,
+            play_context=self._play_context,
+            loader=self.loader,
+            templar=self.templar,
+            shared_loader_obj=loaders,
+            collection_list=task.collections,
+        )
+        return action
 
 
 def ssh_command(connection: Any, remote_command: str) -> list[str]:
@@ -83,17 +198,24 @@ def ssh_command(connection: Any, remote_command: str) -> list[str]:
     return command[command.index(program) :]
 
 
-def warm_up() -> None:
-    """Fills Ansible's caches once in its main process, which every worker would otherwise do again."""
-    encode_arguments({})
-    with contextlib.suppress(Exception):  # Only time is lost if a release has moved these.
-        from ansible.module_utils.common.json import Direction, get_module_decoder
+def decrypt(loader: Any, vault: bytes) -> bytes:
+    """In memory: the loader's public way would leave the plain text in a temporary file."""
+    return bytes(loader._vault.decrypt(vault))
 
-        get_module_decoder("legacy", Direction.MODULE_TO_CONTROLLER)
-        from ansible._internal._task import UnifiedTaskResult
 
-        for source_is_module in (True, False):
-            UnifiedTaskResult.get_result_key_to_resolved_field_mapping(source_is_module=source_is_module)
+def engine(templar: Templar) -> Templar:
+    """From 2.19 on, only this leaves an undefined value for a later `default` to catch."""
+    return getattr(templar, "_engine", templar)
+
+
+def encode_arguments(arguments: Arguments) -> bytes:
+    if marks.MARKS_TEMPLATES:
+        from ansible.module_utils.common.json import Direction, get_module_encoder
+
+        return json.dumps(arguments, cls=get_module_encoder("legacy", Direction.CONTROLLER_TO_MODULE)).encode()
+    from ansible.parsing.ajson import AnsibleJSONEncoder
+
+    return json.dumps(arguments, cls=AnsibleJSONEncoder, vault_to_text=True).encode()
 
 
 def register_secrets(secrets: list[str]) -> None:
@@ -105,10 +227,23 @@ def register_secrets(secrets: list[str]) -> None:
         register_secret(secret)
 
 
-def secrets_in(arguments: dict[str, Any]) -> list[str]:
+def secrets_in(arguments: Arguments) -> list[str]:
     """Those that the controller knows of, such as vaulted text. It tells a Python module of them too."""
     try:
         from ansible.module_utils import secrets
     except ImportError:  # Before 2.22 the controller knows of none.
         return []
     return sorted(secrets._secret_masker.secrets_in_json(encode_arguments(arguments).decode()))
+
+
+def warm_up() -> None:
+    """Fills Ansible's caches once in its main process, which every worker would otherwise do again."""
+    with contextlib.suppress(Exception):  # Only time is lost if a release has moved these.
+        encode_arguments({})
+        from ansible.module_utils.common.json import Direction, get_module_decoder
+
+        get_module_decoder("legacy", Direction.MODULE_TO_CONTROLLER)
+        from ansible._internal._task import UnifiedTaskResult
+
+        for source_is_module in (True, False):
+            UnifiedTaskResult.get_result_key_to_resolved_field_mapping(source_is_module=source_is_module)

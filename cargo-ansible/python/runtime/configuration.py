@@ -8,7 +8,7 @@ from __future__ import annotations
 import configparser
 import functools
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 from ansible import constants
@@ -16,11 +16,13 @@ from ansible.parsing.quoting import unquote
 from ansible.utils.path import unfrackpath
 
 from . import values
+from .interfaces import Arguments, Templar, Variables
+
+# An option's names and sources, as the build has recorded them.
+Option = dict[str, Any]
 
 
-def add_missing(
-    options: dict[str, Any], configurable: list[dict[str, Any]], templar: Any, variables: Mapping[str, Any]
-) -> None:
+def add_missing(options: Arguments, configurable: list[Option], templar: Templar, variables: Variables) -> None:
     """Gives each option that was left out the value of its best source, if it has one."""
     for option in configurable:
         if any(name in options for name in option["names"]):
@@ -31,7 +33,7 @@ def add_missing(
                 break
 
 
-def _sources(option: dict[str, Any], templar: Any, variables: Mapping[str, Any]) -> Iterator[Any]:
+def _sources(option: Option, templar: Templar, variables: Variables) -> Iterator[object]:
     """An option's values, best first."""
     for name in option["vars"]:
         if name in variables:
@@ -41,7 +43,7 @@ def _sources(option: dict[str, Any], templar: Any, variables: Mapping[str, Any])
         yield [item.strip() for item in text.split(",")] if option["is_list"] else text
 
 
-def _settings(option: dict[str, Any]) -> Iterator[str]:
+def _settings(option: Option) -> Iterator[str]:
     for name in option["env"]:
         if name in os.environ:
             yield os.environ[name]

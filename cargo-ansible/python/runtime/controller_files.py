@@ -8,23 +8,29 @@ import os
 from collections.abc import Iterator, Mapping
 from typing import Any, BinaryIO
 
-import ansible.template
 from ansible.errors import AnsibleActionFail, AnsibleError, AnsibleFileNotFound
 from ansible.plugins.loader import lookup_loader
 
-from . import compat
+from . import compat, marks
+from .interfaces import Loader, Templar, Variables
 
 MIB = 1024 * 1024
 # In base64 this leaves some room in the 256 MiB of arguments that a module accepts.
 MAX_SIZE = 190 * MIB
 
+# A value that is undefined when a template uses it.
+NO_DESTINATION = "{{ undef('template_destpath is undefined: the task gives this template no single dest') }}"
+
 VAULT_HEADER = b"$ANSIBLE_VAULT;"
 # A vault holds hex of hex, with a line break after every 80 digits.
 VAULT_GROWTH = 4 * 81 / 80
 
+# The options that name files, and the blocks around them, as the build has recorded them.
+Outline = list[dict[str, Any]]
+
 
 class ControllerFiles:
-    def __init__(self, loader: Any, templar: Any, variables: Mapping[str, Any]) -> None:
+    def __init__(self, loader: Loader, templar: Templar, variables: Variables) -> None:
         self._loader = loader
         self._templar = templar
         self._variables = variables
@@ -52,17 +58,19 @@ class ControllerFiles:
             raise AnsibleError(_too_large(path))
         return self._content(path)
 
-    def render(self, name: str, destination: Any = None) -> str:
+    def render(self, name: str, destination: object = None) -> str:
         path = self.find(name, "templates")
         self._content(path)  # The lookup's errors do not name the file.
 
         # The lookup would give these the absolute path and None, unlike the `template` module.
         template_vars = {
-            "template_path": compat.untrusted(name),
-            "template_destpath": compat.untrusted(str(destination)) if destination else _unknown_destination(),
+            "template_path": marks.untrusted(name),
+            "template_destpath": marks.untrusted(str(destination))
+            if destination
+            else marks.as_template(NO_DESTINATION),
         }
         lookup = lookup_loader.get("ansible.builtin.template", loader=self._loader, templar=self._templar)
-        options = {} if compat.MARKS_TEMPLATES else {"convert_data": False}
+        options = {} if marks.MARKS_TEMPLATES else {"convert_data": False}
         rendered = lookup.run([path], variables=self._variables, template_vars=template_vars, **options)[0]
         return "" if rendered is None else str(rendered)
 
@@ -72,8 +80,7 @@ class ControllerFiles:
         if not content.startswith(VAULT_HEADER):
             return content
         try:
-            # In memory: the loader's own way would leave the plain text in a temporary file.
-            return bytes(self._loader._vault.decrypt(content))
+            return compat.decrypt(self._loader, content)
         except AnsibleError as error:
             raise AnsibleError(f"Could not decrypt {path} on the Ansible Controller: {error}") from None
 
@@ -87,12 +94,6 @@ def _opened(path: str) -> Iterator[BinaryIO]:
         raise AnsibleError(f"Could not read {path} on the Ansible Controller: {error.strerror}") from None
 
 
-def _unknown_destination() -> Any:
-    """A value that is undefined when a template uses it."""
-    template = "{{ undef('template_destpath is undefined: the task gives this template no single dest') }}"
-    return ansible.template.trust_as_template(template) if compat.MARKS_TEMPLATES else template
-
-
 def _too_large(name: str) -> str:
     return (
         f"{name} is too large: a module can be sent {MAX_SIZE // MIB} MiB of files from the controller in all. "
@@ -100,9 +101,9 @@ def _too_large(name: str) -> str:
     )
 
 
-def collect(action: Any, outline: list[dict[str, Any]], arguments: Mapping[str, Any]) -> dict[str, dict[str, str]]:
+def collect(action: compat.Action, outline: Outline, arguments: Variables) -> dict[str, dict[str, str]]:
     """The content, in base64 by kind and name, of every file that a task's options name."""
-    files = ControllerFiles(action._loader, action._templar, action.task_vars)
+    files = ControllerFiles(action.loader, action.templar, action.task_vars)
     contents = {}
     total_size = 0
     for (kind, name), destination in _destinations(outline, arguments).items():
@@ -124,16 +125,16 @@ def collect(action: Any, outline: list[dict[str, Any]], arguments: Mapping[str, 
     return collected
 
 
-def _destinations(outline: list[dict[str, Any]], arguments: Mapping[str, Any]) -> dict[tuple[str, str], Any]:
+def _destinations(outline: Outline, arguments: Variables) -> dict[tuple[str, str], object]:
     """By kind and name, each file's `dest`. It is sent once, so a file with several has none."""
-    destinations: dict[tuple[str, str], Any] = {}
+    destinations: dict[tuple[str, str], object] = {}
     for kind, name, destination in _named(outline, arguments):
         if destinations.setdefault((kind, name), destination) != destination:
             destinations[kind, name] = None
     return destinations
 
 
-def _named(outline: list[dict[str, Any]], arguments: Mapping[str, Any]) -> Iterator[tuple[str, str, Any]]:
+def _named(outline: Outline, arguments: Variables) -> Iterator[tuple[str, str, object]]:
     """Each file's kind and name, and the option `dest` beside it."""
     for option in outline:
         given = [arguments[name] for name in option["names"] if arguments.get(name) is not None]
@@ -144,7 +145,7 @@ def _named(outline: list[dict[str, Any]], arguments: Mapping[str, Any]) -> Itera
                 yield from _named(option["options"], value)
 
 
-def _innermost(value: Any, kinds: list[str]) -> list[Any]:
+def _innermost(value: object, kinds: list[str]) -> list[object]:
     """The items of a value that is nested in lists and dicts, one level for each of `kinds` but the last."""
     if value is None:
         return []
@@ -152,7 +153,7 @@ def _innermost(value: Any, kinds: list[str]) -> list[Any]:
         return [value]
 
     if isinstance(value, str):
-        items = value.split(",")
+        items: list[object] = list(value.split(","))
     elif isinstance(value, Mapping):
         items = list(value.values())
     elif isinstance(value, list):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import re
 import select
 import subprocess
 from collections.abc import Callable
@@ -14,9 +13,16 @@ from ansible.errors import AnsibleError
 from ansible.utils.display import Display
 
 from . import compat, values
-from .build import executable_for
+from .build import BUILD, executable_for
+from .interfaces import Arguments, Variables
 
-Answerer = Callable[[str, dict[str, Any]], dict[str, Any]]
+Message = dict[str, Any]
+Answerer = Callable[[str, Arguments], Message]
+
+WITHHELD = (
+    "(a message that could quote vaulted text is not shown; "
+    "the collection's author can have it masked by updating ansible-module-core to 0.1.2 or later)"
+)
 
 _encode = json.JSONEncoder(check_circular=False).encode
 _decode = json.JSONDecoder().raw_decode
@@ -40,7 +46,7 @@ class Coprocess:
         self._replies = select.poll()
         self._replies.register(process.stdout, select.POLLIN)
 
-    def exchange(self, message: dict[str, Any]) -> dict[str, Any]:
+    def exchange(self, message: Message) -> Message:
         try:
             self._process.stdin.write(f"{_encode(message)}\n".encode())
             self._process.stdin.flush()
@@ -55,7 +61,7 @@ class Coprocess:
             code = self._process.wait()
             cause = f"signal {-code}" if code < 0 else f"exit code {code}"
             raise PluginError(f"the plugin crashed with {cause}")
-        reply: dict[str, Any] = _decode(received.decode())[0]
+        reply: Message = _decode(received.decode())[0]
         if "failed" in reply:
             raise PluginError(reply["msg"])
         return reply
@@ -70,7 +76,7 @@ class Coprocess:
 _idle: dict[int, list[Coprocess]] = {}
 
 
-def call(request: dict[str, Any], answer: Answerer | None = None, variables: Any = None) -> Any:
+def call(request: Message, answer: Answerer | None = None, variables: Variables | None = None) -> Any:
     """The plugin's value. `variables` serve only to recognise vaulted text in an error."""
     sent = [request]
     idle = _idle.setdefault(os.getpid(), [])
@@ -91,7 +97,7 @@ def call(request: dict[str, Any], answer: Answerer | None = None, variables: Any
     return reply["ok"]
 
 
-def _announce(reply: dict[str, Any], sent: list[dict[str, Any]]) -> None:
+def _announce(reply: Message, sent: list[Message]) -> None:
     compat.register_secrets(reply.get("secrets", []))
     for warning in reply.get("warnings", []):
         Display().warning(_masked(warning, values.vaulted_texts(sent)))
@@ -103,26 +109,10 @@ def _announce(reply: dict[str, Any], sent: list[dict[str, Any]]) -> None:
 
 def _masked(message: str, secrets: set[str]) -> str:
     """Hides vaulted text, which is an ordinary argument to Rust, and which Ansible masks only from 2.22 on."""
-    parts = set()
-    for secret in secrets:
-        # An error may quote only one line, or one item of a list that is given as a string.
-        for part in [secret, *secret.splitlines(), *secret.split(",")]:
-            parts.add(part.strip())
-    parts.discard("")
-    for part in sorted(parts, key=len, reverse=True):
-        message = re.sub("".join(map(_spellings, part)), "********", message)
-    return message
-
-
-def _spellings(character: str) -> str:
-    """A regular expression for a character as it is, and as in JSON, Python's `repr` or Rust's `{:?}`."""
-    if character.isascii() and character.isalnum():
-        return character
-    escapes = {
-        json.dumps(character)[1:-1],
-        ascii(character)[1:-1],
-        f"\\u{{{ord(character):x}}}",
-        f"\\{character}",
-    }
-    longest_first = sorted({*escapes, character}, key=len, reverse=True)
-    return "(?:" + "|".join(map(re.escape, longest_first)) + ")"
+    if not secrets:
+        return message
+    if not BUILD["masks_on_request"]:
+        return WITHHELD
+    # An error may quote only one line, or one item of a list that is given as a string.
+    parts = [part.strip() for secret in secrets for part in (secret, *secret.splitlines(), *secret.split(","))]
+    return str(call({"kind": "mask", "text": message, "secrets": parts}))

@@ -3,41 +3,42 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 from ansible.errors import AnsibleFilterError
 from jinja2 import pass_context
+from jinja2.runtime import Context
 
-from . import compat, coprocess, values
+from . import coprocess, marks, values
 from .build import BUILD
+from .interfaces import Arguments, Variables
 
 
 class Filters:
-    def filters(self) -> dict[str, Callable[..., Any]]:
+    def filters(self) -> dict[str, Callable[..., object]]:
         return {name: _function("filter", name) for name in BUILD["filters"]}
 
 
 class Tests:
-    def tests(self) -> dict[str, Callable[..., Any]]:
+    def tests(self) -> dict[str, Callable[..., object]]:
         return {name: _function("test", name) for name in BUILD["tests"]}
 
 
-def _function(kind: str, name: str) -> Callable[..., Any]:
-    needs_marking = kind == "filter" and not compat.MARKS_TEMPLATES
+def _function(kind: str, name: str) -> Callable[..., object]:
+    needs_marking = kind == "filter" and not marks.MARKS_TEMPLATES
 
-    def call(context: Any, /, *args: Any, **kwargs: Any) -> Any:
+    def call(context: Context, /, *args: object, **kwargs: object) -> object:
         result = _call(kind, name, args, kwargs, context.parent)
         if not needs_marking:
             return result
         # A mark on the result alone would be lost in the next filter.
         context.unsafe = True
-        return compat.untrusted(result)
+        return marks.untrusted(result)
 
-    with_context: Callable[..., Any] = pass_context(call)
+    with_context: Callable[..., object] = pass_context(call)
     return with_context
 
 
-def _call(kind: str, name: str, args: tuple[Any, ...], kwargs: dict[str, Any], variables: Any) -> Any:
+def _call(kind: str, name: str, args: tuple[object, ...], kwargs: Arguments, variables: Variables) -> object:
     try:
         request = {"kind": kind, "name": name, "args": values.positional(args)}
         if kwargs:
@@ -45,6 +46,6 @@ def _call(kind: str, name: str, args: tuple[Any, ...], kwargs: dict[str, Any], v
         return coprocess.call(request, variables=variables)
     except (coprocess.PluginError, values.UnsendableError) as error:
         message = str(error)
-    if not compat.MARKS_TEMPLATES and name not in message:  # Later releases name the plugin themselves.
+    if not marks.MARKS_TEMPLATES and name not in message:  # Later releases name the plugin themselves.
         message = f"{name}: {message}"
     raise AnsibleFilterError(message)

@@ -7,13 +7,17 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ansible.errors import AnsibleActionFail
 
-from . import channel, compat, shell
+from . import channel, shell
 from .answer import Answer, Status
-from .build import BUILD
+from .build import BUILD, Executable
+from .interfaces import Connection, Output, Result
+
+if TYPE_CHECKING:
+    from .launcher import Launcher
 
 TERMINAL_OPTION = re.compile(r"-t+|(-o)?requesttty[= ]+(yes|force)", re.I)
 
@@ -26,7 +30,7 @@ class CannotStart(AnsibleActionFail):
     """The host cannot run the executable, and so the module has not run."""
 
 
-def _case_arm(record: dict[str, Any]) -> str:
+def _case_arm(record: Executable) -> str:
     """The arm of a shell's `case` that selects one executable by the host's platform."""
     pattern = "|".join(shlex.quote(name) for name in record["platforms"])
     return f"{pattern}) r_file={record['file']} r_sum={shlex.quote(record['cksum'])} ;;"
@@ -50,14 +54,14 @@ def new_mark() -> str:
     return "rust-" + os.urandom(8).hex()
 
 
-def run(action: Any, mode: str, module: str, stdin: bytes, cache: str, environment: str = "") -> Answer:
+def run(action: Launcher, mode: str, module: str, stdin: bytes, cache: str, environment: str = "") -> Answer:
     """Sends the script on stdin, ahead of its own input."""
     mark = new_mark()
     # The script never returns, so the last command says that it has not arrived.
     command = f"{heading(mode, module, mark)} [ -t 0 ] || {{ {shell.READ_SCRIPT}; }}; echo ${{r_mark}} unusable"
     stdin = script(mode, cache, environment, action.spare_cache()).encode(errors="surrogateescape") + stdin
 
-    connection = action._connection
+    connection = action.connection
     with contextlib.ExitStack() as changes:
         # Without this, the local connection would keep stdin for a password.
         changes.enter_context(overridden(connection, "pipelining", True))
@@ -65,33 +69,32 @@ def run(action: Any, mode: str, module: str, stdin: bytes, cache: str, environme
             changes.enter_context(_sent_once(connection))
         if action.keeps_channel:
             changes.enter_context(channel.in_place_of_ssh(connection, is_repeatable=mode != "run"))
-        return Answer(_execute(action, command, in_data=stdin), mark)
+        return Answer(_execute(action, command, stdin), mark)
 
 
-def run_transferred(action: Any, module: str, script_path: str) -> Answer:
+def run_transferred(action: Launcher, module: str, script_path: str) -> Answer:
     """Runs a script that Ansible has put on the host."""
     mark = new_mark()
     source = shell.quoted(script_path)
     command = f"{heading('transferred', module, mark)} {{ {shell.READ_SCRIPT}; }} <{source}; echo ${{r_mark}} damaged"
-    with without_retries(action._connection):
+    with without_retries(action.connection):
         return Answer(_execute(action, command), mark)
 
 
-def platform(action: Any) -> str:
+def platform(action: Launcher) -> str:
     """Marked, since the user's shell may print text of its own."""
     mark = new_mark()
-    output = _execute(action, f'{PLATFORM} r_identify; echo {mark} platform "$r_platform"', sudoable=False)
+    output = _execute(action, f'{PLATFORM} r_identify; echo {mark} platform "$r_platform"', with_become=False)
     return Answer(output, mark).statuses.get(Status.PLATFORM, "")
 
 
-def _execute(action: Any, command: str, **options: Any) -> dict[str, Any]:
-    if getattr(action._connection._shell, "SHELL_FAMILY", "sh") != "sh":
+def _execute(action: Launcher, command: str, stdin: bytes | None = None, with_become: bool = True) -> Result:
+    if getattr(action.shell, "SHELL_FAMILY", "sh") != "sh":
         command = f"/bin/sh -c {shlex.quote(command)}"
-    output: dict[str, Any] = action._low_level_execute_command(command, **options)
-    return output
+    return action.execute(command, stdin, with_become)
 
 
-def option(connection: Any, name: str) -> Any:
+def option(connection: Connection, name: str) -> Any:
     try:
         return connection.get_option(name)
     except (KeyError, AttributeError):
@@ -99,7 +102,7 @@ def option(connection: Any, name: str) -> Any:
 
 
 @contextlib.contextmanager
-def overridden(connection: Any, name: str, value: Any) -> Iterator[None]:
+def overridden(connection: Connection, name: str, value: object) -> Iterator[None]:
     original = option(connection, name)
     if original is None or original == value:
         yield
@@ -111,29 +114,29 @@ def overridden(connection: Any, name: str, value: Any) -> Iterator[None]:
         connection.set_option(name, original)
 
 
-def without_retries(connection: Any) -> contextlib.AbstractContextManager[None]:
+def without_retries(connection: Connection) -> contextlib.AbstractContextManager[None]:
     """ssh would send a command again after losing the connection in mid-run."""
     return overridden(connection, "reconnection_retries", 0)
 
 
 @contextlib.contextmanager
-def _sent_once(connection: Any) -> Iterator[None]:
+def _sent_once(connection: Connection) -> Iterator[None]:
     """A failure does not tell whether a command has started. So the user's retries go to a harmless one before it."""
     if not option(connection, "reconnection_retries"):
         yield
         return
     send = connection.exec_command
 
-    def exec_command(*arguments: Any, **options: Any) -> Any:
+    def exec_command(*arguments: object, **options: object) -> Output:
         send("true", sudoable=False)
         with without_retries(connection):
             return send(*arguments, **options)
 
-    with compat.commands_through(connection, exec_command):
+    with channel.commands_through(connection, exec_command):
         yield
 
 
-def has_stdin(connection: Any) -> bool:
+def has_stdin(connection: Connection) -> bool:
     """Whether input reaches a command whole, and is not echoed by a terminal."""
     become = connection.become
     if any(kind.__module__.startswith("ansible_mitogen.") for kind in type(connection).__mro__):

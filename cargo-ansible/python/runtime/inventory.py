@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 from ansible import constants
 from ansible.errors import AnsibleError, AnsibleParserError
 from ansible.plugins.inventory import BaseInventoryPlugin, Cacheable, Constructable
 
-from . import compat, configuration, coprocess, inventory_cache, values
+from . import configuration, coprocess, inventory_cache, marks, values
 from .build import BUILD
+from .interfaces import Arguments, Loader, Variables
 from .services import Services
 
 ANSIBLE_KEYS = BUILD["ansible_inventory_keys"]
@@ -31,7 +32,7 @@ class Inventory(BaseInventoryPlugin, Constructable, Cacheable):
             return False
         return bool(super().verify_file(path))
 
-    def parse(self, inventory: Any, loader: Any, path: str, cache: bool = True) -> None:
+    def parse(self, inventory: object, loader: Loader, path: str, cache: bool = True) -> None:
         super().parse(inventory, loader, path, cache)
         try:
             options = self._rust_options(self._read_config_data(path))
@@ -45,23 +46,23 @@ class Inventory(BaseInventoryPlugin, Constructable, Cacheable):
         # Raised here it has no cause, for which Ansible would print lines of the file.
         raise AnsibleParserError(f"{self.NAME} failed for {path}: {message}")
 
-    def set_options(self, task_keys: Any = None, var_options: Any = None, direct: Any = None) -> None:
+    def set_options(self, task_keys: object = None, var_options: object = None, direct: object = None) -> None:
         """Sets only Ansible's own options. Rust validates the others, since Ansible's errors quote secrets."""
         for name in ANSIBLE_KEYS:
             self._options[name] = constants.config.get_config_value(
                 name, plugin_type="inventory", plugin_name=self._load_name, variables=var_options, direct=direct
             )
 
-    def _rust_options(self, config: Mapping[str, Any]) -> dict[str, Any]:
+    def _rust_options(self, config: Variables) -> Arguments:
         self.templar.available_variables = self._vars
-        options: dict[str, Any] = {}
+        options: Arguments = {}
         for name, value in config.items():
             if name not in ANSIBLE_KEYS:
                 options.update(self._rendered(name, value))
         configuration.add_missing(options, BUILD["inventories"][self.rust_name], self.templar, self._vars)
         return options
 
-    def _rendered(self, name: str, value: Any) -> Any:
+    def _rendered(self, name: str, value: object) -> Any:
         """The option as a mapping of one entry, or of none if it is `omit`."""
         values.plain({name: value})  # The errors of this step, such as a wrong vault password, are safe to show.
         try:
@@ -70,7 +71,7 @@ class Inventory(BaseInventoryPlugin, Constructable, Cacheable):
             kind = type(error).__name__
         raise AnsibleError(f"cannot render the template in `{name}` ({kind}; its text could quote a secret)")
 
-    def _fetch(self, path: str, options: dict[str, Any], may_read_cache: bool) -> Any:
+    def _fetch(self, path: str, options: Arguments, may_read_cache: bool) -> Any:
         if not self.get_option("cache"):
             return self._run(path, options)["inventory"]
 
@@ -88,7 +89,7 @@ class Inventory(BaseInventoryPlugin, Constructable, Cacheable):
             self.cache[key] = inventory_cache.pack(reply["inventory"], path, options)
         return reply["inventory"]
 
-    def _run(self, path: str, options: dict[str, Any]) -> Any:
+    def _run(self, path: str, options: Arguments) -> Any:
         variables = {**self._vars, "ansible_search_path": [os.path.dirname(path)]}
         return Services(self.loader, self.templar, variables).call("inventory", self.rust_name, [], options)
 
@@ -111,8 +112,8 @@ class Inventory(BaseInventoryPlugin, Constructable, Cacheable):
             for child in group["children"]:
                 self.inventory.add_child(name, self.inventory.add_group(child))
 
-    def _set_variables(self, owner: str, variables: dict[str, Any]) -> None:
-        for name, value in compat.untrusted_where_needed(variables).items():
+    def _set_variables(self, owner: str, variables: Variables) -> None:
+        for name, value in marks.untrusted_where_needed(variables).items():
             self.inventory.set_variable(owner, name, value)
 
     def _construct(self, hosts: Iterable[str]) -> None:

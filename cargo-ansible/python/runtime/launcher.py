@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import os
 import shlex
-from typing import Any
 
 from ansible import constants
 from ansible.errors import AnsibleActionFail, AnsibleConnectionFailure, AnsibleError
-from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
-from . import compat, host, relay, sessions, twins
+from . import compat, host, marks, relay, sessions, twins
 from .answer import Answer, Status
 from .build import BUILD, NoExecutable, executable_for
+from .interfaces import Arguments, Result, Variables
 
 CACHE_VARIABLE = "ansible_rust_cache"
 CHANNEL_VARIABLE = "ansible_rust_keep_channel"
@@ -24,38 +23,35 @@ BOOLEANS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("fal
 compat.warm_up()
 
 
-class Launcher(ActionBase):
-    _supports_async = True
-    _is_starting_job = False
+class Launcher(compat.Action):
     # What `become` has said, if it would not start the script.
     _refusal: Answer | None = None
     keeps_channel = True
     rust_name: str
 
-    def run(self, tmp: Any = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
+    def run(self, tmp: None = None, task_vars: Variables | None = None) -> Result:
         super().run(tmp, task_vars)
         self.task_vars = task_vars or {}
-        try:
-            if self.rust_name in BUILD["actions"]:
-                from .action import run_action
+        with compat.explaining_changes():
+            try:
+                result = self._run_plugin()
+            finally:
+                self.remove_remote_folder()
+        for deprecated in BUILD["deprecated_returns"].get(self.rust_name, []):
+            marks.deprecate(result, deprecated["path"], deprecated["notice"])
+        return result
 
-                return run_action(self, self.rust_name)
-            if self.rust_name in BUILD["twins"]:
-                return twins.run(self)
-            return self.run_module(self.rust_name, self._task.args)
-        except (AttributeError, ImportError) as error:
-            # Ansible has no public interface for much of what this does.
-            raise AnsibleActionFail(
-                f"{BUILD['collection']} seems not to work with this release of ansible-core. "
-                f"Its author must rebuild it with a newer `cargo ansible`. The cause: {error}"
-            ) from error
-        finally:
-            # A job that has started has taken the directory over, and it is no longer listed here.
-            if self._connection._shell.tmpdir:
-                self._remove_tmp_path(self._connection._shell.tmpdir)
+    def _run_plugin(self) -> Result:
+        if self.rust_name in BUILD["actions"]:
+            from .action import run_action
 
-    def run_module(self, name: str, task_args: dict[str, Any], demands_sandbox: bool = False) -> dict[str, Any]:
-        if getattr(self._connection._shell, "_IS_WINDOWS", False):
+            return run_action(self, self.rust_name)
+        if self.rust_name in BUILD["twins"]:
+            return twins.run(self)
+        return self.run_module(self.rust_name, self.task.args)
+
+    def run_module(self, name: str, task_args: Arguments, demands_sandbox: bool = False) -> Result:
+        if self.is_for_windows():
             raise host.CannotStart(f"{BUILD['collection']} runs on POSIX hosts only.")
         arguments = dict(task_args)
         # These are the launcher's alone to give.
@@ -69,7 +65,7 @@ class Launcher(ActionBase):
         sandbox = self._switch(SANDBOX_VARIABLE)
         if sandbox is None and demands_sandbox:
             sandbox = True
-        if sandbox and self._task.check_mode and not BUILD["has_sandbox"]:
+        if sandbox and self.task.check_mode and not BUILD["has_sandbox"]:
             raise AnsibleActionFail(
                 f"{SANDBOX_VARIABLE} is true, but {BUILD['collection']} was built with ansible-module-core 0.1.0, "
                 "which has no sandbox."
@@ -78,27 +74,26 @@ class Launcher(ActionBase):
             arguments["_ansible_rust_sandbox"] = sandbox
         self.keeps_channel = self._switch(CHANNEL_VARIABLE) is not False
         cache = self._cache()
-        if self._task.async_val:
+        if self.task.async_val:
             return self._start_job(name, arguments, cache)
-        spelt = self._task.action if task_args is self._task.args else name
-        self._update_module_args(spelt, arguments, self.task_vars)
+        spelt = self.task.action if task_args is self.task.args else name
+        self.add_settings(spelt, arguments)
         if arguments.get("_ansible_socket"):
             with relay.serving(arguments["_ansible_socket"]) as socket:
                 return self._run_and_wait(name, {**arguments, relay.ARGUMENT: socket}, cache)
         return self._run_and_wait(name, arguments, cache)
 
-    def _run_and_wait(self, name: str, arguments: dict[str, Any], cache: str) -> dict[str, Any]:
-        environment = self._environment()
+    def _run_and_wait(self, name: str, arguments: Arguments, cache: str) -> Result:
+        # For a POSIX shell. Ansible would write it for the host's, which may be fish.
+        environment = " ".join(f"{shlex.quote(key)}={shlex.quote(value)}" for key, value in self.environment().items())
         result = self._run_from_cache(name, arguments, cache, environment) if cache else None
         if result is None:
             # These arguments go to the host's disk, so they get no key for sessions.
             answer = self._from_transfer(name, compat.encode_arguments(arguments), environment)
-            result = compat.task_result(self, answer.output)
+            result = self.read_result(answer.output)
         return result
 
-    def _run_from_cache(
-        self, name: str, arguments: dict[str, Any], cache: str, environment: str
-    ) -> dict[str, Any] | None:
+    def _run_from_cache(self, name: str, arguments: Arguments, cache: str, environment: str) -> Result | None:
         """Gives None only if the module has certainly not run."""
         store = sessions.store_of(self._session_owner()) if BUILD["has_sessions"] else None
         if store:
@@ -106,7 +101,7 @@ class Launcher(ActionBase):
         answer = self._from_cache("run", name, compat.encode_arguments(arguments), cache, environment)
         if not answer:
             return None
-        result = compat.task_result(self, answer.output)
+        result = self.read_result(answer.output)
         sealed = result.pop(sessions.RESULT_KEY, None)
         if store:
             store.keep(sealed)
@@ -114,32 +109,25 @@ class Launcher(ActionBase):
 
     def host_name(self) -> str:
         """The inventory's name for the host that runs the task."""
-        return str(self._task.delegate_to or self.task_vars.get("inventory_hostname"))
+        return str(self.task.delegate_to or self.task_vars.get("inventory_hostname"))
 
     def _session_owner(self) -> list[object]:
         """The host that runs the task, and the user that it runs as."""
-        connection = self._connection
-        address = (
-            host.option(connection, "host") or host.option(connection, "remote_addr") or self._play_context.remote_addr
-        )
-        port = host.option(connection, "port") or self._play_context.port
+        connection = self.connection
+        address, port = self.address_in_play()
+        address = host.option(connection, "host") or host.option(connection, "remote_addr") or address
+        port = host.option(connection, "port") or port
         become = [connection.become.name, self.get_become_option("become_user")] if connection.become else None
-        return [self.host_name(), connection.transport, address, port, self._get_remote_user(), become]
-
-    def _environment(self) -> str:
-        """The task's `environment` for a POSIX shell. Ansible would write it for the host's, which may be fish."""
-        variables: dict[str, Any] = {}
-        self._compute_environment_string(variables)
-        return " ".join(f"{shlex.quote(str(name))}={shlex.quote(str(value))}" for name, value in variables.items())
+        return [self.host_name(), connection.transport, address, port, self.remote_user(), become]
 
     def setting(self, name: str) -> bool | str | None:
         """A variable of the host that runs the task, or else the environment variable of that name in capitals."""
         variables = self.task_vars
-        if self._task.delegate_to:
-            variables = variables.get("ansible_delegated_vars", {}).get(self._task.delegate_to, variables)
+        if self.task.delegate_to:
+            variables = variables.get("ansible_delegated_vars", {}).get(self.task.delegate_to, variables)
         text = os.environ.get(name.upper())
         if name in variables:
-            templar = self._templar.copy_with_new_env(available_variables=variables)
+            templar = self.templar.copy_with_new_env(available_variables=variables)
             text = str(templar.template(variables[name]))
         if text is None:
             return None
@@ -160,7 +148,7 @@ class Launcher(ActionBase):
             setting = DEFAULT_CACHE
         if not setting.startswith(("/", "~/")):
             raise AnsibleActionFail(f"{CACHE_VARIABLE} must be false, or start with / or ~/, but it is {setting!r}.")
-        if constants.DEFAULT_KEEP_REMOTE_FILES or not host.has_stdin(self._connection):
+        if constants.DEFAULT_KEEP_REMOTE_FILES or not host.has_stdin(self.connection):
             return ""
         return setting
 
@@ -181,20 +169,20 @@ class Launcher(ActionBase):
             Display().warning(f"Not using the cache, as the host lacks these programs: {statuses[Status.LACKS]}.")
         elif Status.EXPOSED in statuses:
             Display().warning(f"Not using the cache {statuses[Status.EXPOSED]}: it is not private to its user.")
-        if not answer.has_certainly_not_run(uses_become=bool(self._connection.become)):
+        if not answer.has_certainly_not_run(uses_become=bool(self.connection.become)):
             return answer
         self._refusal = answer if answer.has_failed_before_the_script() else None
         return None
 
     def spare_cache(self) -> str:
         """For a become user without a home. A transfer to such a user would need ACLs, and go to the same place."""
-        if not self._is_become_unprivileged():
+        if not self.becomes_unprivileged():
             return ""
         return f"{self.get_shell_option('system_tmpdirs')[0]}/ansible-rust"
 
     def _from_transfer(self, name: str, arguments: bytes, environment: str) -> Answer:
         try:
-            folder = self._remote_folder()
+            folder = self.remote_folder()
             script = host.script("transferred", folder, environment).encode(errors="surrogateescape")
             self._transfer({"arguments": arguments, "launch": script})
         except AnsibleError as error:
@@ -202,7 +190,7 @@ class Launcher(ActionBase):
             if self._refusal and not isinstance(error, (AnsibleConnectionFailure, NoExecutable)):
                 return self._refusal
             raise
-        answer = host.run_transferred(self, name, self._connection._shell.join_path(folder, "launch"))
+        answer = host.run_transferred(self, name, self.shell.join_path(folder, "launch"))
         if not answer.says(Status.STARTED):
             self._raise_refusal(answer, "remote_tmp (the variable ansible_remote_tmp)")
         return answer
@@ -221,51 +209,24 @@ class Launcher(ActionBase):
         if Status.DAMAGED in statuses:
             raise host.CannotStart("The executable did not reach the host whole, and was not run. Is its disk full?")
 
-    def _remote_folder(self) -> str:
-        folder: str = self._connection._shell.tmpdir or self._make_tmp_path()
-        return folder
-
     def _transfer(self, contents: dict[str, bytes]) -> None:
         """Ansible's ordinary way: the executable and other files, in a temporary directory."""
-        shell = self._connection._shell
-        folder = self._remote_folder()
         path, record = executable_for(host.platform(self))
-        files = [self._transfer_file(path, shell.join_path(folder, record["file"]))]
-        for name, content in contents.items():
-            files.append(self._transfer_data(shell.join_path(folder, name), content))
-        self._fixup_perms2([folder, *files], self._get_remote_user())
+        self.upload({record["file"]: path, **contents})
 
-    def _start_job(self, name: str, arguments: dict[str, Any], cache: str) -> dict[str, Any]:
+    def _start_job(self, name: str, arguments: Arguments, cache: str) -> Result:
         """Ansible's job wrapper starts the module's Python file, which starts the executable."""
         answer = self._from_cache("probe", name, b"", cache) if cache else None
         if answer and not answer.says(Status.READY):
-            return compat.task_result(self, answer.output)
+            return self.read_result(answer.output)
         if answer:
             mode, folder = "run", "=" + answer.statuses[Status.READY]
         else:
-            mode, folder = "transferred", self._remote_folder()
+            mode, folder = "transferred", self.remote_folder()
             self._transfer({})
         mark = host.new_mark()
         command = f"{host.heading(mode, name, mark)} {host.script(mode, folder)}"
         arguments["_ansible_rust_launch"] = {"command": command, "mark": mark}
 
-        self._is_starting_job = True
-        with host.without_retries(self._connection):
-            result: dict[str, Any] = self._execute_module(
-                module_args=arguments, task_vars=self.task_vars, wrap_async=True
-            )
-        self._is_starting_job = False
-        if not result.get("failed"):
-            self._connection._shell.tmpdir = None
-        return result
-
-    def _fixup_perms2(self, *arguments: Any, **options: Any) -> Any:
-        """Ansible calls this between a job's last upload and its start.
-
-        The job's wrapper removes the uploads when it ends, and one of them holds the module's arguments. For that,
-        an unprivileged become user must be able to write to their directory.
-        """
-        paths = super()._fixup_perms2(*arguments, **options)
-        if self._is_starting_job and self._is_become_unprivileged():
-            self._remote_set_user_facl([self._remote_folder()], self.get_become_option("become_user"), "rwx")
-        return paths
+        with host.without_retries(self.connection):
+            return self.start_job_with_uploads(arguments)

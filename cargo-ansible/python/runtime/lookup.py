@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from ansible.errors import AnsibleLookupError, AnsibleUndefinedVariable
 from ansible.plugins.lookup import LookupBase
 
-from . import compat, configuration, coprocess, values
+from . import configuration, coprocess, marks, values
 from .build import BUILD
+from .interfaces import Variables
 from .services import Services
 
 
 class Lookup(LookupBase):
     rust_name: str
 
-    def run(self, terms: list[Any], variables: dict[str, Any] | None = None, **kwargs: Any) -> list[Any]:
+    def run(self, terms: list[object], variables: Variables | None = None, **kwargs: object) -> list[object]:
         variables = variables or {}
         services = Services(self._loader, self._templar, variables)
         kwargs.pop("wantlist", None)  # 2.16 passes it on for a `with_` loop.
@@ -27,4 +26,4 @@ class Lookup(LookupBase):
             message = str(error)
         if isinstance(services.last_error, AnsibleUndefinedVariable):  # For a later `default` to catch.
             raise services.last_error
-        raise AnsibleLookupError(message if compat.MARKS_TEMPLATES else f"{self.rust_name}: {message}")
+        raise AnsibleLookupError(message if marks.MARKS_TEMPLATES else f"{self.rust_name}: {message}")

@@ -3,29 +3,29 @@
 from __future__ import annotations
 
 import base64
-from collections.abc import Mapping
 from typing import Any
 
 from ansible.errors import AnsibleError
 
-from . import coprocess, values
+from . import compat, coprocess, values
 from .controller_files import ControllerFiles
+from .interfaces import Arguments, Loader, Templar, Variables
 
 
 class Services:
-    def __init__(self, loader: Any, templar: Any, variables: Mapping[str, Any]) -> None:
+    def __init__(self, loader: Loader, templar: Templar, variables: Variables) -> None:
         self._files = ControllerFiles(loader, templar, variables)
         self._templar = templar
         self._variables = variables
-        self._options: dict[str, Any] = {}
+        self._options: Arguments = {}
         self.last_error: Exception | None = None
 
-    def call(self, kind: str, name: str, args: Any, kwargs: Any) -> Any:
+    def call(self, kind: str, name: str, args: list[object], kwargs: Arguments) -> Any:
         self._options = values.plain(kwargs)
         request = {"kind": kind, "name": name, "args": values.positional(args), "kwargs": self._options}
         return coprocess.call(request, self._answer, self._variables)
 
-    def _answer(self, service: str, arguments: dict[str, Any]) -> dict[str, Any]:
+    def _answer(self, service: str, arguments: Arguments) -> coprocess.Message:
         self.last_error = None
         try:
             serve = getattr(self, f"serve_{service}")
@@ -45,7 +45,7 @@ class Services:
         is_an_option = name in self._options.values()
         return self._files.render(name, self._options.get("dest") if is_an_option else None)
 
-    def serve_variable(self, name: str) -> list[Any]:
-        # From 2.19 on, only the engine leaves an undefined value for a later `default` to catch.
-        templar = getattr(self._templar, "_engine", self._templar)
-        return [templar.template(self._variables[name])] if name in self._variables else []
+    def serve_variable(self, name: str) -> list[object]:
+        if name not in self._variables:
+            return []
+        return [compat.engine(self._templar).template(self._variables[name])]

@@ -7,13 +7,14 @@ import fnmatch
 import glob
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ansible.errors import AnsibleActionFail, AnsibleError
 from ansible.utils.display import Display
 
 from .build import BUILD, NoExecutable
 from .host import CannotStart
+from .interfaces import Result, Task
 
 if TYPE_CHECKING:
     from .launcher import Launcher
@@ -24,8 +25,6 @@ MODES = ("rust", "python", "compare")
 NOT_COMPARED = {"invocation", "exception", "warnings", "deprecations", "stdout_lines", "stderr_lines"}
 MASK = re.compile(r"\*{8}|VALUE_SPECIFIED_IN_NO_LOG_PARAMETER|\$REDACTED\$|<(?:secret|hidden) [^>]*>")
 NO_SANDBOX = "this host cannot give the sandbox"
-
-Result = dict[str, Any]
 
 
 class NotInRust(Exception):
@@ -61,27 +60,23 @@ def _say(launcher: Launcher, text: str) -> None:
 def _in_rust(launcher: Launcher, demands_sandbox: bool = False) -> Result:
     if launcher.rust_name not in BUILD["plugins"]:
         raise NotInRust("this copy of the collection has no executable with that module")
-    if launcher._task.async_val:
+    if launcher.task.async_val:
         raise NotInRust("an async job starts from the module's Python file")
     try:
-        return launcher.run_module(launcher.rust_name, launcher._task.args, demands_sandbox)
+        return launcher.run_module(launcher.rust_name, launcher.task.args, demands_sandbox)
     except (NoExecutable, CannotStart) as error:
         raise NotInRust(error.message) from error
 
 
 def _in_python(launcher: Launcher) -> Result:
-    """As Ansible runs a module that has no action plugin."""
-    is_job = bool(launcher._task.async_val) and not launcher._connection.has_native_async
-    result: Result = launcher._execute_module(
-        module_args=dict(launcher._task.args), task_vars=launcher.task_vars, wrap_async=is_job
-    )
-    return result
+    is_job = bool(launcher.task.async_val) and not launcher.connection.has_native_async
+    return launcher.run_python_module(dict(launcher.task.args), is_job)
 
 
 def _compare(launcher: Launcher) -> None:
     """Has both do a dry run, and warns of what differs."""
     heading = f"{BUILD['collection']}.{launcher.rust_name} on {launcher.host_name()}"
-    with _as_dry_run(launcher._task):
+    with _as_dry_run(launcher.task):
         try:
             # The Rust module is the one on trial, so the kernel holds it to its word.
             rust = _in_rust(launcher, demands_sandbox=True)
@@ -97,13 +92,13 @@ def _compare(launcher: Launcher) -> None:
         if result.get("skipped") and "does not support check mode" in str(result.get("msg")):
             Display().warning(f"{heading} is not compared, as the {language} module has no check mode.")
             return
-    found = differences(python, rust, _shown_keys(launcher._task, python))
+    found = differences(python, rust, _shown_keys(launcher.task, python))
     for difference in found:
-        Display().warning(f"{heading}, in the task at {launcher._task.get_path()}: {difference}")
+        Display().warning(f"{heading}, in the task at {launcher.task.get_path()}: {difference}")
     _say(launcher, f"was compared in check mode, and {len(found)} keys differ")
 
 
-def _shown_keys(task: Any, result: Result) -> set[str]:
+def _shown_keys(task: Task, result: Result) -> set[str]:
     """Those whose values Ansible itself would show."""
     if task.no_log or Display().verbosity == 0:
         return set()
@@ -111,7 +106,7 @@ def _shown_keys(task: Any, result: Result) -> set[str]:
 
 
 @contextlib.contextmanager
-def _as_dry_run(task: Any) -> Iterator[None]:
+def _as_dry_run(task: Task) -> Iterator[None]:
     original = task.check_mode, task.async_val
     task.check_mode, task.async_val = True, 0
     try:

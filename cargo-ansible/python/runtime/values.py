@@ -12,7 +12,7 @@ from ansible.errors import AnsibleError
 from ansible.parsing import vault
 from jinja2 import Undefined
 
-from . import compat
+from . import marks
 
 MAX_DEPTH = 100
 
@@ -30,7 +30,7 @@ def plain(value: Any, depth: int = 0) -> Any:
     if value is None or isinstance(value, (str, int, float)):
         return value
     if isinstance(value, Undefined):
-        value._fail_with_undefined_error()
+        value._fail_with_undefined_error()  # noqa: SLF001 (Jinja documents it)
     if depth > MAX_DEPTH:
         raise UnsendableError(f"a value is nested more than {MAX_DEPTH} levels deep")
     if isinstance(value, Mapping):
@@ -97,7 +97,7 @@ def _is_decrypted(text: str) -> bool:
     if isinstance(text, Decrypted):
         return True
     # From 2.19 on, Ansible decrypts a string before a plugin gets it, and tags the result.
-    return compat.MARKS_TEMPLATES and vault.VaultHelper.get_ciphertext(text, with_tags=False) is not None
+    return marks.MARKS_TEMPLATES and vault.VaultHelper.get_ciphertext(text, with_tags=False) is not None
 
 
 def _leaves(root: Any) -> Iterator[Any]:

@@ -21,6 +21,8 @@ pub struct Plugin {
     pub spec: Value,
     /// The options that name files on the controller.
     pub controller_files: Value,
+    /// For a module or an action, the `path` and the `notice` of each return value that is going away.
+    pub deprecated_returns: Value,
     /// Its `deprecation` and its `former_names`, where it has them.
     pub routing: Dict,
     /// Its action groups, beside `all`.
@@ -45,6 +47,7 @@ impl Plugin {
             docs: entry["docs"].as_dict().cloned().unwrap_or_default(),
             spec: entry["spec"].clone(),
             controller_files: entry["controller_files"].clone(),
+            deprecated_returns: entry["deprecated_returns"].clone(),
             routing: entry["routing"].as_dict().cloned().unwrap_or_default(),
             groups: groups.iter().map(text).collect(),
             problems: problems.iter().map(text).collect(),
@@ -65,6 +68,8 @@ pub struct Description {
     pub has_sandbox: bool,
     /// Whether the library has the feature `session`.
     pub has_sessions: bool,
+    /// Whether the co-process can mask a text. It can from 0.1.2 on.
+    pub masks_on_request: bool,
 }
 
 impl Description {
@@ -84,6 +89,7 @@ impl Description {
             plugins,
             has_sandbox: description["has_sandbox"] == Value::Bool(true),
             has_sessions: description["has_sessions"] == Value::Bool(true),
+            masks_on_request: description["masks_on_request"] == Value::Bool(true),
         })
     }
 

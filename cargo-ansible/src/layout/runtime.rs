@@ -24,10 +24,12 @@ const FOR_MODULES: &[(&str, &str)] = runtime_files!(
     "controller_files.py",
     "exchange.py",
     "host.py",
+    "interfaces.py",
     "keeper.py",
     "launch.sh",
     "launcher.py",
     "lease.py",
+    "marks.py",
     "platform.sh",
     "relay.py",
     "sessions.py",
@@ -97,6 +99,7 @@ pub fn executables(built: &Built<'_>) -> Result<Tree> {
 fn build_json(built: &Built<'_>) -> Dict {
     let mut twins = Vec::new();
     let mut modules = Dict::new();
+    let mut deprecated_returns = Dict::new();
     let mut lookups = Dict::new();
     let mut inventories = Dict::new();
     let mut actions = Vec::new();
@@ -106,6 +109,9 @@ fn build_json(built: &Built<'_>) -> Dict {
         let name = &plugin.name;
         if is_twin(built.project, plugin) {
             twins.push(name);
+        }
+        if let Some([_, ..]) = plugin.deprecated_returns.as_list() {
+            deprecated_returns.insert(name, plugin.deprecated_returns.clone());
         }
         match plugin.kind {
             PluginKind::Module => {
@@ -126,7 +132,9 @@ fn build_json(built: &Built<'_>) -> Dict {
         .with("collection", built.project.collection())
         .with("has_sandbox", built.description.has_sandbox)
         .with("has_sessions", built.description.has_sessions)
+        .with("masks_on_request", built.description.masks_on_request)
         .with("modules", modules)
+        .with("deprecated_returns", deprecated_returns)
         .with("twins", twins)
         .with("lookups", lookups)
         .with("inventories", inventories)

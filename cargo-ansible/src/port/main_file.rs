@@ -1,96 +1,116 @@
 //! Listing a module in the crate's `main.rs`, while leaving the rest of it as it is.
 
-use std::ops::Range;
-
 use ansible_module_core::{Error, ErrorContext, Result};
+use proc_macro2::{Group, TokenStream, TokenTree};
 
 use super::names::escape_keyword;
 
-const MALFORMED: &str = "its `main!` is malformed";
-
 pub fn add(source: &str, file_stem: &str, struct_name: &str) -> Result<String> {
     let ident = escape_keyword(file_stem);
-    // Positions are found in `code`, and the edits are made at the same positions in the source.
-    let code = without_comments(source);
-    if code.contains(&format!("mod {ident};")) || code.contains(&format!("mod {ident} {{")) {
-        return Err(Error::msg(format!("it already has a `mod {ident}`")));
+    let file: TokenStream = source.parse().ok().context("it is not valid Rust")?;
+    let tokens: Vec<TokenTree> = file.into_iter().collect();
+
+    let mut last_module = None;
+    let mut call = None;
+    for window in tokens.windows(3) {
+        match window {
+            [keyword, name, _] if is(keyword, "mod") && is(name, &ident) => {
+                return Err(Error::msg(format!("it already has a `mod {ident}`")));
+            }
+            [keyword, _, end] if is(keyword, "mod") && is(end, ";") && call.is_none() => {
+                last_module = Some(end);
+            }
+            [name, bang, TokenTree::Group(arguments)] if is(name, "main") && is(bang, "!") => {
+                call = Some((name, arguments));
+            }
+            _ => {}
+        }
     }
-    let call = code
-        .rfind("main!")
-        .context("it has no `ansible_module_core::main!(..)`")?;
+    let (call, arguments) = call.context("it has no `ansible_module_core::main!(..)`")?;
 
     // The later edit comes first, so that it does not move the place of the earlier one.
     let mut edited = source.to_owned();
     let entry = format!("{ident}::{struct_name}");
-    if let Some(offset) = code[call..].find("modules:") {
-        let open = find_from(&code, call + offset, &['['])?;
-        let close = find_from(&code, open, &[']'])?;
-        add_to_list(&mut edited, &code, open + 1..close, &entry);
-    } else {
-        let open = find_from(&code, call, &['(', '{', '['])?;
-        edited.insert_str(open + 1, &format!("modules: [{entry}], "));
+    match list_of_modules(arguments) {
+        Some(list) => add_to_list(&mut edited, &list, &entry),
+        None => {
+            let start = arguments.span_open().byte_range().end;
+            edited.insert_str(start, &format!("modules: [{entry}], "));
+        }
     }
-    declare_module(&mut edited, &code[..call], &ident);
+    match last_module {
+        Some(end) => {
+            let next_line = next_line_start(source, end.span().byte_range().end);
+            let place = next_line.min(call.span().byte_range().start);
+            edited.insert_str(place, &format!("mod {ident};\n"));
+        }
+        None => {
+            let place = line_start(source, call.span().byte_range().start);
+            edited.insert_str(place, &format!("mod {ident};\n\n"));
+        }
+    }
     Ok(edited)
 }
 
-fn find_from(code: &str, start: usize, delimiters: &[char]) -> Result<usize> {
-    let offset = code[start..].find(delimiters).context(MALFORMED)?;
-    Ok(start + offset)
+fn is(token: &TokenTree, text: &str) -> bool {
+    token.to_string() == text
 }
 
-/// `list` is what stands between the brackets. It ends up with one entry on each line.
-fn add_to_list(source: &mut String, code: &str, list: Range<usize>, entry: &str) {
-    let entries = source[list.clone()].to_owned();
-    let end_of_code = list.start + code[list.clone()].trim_end().len();
-    let last_line = code[..end_of_code].lines().last().unwrap_or_default();
+fn list_of_modules(arguments: &Group) -> Option<Group> {
+    let tokens: Vec<TokenTree> = arguments.stream().into_iter().collect();
+    tokens.windows(3).find_map(|window| match window {
+        [key, _colon, TokenTree::Group(list)] if is(key, "modules") => Some(list.clone()),
+        _ => None,
+    })
+}
+
+/// The list ends up with one entry on each line.
+fn add_to_list(source: &mut String, list: &Group, entry: &str) {
+    let inside = list.span_open().byte_range().end..list.span_close().byte_range().start;
+    let text = source[inside.clone()].to_owned();
+    let tokens: Vec<TokenTree> = list.stream().into_iter().collect();
+    let end_of_code = match tokens.last() {
+        Some(last) => last.span().byte_range().end,
+        None => inside.start,
+    };
+    let last_line = &source[line_start(source, end_of_code)..];
     let indent: String = last_line.chars().take_while(|&c| c == ' ').collect();
 
-    if entries.contains('\n') {
-        let end_of_comments = list.start + entries.trim_end().len();
+    if text.contains('\n') {
+        let end_of_comments = inside.start + text.trim_end().len();
         source.insert_str(end_of_comments, &format!("\n{indent}{entry},"));
-        if !last_line.ends_with([',', '[']) {
+        if tokens.last().is_some_and(|last| !is(last, ",")) {
             source.insert(end_of_code, ',');
         }
-    } else {
-        let mut lines = String::new();
-        for item in entries.split(',').map(str::trim).chain([entry]) {
-            if !item.is_empty() {
-                lines += &format!("\n{indent}    {item},");
-            }
-        }
-        source.replace_range(list, &format!("{lines}\n{indent}"));
+        return;
     }
+
+    let mut items = Vec::new();
+    let mut start = inside.start;
+    for comma in tokens.iter().filter(|token| is(token, ",")) {
+        let comma = comma.span().byte_range();
+        items.push(&source[start..comma.start]);
+        start = comma.end;
+    }
+    items.extend([&source[start..inside.end], entry]);
+    let mut lines = String::new();
+    for item in items.into_iter().map(str::trim) {
+        if !item.is_empty() {
+            lines += &format!("\n{indent}    {item},");
+        }
+    }
+    source.replace_range(inside, &format!("{lines}\n{indent}"));
 }
 
-/// Adds `mod ident;` after the last line of that kind, or else above the call of `main!`.
-fn declare_module(source: &mut String, code_before_call: &str, ident: &str) {
-    let mut line_start = 0;
-    let mut after_last_module = None;
-    for line in code_before_call.split_inclusive('\n') {
-        let is_line_of_call = !line.ends_with('\n');
-        if is_line_of_call {
-            break;
-        }
-        line_start += line.len();
-        if line.starts_with("mod ") && line.trim_end().ends_with(';') {
-            after_last_module = Some(line_start);
-        }
-    }
-    match after_last_module {
-        Some(position) => source.insert_str(position, &format!("mod {ident};\n")),
-        None => source.insert_str(line_start, &format!("mod {ident};\n\n")),
-    }
+fn line_start(source: &str, position: usize) -> usize {
+    source[..position].rfind('\n').map_or(0, |end| end + 1)
 }
 
-/// With a space for each byte of a line comment, so that positions stay the same.
-fn without_comments(source: &str) -> String {
-    let blank = |line: &str| match line.split_once("//") {
-        Some((code, _)) => format!("{code}{}", " ".repeat(line.len() - code.len())),
-        None => line.into(),
-    };
-    let lines: Vec<String> = source.split('\n').map(blank).collect();
-    lines.join("\n")
+fn next_line_start(source: &str, position: usize) -> usize {
+    match source[position..].find('\n') {
+        Some(offset) => position + offset + 1,
+        None => source.len(),
+    }
 }
 
 #[cfg(test)]
@@ -103,6 +123,17 @@ mod tests {
         let after = "mod a;\nmod b;\nmain!(modules: [\n    a::A, // first]\n    b::B,\n]);\n";
         assert_eq!(add(before, "b", "B").unwrap(), after);
         assert!(add(after, "b", "B").is_err());
+    }
+
+    #[test]
+    fn comments_and_strings_are_not_taken_for_code() {
+        let start = "\u{feff}/* é: mod b; */\nconst URL: &str = \"https://x\"; pub mod a;\n";
+        let end = "const HINT: &str = \"main!(modules: [])\";\n";
+        let before = format!("{start}main!(modules : [a::A /* x, y */]);\n{end}");
+        let after = format!(
+            "{start}mod b;\nmain!(modules : [\n    a::A /* x, y */,\n    b::B,\n]);\n{end}"
+        );
+        assert_eq!(add(&before, "b", "B").unwrap(), after);
     }
 
     #[test]

@@ -1,14 +1,7 @@
 //! Checksums of generated files.
 
+pub use ansible_module_core::__private::tool::sha256;
 use crc::{CRC_32_CKSUM, Crc, Table};
-use sha2::{Digest, Sha256};
-
-pub fn sha256(content: &[u8]) -> String {
-    Sha256::digest(content)
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
-}
 
 /// What POSIX `cksum` prints, which every host can check.
 pub fn cksum(content: &[u8]) -> String {

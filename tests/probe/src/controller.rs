@@ -61,6 +61,9 @@ pub struct Variable {
     /// A secret number.
     #[arg(rename = "pin", var = "probe_pin", env = "PROBE_PIN")]
     _pin: Option<Secret<u32>>,
+    /// It has no effect.
+    #[arg(rename = "depth", deprecated(version = "6.0.0"))]
+    _depth: Option<u8>,
     /// A path to give after the variables.
     #[arg(ini(section = "probe", key = "folder"))]
     folder: Option<std::path::PathBuf>,

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use ansible_module_core::controller::{Action, Controller, Host};
-use ansible_module_core::filter;
 use ansible_module_core::prelude::*;
+use ansible_module_core::{Deprecation, filter};
 
 /// Survey a **site**.
 ///
@@ -93,11 +93,37 @@ impl Module for Survey {
 ))]
 pub struct Retired;
 
-impl Module for Retired {
-    type Output = ();
+#[derive(ModuleOutput)]
+pub struct Remains {
+    /// Number of racks.
+    racks: u8,
+    /// The same.
+    #[output(deprecated(version = "7.0.0"))]
+    cabinets: u8,
+    /// Where they stand.
+    room: Room,
+}
 
-    fn run(self, _: &mut Context) -> Result<()> {
-        Ok(())
+#[derive(ModuleOutput)]
+struct Room {
+    /// Its name.
+    #[output(deprecated(date = "2098-01-31", collection = "acme.rooms"))]
+    name: &'static str,
+}
+
+impl Module for Retired {
+    type Output = Remains;
+
+    fn run(self, ctx: &mut Context) -> Result<Remains> {
+        let deprecation = Deprecation::in_version("Cabinets are going.", "8.0.0")
+            .collection("acme.rooms")
+            .help("Buy racks.");
+        ctx.deprecate_with(deprecation);
+        Ok(Remains {
+            racks: 4,
+            cabinets: 4,
+            room: Room { name: "cellar" },
+        })
     }
 }
 

@@ -3,8 +3,8 @@
 use std::panic::RefUnwindSafe;
 use std::path::{Path, PathBuf};
 
-use super::Channel;
-use crate::declaration::Content;
+use super::Pipe;
+use crate::declaration::FileUse;
 use crate::value::python;
 use crate::{Dict, Result, Value};
 
@@ -41,10 +41,10 @@ impl<'a> Controller<'a> {
     }
 
     /// The content for a `ControllerFile` or a `ControllerTemplate`.
-    pub(crate) fn content(&self, kind: Content, name: &str) -> Result<Vec<u8>> {
+    pub(crate) fn content(&self, kind: FileUse, name: &str) -> Result<Vec<u8>> {
         match kind {
-            Content::File => self.read_file(name),
-            Content::Template => self.render_template(name).map(String::into_bytes),
+            FileUse::File => self.read_file(name),
+            FileUse::Template => self.render_template(name).map(String::into_bytes),
         }
     }
 }
@@ -59,7 +59,7 @@ pub trait FilesAndVariables: Sync + RefUnwindSafe {
     fn variable(&self, name: &str) -> Result<Option<Value>>;
 }
 
-impl FilesAndVariables for Channel {
+impl FilesAndVariables for Pipe {
     fn find_file(&self, name: &Path) -> Result<PathBuf> {
         self.ask_for_path("find_file", named(name))
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Channel;
+use super::Pipe;
 use crate::mask::Masker;
 use crate::plugin::module::Module;
 use crate::spec::Spec;
@@ -18,11 +18,11 @@ use crate::{Dict, Error, ErrorContext, Result, Value};
 ///
 /// Nothing here needs a [`Permit`](crate::Permit): an upload is temporary, a download only reads, and a
 /// module is told of a dry run and honours it itself.
-pub struct Host<'a>(&'a Channel);
+pub struct Host<'a>(&'a Pipe);
 
 impl<'a> Host<'a> {
-    pub(crate) fn new(channel: &'a Channel) -> Self {
-        Self(channel)
+    pub(crate) fn new(pipe: &'a Pipe) -> Self {
+        Self(pipe)
     }
 
     /// Puts content into a temporary file on the host, which is removed when the task ends.
@@ -117,9 +117,8 @@ fn failure(module: &str, result: Dict, masker: &Masker) -> Error {
     let mut error = Error::msg(message).context(format!("{module} failed"));
     for (name, value) in result {
         if !value.is_null() && !ADOPTED_KEYS.contains(&name.as_str()) {
-            // An error's field names are static and never masked, as if they came from the source.
-            // The leak is small, and the process ends with the task.
-            error = error.with_field(masker.text(&name).leak(), value);
+            // The report takes a field's name to come from the source, and does not mask it.
+            error.fields.push((masker.text(&name).into(), value));
         }
     }
     error

@@ -68,9 +68,7 @@ impl<'a, S: ResourceSet> Engine<'a, S> {
         policy: Policy,
         only: Option<&'a S::Key>,
     ) -> Self {
-        for name in Self::DECLARED.option_names() {
-            ctx.public_keys.insert(name.to_owned());
-        }
+        ctx.make_public(Self::DECLARED.option_names());
         let spec = Spec::from(Self::DECLARED);
         Self {
             ctx,

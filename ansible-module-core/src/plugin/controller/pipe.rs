@@ -11,32 +11,32 @@ use crate::value::{base64, json_reader};
 use crate::{Dict, Error, ErrorContext, Result, Value};
 
 /// The lock keeps a question and its answer together when the author uses threads.
-pub struct Channel(Mutex<Pipe>);
+pub struct Pipe(Mutex<Ends>);
 
-impl Channel {
+impl Pipe {
     pub fn new(input: File, output: File) -> Self {
         let input = BufReader::new(input);
-        Self(Mutex::new(Pipe { input, output }))
+        Self(Mutex::new(Ends { input, output }))
     }
 
-    fn pipe(&self) -> MutexGuard<'_, Pipe> {
+    fn ends(&self) -> MutexGuard<'_, Ends> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn send(&self, message: &Dict) -> Result<()> {
-        self.pipe().send(message)
+        self.ends().send(message)
     }
 
     /// The next message, or `None` once Ansible has closed the pipe.
     pub fn receive(&self) -> Result<Option<Dict>> {
-        self.pipe().receive()
+        self.ends().receive()
     }
 
     /// Calls the shim's method `serve_SERVICE`, and waits for its answer.
     pub fn ask(&self, service: &str, arguments: Dict) -> Result<Value> {
-        let mut pipe = self.pipe();
-        pipe.send(&Dict::new().with("ask", service).with("kwargs", arguments))?;
-        let mut answer = pipe.receive()?.context("Ansible has gone away")?;
+        let mut ends = self.ends();
+        ends.send(&Dict::new().with("ask", service).with("kwargs", arguments))?;
+        let mut answer = ends.receive()?.context("Ansible has gone away")?;
         match answer.remove("ok") {
             Some(value) => Ok(value),
             None => Err(Error::msg(answer["error"].as_str().unwrap_or_default())),
@@ -54,12 +54,12 @@ impl Channel {
     }
 }
 
-struct Pipe {
+struct Ends {
     input: BufReader<File>,
     output: File,
 }
 
-impl Pipe {
+impl Ends {
     fn send(&mut self, message: &Dict) -> Result<()> {
         // Written whole, so that it takes one system call.
         let line = format!("{message}\n");
