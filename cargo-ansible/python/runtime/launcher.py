@@ -38,7 +38,7 @@ class Launcher(compat.Action):
             finally:
                 self.remove_remote_folder()
         for deprecated in BUILD["deprecated_returns"].get(self.rust_name, []):
-            marks.deprecate(result, deprecated["path"], deprecated["notice"])
+            marks.mark_deprecated(result, deprecated["path"], deprecated["notice"])
         return result
 
     def _run_plugin(self) -> Result:

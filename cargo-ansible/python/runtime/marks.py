@@ -37,7 +37,7 @@ def as_template(text: str) -> object:
     return ansible.template.trust_as_template(text) if MARKS_TEMPLATES else text
 
 
-def deprecate(result: Result, path: list[str], notice: dict[str, str]) -> None:
+def mark_deprecated(result: Result, path: list[str], notice: dict[str, str]) -> None:
     """Has Ansible warn when a playbook uses the value at the end of these keys. Before 2.19 it cannot."""
     key, *rest = path
     if not MARKS_TEMPLATES or key not in result:
@@ -48,4 +48,4 @@ def deprecate(result: Result, path: list[str], notice: dict[str, str]) -> None:
         # pylint: disable-next=ansible-deprecated-no-version,ansible-deprecated-no-collection-name
         result[key] = deprecate_value(result[key], **notice)
     elif isinstance(result[key], dict):
-        deprecate(result[key], rest, notice)
+        mark_deprecated(result[key], rest, notice)
