@@ -40,9 +40,8 @@ pub fn add(source: &str, file_stem: &str, struct_name: &str) -> Result<String> {
     }
     match last_module {
         Some(end) => {
-            let next_line = next_line_start(source, end.span().byte_range().end);
-            let place = next_line.min(call.span().byte_range().start);
-            edited.insert_str(place, &format!("mod {ident};\n"));
+            let place = past_line_comment(source, end.span().byte_range().end);
+            edited.insert_str(place, &format!("\nmod {ident};"));
         }
         None => {
             let place = line_start(source, call.span().byte_range().start);
@@ -106,10 +105,13 @@ fn line_start(source: &str, position: usize) -> usize {
     source[..position].rfind('\n').map_or(0, |end| end + 1)
 }
 
-fn next_line_start(source: &str, position: usize) -> usize {
-    match source[position..].find('\n') {
-        Some(offset) => position + offset + 1,
-        None => source.len(),
+/// The end of the `//` comment that follows on the same line, or else the same position.
+fn past_line_comment(source: &str, position: usize) -> usize {
+    let rest = source[position..].lines().next().unwrap_or_default();
+    if rest.trim_start().starts_with("//") {
+        position + rest.len()
+    } else {
+        position
     }
 }
 
@@ -134,6 +136,22 @@ mod tests {
             "{start}mod b;\nmain!(modules : [\n    a::A /* x, y */,\n    b::B,\n]);\n{end}"
         );
         assert_eq!(add(&before, "b", "B").unwrap(), after);
+    }
+
+    #[test]
+    fn the_module_is_declared_outside_whatever_shares_the_line() {
+        for (rest, expected) in [
+            (" // why\n", " // why\nmod b;\n"),
+            (" fn f() {\n}\n", "\nmod b; fn f() {\n}\n"),
+            (" /* why\n*/ ", "\nmod b; /* why\n*/ "),
+            (" ", "\nmod b; "),
+        ] {
+            let edited = add(&format!("mod a;{rest}core::main!();"), "b", "B").unwrap();
+            assert_eq!(
+                edited,
+                format!("mod a;{expected}core::main!(modules: [b::B], );")
+            );
+        }
     }
 
     #[test]
