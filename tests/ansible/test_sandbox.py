@@ -314,9 +314,9 @@ def test_emptying_a_file_by_reading_it_is_not_left_to_landlock(host):
     (host.home / "there").write_text("text")
     flags = os.O_RDONLY | os.O_TRUNC
     for module in ("confined", "confined_info"):
-        result = host.run(module, calls=[[2, "there", flags], [257, HERE, "there", flags]])
-        assert result["errors"] == [errno.EACCES] * 2
-        assert result["invocation"]["debug"].count(f"the sandbox denied a change to {host.home}/there") == 2
+        result = host.run(module, calls=[[2, "there", flags], [257, HERE, "there", flags], [2, "there", flags | 3]])
+        assert result["errors"] == [errno.EACCES] * 3
+        assert result["invocation"]["debug"].count(f"the sandbox denied a change to {host.home}/there") == 3
     assert (host.home / "there").read_text() == "text"
 
 

@@ -49,7 +49,7 @@ pub enum When {
     Always,
     OneOf(u8, &'static [u64]),
     AnyFlag(u8, &'static [c_int]),
-    /// The flags of `open` ask to read a file, and yet to empty it.
+    /// The flags of `open` do not ask to write a file, and yet to empty it.
     TruncatesOnReading(u8),
 }
 

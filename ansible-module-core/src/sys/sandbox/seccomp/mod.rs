@@ -23,7 +23,7 @@ pub use supervisor::Supervisor;
 /// Installs the filter on the calling thread. `supervise_writes` extends it to what Landlock covers.
 ///
 /// There is no supervisor before Linux 5.7, or in a container that has one of its own. Then no file's
-/// attributes can change, not even in a writable place.
+/// attributes can change, and no open for reading can empty one, not even in a writable place.
 pub fn install(writable: &Writable, supervise_writes: bool) -> Result<Option<Supervisor>> {
     let mut calls = calls::beyond_landlock();
     if supervise_writes {
@@ -76,12 +76,12 @@ fn conditions(when: When) -> Result<Vec<SeccompRule>> {
             }
         }
         When::TruncatesOnReading(argument) => {
-            let mask = SeccompCmpOp::MaskedEq((libc::O_ACCMODE | libc::O_TRUNC) as u64);
-            rules.push(rule(
-                argument,
-                mask,
-                (libc::O_RDONLY | libc::O_TRUNC) as u64,
-            )?);
+            // Both bits together ask for neither. musl's `O_ACCMODE` has a third.
+            let both = libc::O_WRONLY | libc::O_RDWR;
+            for access in [libc::O_RDONLY, both] {
+                let mask = SeccompCmpOp::MaskedEq((both | libc::O_TRUNC) as u64);
+                rules.push(rule(argument, mask, (access | libc::O_TRUNC) as u64)?);
+            }
         }
     }
     Ok(rules)
