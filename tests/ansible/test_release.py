@@ -104,10 +104,12 @@ def only_the_tool_is_new(crate, folder):
     ansible.env.update(ANSIBLE_COLLECTIONS_PATH=str(crate.folder / "target/ansible"), NAMES="a, b")
     ansible.env["ANSIBLE_VAULT_PASSWORD_FILE"] = str(ansible.write("vault-password", "opens-the-vault"))
     vaulted = ansible.command("ansible-vault", "encrypt_string", "--name", "vaulted", "zq7vaulted").stdout
-    ansible.write("group_vars/all.yml", vaulted)
+    blank = ansible.command("ansible-vault", "encrypt_string", "--name", "blank", " ").stdout
+    ansible.write("group_vars/all.yml", f"{vaulted}\n{blank}")
     run = ansible.play(
         """
         - {name: vault, debug: {msg: "{{ query('acme.upgraded.names', names={'a': vaulted}) }}"}, ignore_errors: true}
+        - {name: plain, debug: {msg: "{{ query('acme.upgraded.names', misspelt=1) }}"}, ignore_errors: true}
         - {name: env, acme.upgraded.greeting: {path: hi.txt, name: "{{ query('acme.upgraded.names') | join('+') }}"}}
         - {name: var, debug: {msg: "{{ query('acme.upgraded.names') }}"}, vars: {the_names: [c]}}
         - {name: sandbox, acme.upgraded.greeting: {path: hi.txt}, check_mode: true, vars: {ansible_rust_sandbox: true}, ignore_errors: true}
@@ -115,6 +117,7 @@ def only_the_tool_is_new(crate, folder):
     )
     assert (run["env"]["greeting"], run["var"]["msg"]) == ("Hello, a+b!", ["c"])
     assert "could quote vaulted text is not shown" in run["vault"]["msg"] and "zq7vaulted" not in run.output
+    assert "misspelt" in run["plain"]["msg"] and "is not shown" not in run["plain"]["msg"]
     assert "which has no sandbox" in run["sandbox"]["msg"]
 
 

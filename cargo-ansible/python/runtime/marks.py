@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from typing import Any
 
 import ansible.template
@@ -45,7 +46,9 @@ def mark_deprecated(result: Result, path: list[str], notice: dict[str, str]) -> 
     from ansible.module_utils.datatag import deprecate_value
 
     if not rest:
-        # pylint: disable-next=ansible-deprecated-no-version,ansible-deprecated-no-collection-name
-        result[key] = deprecate_value(result[key], **notice)
+        # The task has run, and must not fail over a collection's name that Ansible rejects.
+        with contextlib.suppress(ValueError):
+            # pylint: disable-next=ansible-deprecated-no-version,ansible-deprecated-no-collection-name
+            result[key] = deprecate_value(result[key], **notice)
     elif isinstance(result[key], dict):
         mark_deprecated(result[key], rest, notice)

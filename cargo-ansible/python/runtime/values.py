@@ -90,7 +90,7 @@ def vaulted_texts(sent: Any, variables: Any = None) -> set[str]:
                 secret = str(leaf).strip()
                 if any(secret in text for text in texts):
                     found.add(secret)
-    return found
+    return {text for text in found if text.strip()}
 
 
 def _is_decrypted(text: str) -> bool:
