@@ -5,16 +5,16 @@ use std::collections::BTreeSet;
 use serde_core::{Serialize, Serializer};
 
 use super::Properties;
-use super::data::bodies;
 use super::data::reading::{Misfit, Reading};
+use super::data::{bodies, forms};
 use super::plan::Write;
 use super::properties::from_options;
 use crate::{Dict, Error, Result};
 
 /// The properties to set, typed, and as the body of a request.
 ///
-/// Choose the body by what the server does with an update. None of them loses a key, declared or not. When a resource is
-/// replaced, only `whole_object` carries its undeclared keys over to `create`.
+/// Choose the body by what the server does with an update. None of them loses a key that the server shows, declared or not. When a
+/// resource is replaced, only `whole_object` carries its undeclared keys over to `create`.
 ///
 /// | The server | Send |
 /// |---|---|
@@ -53,8 +53,14 @@ impl<P: Properties> Changes<P> {
         })
     }
 
-    pub(super) fn to_update(write: &Write, current: &Reading) -> Result<Self> {
-        let is_whole = current.object.is_some();
+    /// `passwords` are the write-only properties that the thing is to have afterwards, whether or not they change.
+    pub(super) fn to_update(write: &Write, current: &Reading, passwords: &Dict) -> Result<Self> {
+        let mut stored = None;
+        if current.object.is_some() {
+            let mut object = bodies::stored(P::DECL, current);
+            object.extend(forms::to_server(P::DECL, passwords));
+            stored = Some(object);
+        }
         let misfit = current
             .misfits
             .iter()
@@ -64,7 +70,7 @@ impl<P: Properties> Changes<P> {
             before: Some(from_options(current.replaced_by(&write.patch))?),
             after: from_options(write.after.clone())?,
             body: bodies::merge_patch(P::DECL, current, &write.patch),
-            stored: is_whole.then(|| bodies::stored(P::DECL, current)),
+            stored,
             misfit: misfit.cloned(),
         })
     }
@@ -97,6 +103,8 @@ impl<P: Properties> Changes<P> {
     }
 
     /// The object as it was read, with the changes applied.
+    ///
+    /// No reading shows a `write_only` property. An update has it if the task gives it, except under `update_password: on_create`.
     ///
     /// It fails if the thing was not read with `from_server`, since its other keys are not known then.
     #[track_caller]

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use ansible_module_core::prelude::*;
-use ansible_module_core::resource::{Changes, Clearable, Policy, Properties, Resource, State};
+use ansible_module_core::resource::{
+    Changes, Clearable, Policy, Properties, Resource, State, UpdatePassword,
+};
 use ansible_module_core::testing::{Task, TaskResult};
 use ansible_module_core::{ByteSize, CustomArg, JsonText};
 use serde_json::Value as Json;
@@ -196,6 +198,9 @@ pub struct Settings {
     read_back: bool,
     /// Wait.
     wait: Option<Duration>,
+    /// When to set the password.
+    #[arg(default = "always")]
+    update_password: UpdatePassword,
     /// What `update` sends.
     #[arg(default = "body")]
     pub send: Send,
@@ -208,6 +213,7 @@ impl Settings {
             .recreate(self.recreate)
             .read_back(self.read_back)
             .wait(self.wait)
+            .update_password(self.update_password)
             .may_lose(&["pending", "status"])
     }
 }
@@ -315,6 +321,11 @@ impl Resource for Remote {
 
     fn delete(&mut self, _: &Permit) -> Result<()> {
         write("DELETE", "it", Dict::new())
+    }
+
+    fn password_works(&mut self, wanted: &Thing) -> Result<bool> {
+        let given = wanted.password.as_ref().map(|word| word.expose().as_str());
+        Ok(fake::stored()["password"].as_str() == given)
     }
 
     fn check_changes(&mut self, changes: &Changes<Thing>) -> Result<()> {

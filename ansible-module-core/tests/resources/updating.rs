@@ -46,6 +46,30 @@ fn what_the_server_shows_of_a_password_is_not_sent_back() {
 }
 
 #[test]
+fn a_whole_object_keeps_a_password_that_works() {
+    given_to(Update::ReplaceObject, json!({"password": "first-word"}));
+    assert!(changes(
+        json!({"note": "x", "password": "first-word", "send": "whole_object"})
+    ));
+    assert_eq!(stored(), json!({"note": "x", "password": "first-word"}));
+}
+
+#[test]
+fn no_other_update_has_a_password_that_is_not_to_be_set() {
+    for (send, update_password) in [
+        ("body", "always"),
+        ("whole_keys", "always"),
+        ("whole_object", "on_create"),
+    ] {
+        given(json!({"password": "first-word"}));
+        assert!(changes(
+            json!({"note": "x", "password": "first-word", "send": send, "update_password": update_password})
+        ));
+        assert_eq!(last_body(), json!({"note": "x"}), "{send}");
+    }
+}
+
+#[test]
 fn a_property_from_another_request_is_part_of_the_whole() {
     given(json!({"code": {"id": "x1"}}));
     assert!(changes(

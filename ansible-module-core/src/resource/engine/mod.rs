@@ -178,7 +178,11 @@ impl<'a, S: ResourceSet> Engine<'a, S> {
             (Step::Create(write) | Step::Replace { write, .. }, _) => {
                 Some(Changes::to_create(write, before)?)
             }
-            (Step::Update(write), Some(current)) => Some(Changes::to_update(write, current)?),
+            (Step::Update(write), Some(current)) => Some(Changes::to_update(
+                write,
+                current,
+                &self.enforced_passwords(item),
+            )?),
             _ => None,
         };
         if let Some(changes) = changes {
@@ -204,6 +208,16 @@ impl<'a, S: ResourceSet> Engine<'a, S> {
             options,
             sets_passwords,
         })
+    }
+
+    /// Even one that works has to be in a whole object, or the server may erase it.
+    fn enforced_passwords(&self, item: &Item) -> Dict {
+        match (&item.wanted, self.policy.update_password) {
+            (Some(wanted), UpdatePassword::Always) => {
+                plan::write_only(Self::DECLARED, &wanted.options)
+            }
+            _ => Dict::new(),
+        }
     }
 
     fn diff(
