@@ -135,6 +135,11 @@ fn a_duration_is_seconds_or_has_units() {
             "argument 'token_ttl' must be a number of seconds, or a duration such as 90s or 1h30m";
         assert!(lease(ttl.clone()).msg().starts_with(message), "{ttl}");
     }
+    assert!(
+        lease(json!("5M"))
+            .msg()
+            .contains("M could be minutes or months")
+    );
     let page = ansible_module_core::documentation::<Login>(ansible_module_core::package!());
     assert!(page.contains("or a duration such as V(90s)"));
 }

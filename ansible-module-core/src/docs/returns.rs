@@ -3,7 +3,7 @@
 use super::deprecation::in_words;
 use super::markup;
 use super::scope::Scope;
-use crate::declaration::{Kind, Literal, Placement, ReturnDecl, ReturnField, StructDecl};
+use crate::declaration::{Kind, Literal, Placement, ReturnDecl, ReturnField, StructDecl, TypeDecl};
 use crate::{Dict, Value};
 
 /// An entry for each key that a struct returns.
@@ -100,14 +100,18 @@ fn properties(declared: &StructDecl, scope: Scope<'_>) -> Dict {
         if field.is_secret() {
             continue;
         }
+        let mut description = markup::paragraphs(field.doc, scope);
+        if field.ty.innermost().is_duration {
+            description.push("Returned in seconds.".into());
+        }
         let mut entry = Dict::new()
-            .with("description", markup::paragraphs(field.doc, scope))
-            .with("type", returned_type(field.ty.kind));
+            .with("description", description)
+            .with("type", returned_type(&field.ty));
         let mut container = &field.ty;
         if field.ty.kind == Kind::List
             && let Some(element) = field.ty.item
         {
-            entry.insert("elements", returned_type(element.kind));
+            entry.insert("elements", returned_type(element));
             container = element;
         }
         if let Some(inner) = container.innermost().options {
@@ -122,8 +126,9 @@ fn properties(declared: &StructDecl, scope: Scope<'_>) -> Dict {
 }
 
 /// `RETURN` knows fewer types than options do.
-fn returned_type(kind: Kind) -> &'static str {
-    match kind {
+fn returned_type(ty: &TypeDecl) -> &'static str {
+    match ty.kind {
+        _ if ty.is_duration => Kind::Float.name(),
         Kind::Path | Kind::Json | Kind::JsonArg => Kind::Str.name(),
         Kind::Bytes | Kind::Bits => Kind::Int.name(),
         other => other.name(),

@@ -7,6 +7,8 @@ use super::{ArgType, FileContents, Mismatch, OutputType};
 use crate::declaration::{Kind, ReturnDecl, TypeDecl};
 use crate::{Result, Value};
 
+const EXPECTED: &str = "a number of seconds, or a duration such as 90s or 1h30m";
+
 #[diagnostic::do_not_recommend]
 impl ArgType for Duration {
     const TYPE: TypeDecl = TypeDecl {
@@ -16,15 +18,15 @@ impl ArgType for Duration {
 
     fn from_arg(value: Value, _: &FileContents) -> Result<Self, Mismatch> {
         let duration = match &value {
+            // To humantime that is months, and whoever writes `5M` may well mean minutes.
+            Value::String(text) if text.contains('M') => {
+                let expected = format!("{EXPECTED} (a capital M could be minutes or months)");
+                return Err(Mismatch::expected(&expected, &value));
+            }
             Value::String(text) => parse(text.trim()),
             other => other.as_f64().and_then(from_seconds),
         };
-        duration.ok_or_else(|| {
-            Mismatch::expected(
-                "a number of seconds, or a duration such as 90s or 1h30m",
-                &value,
-            )
-        })
+        duration.ok_or_else(|| Mismatch::expected(EXPECTED, &value))
     }
 
     /// In seconds, and as an integer where that is exact.
@@ -40,8 +42,6 @@ impl ArgType for Duration {
 fn parse(text: &str) -> Option<Duration> {
     match text.parse() {
         Ok(seconds) => from_seconds(seconds),
-        // To humantime that is months, and whoever writes `5M` may well mean minutes.
-        Err(_) if text.contains('M') => None,
         Err(_) => humantime::parse_duration(text).ok(),
     }
 }

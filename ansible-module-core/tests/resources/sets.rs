@@ -439,6 +439,18 @@ fn secrets_are_masked_in_all_three_modules() {
 }
 
 #[test]
+fn a_returned_duration_is_documented_with_its_unit() {
+    let yaml = documentation::<ListModule>(package!());
+    let (_, returned) = yaml.split_once("RETURN:").unwrap();
+    let (_, from_ttl) = returned.split_once(" ttl:\n").unwrap();
+    let (entry, _) = from_ttl.split_once("returned:").unwrap();
+    assert!(
+        entry.contains("Returned in seconds.") && entry.contains("float"),
+        "{entry}"
+    );
+}
+
+#[test]
 fn the_account_is_documented_and_an_action_can_read_it() {
     let yaml = documentation::<ListModule>(package!());
     let (_, returned) = yaml.split_once("RETURN:").unwrap();
