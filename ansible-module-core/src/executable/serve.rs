@@ -104,7 +104,8 @@ fn task_reply(ctx: Context, outcome: Result<Value>, streams: &mut Diverted) -> D
 
 /// A filter's, test's or lookup's value goes back as it is: it is data for a template, not output.
 fn value_reply(ctx: Context, outcome: Result<Value>) -> Dict {
-    let is_quiet = ctx.warnings.is_empty() && ctx.deprecations.is_empty() && ctx.secrets.is_empty();
+    let is_quiet =
+        ctx.warnings.is_empty() && ctx.deprecations.is_empty() && ctx.secrets().is_empty();
     match outcome {
         // Most calls need no masker, which costs more to set up than the call itself.
         Ok(value) if is_quiet => Dict::new().with("ok", value),

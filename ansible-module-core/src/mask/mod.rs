@@ -7,6 +7,7 @@ mod base64;
 mod dialects;
 mod escapes;
 mod hex;
+mod learnt;
 mod patterns;
 mod search;
 mod secrets;
@@ -16,6 +17,7 @@ use std::ops::Range;
 
 use crate::value::python;
 use crate::{Dict, Value};
+pub use learnt::{Guarded, Learnt, learn};
 use patterns::Patterns;
 use search::{Encoding, Search};
 pub use secrets::Secrets;

@@ -1,5 +1,7 @@
 //! The secrets that are known to one run.
 
+use std::collections::BTreeSet;
+
 use super::patterns::distinct;
 use super::url;
 use crate::Value;
@@ -8,12 +10,12 @@ use crate::value::python;
 /// A shorter line of a secret, such as a lone brace, would match too much.
 const MIN_LINE_LENGTH: usize = 8;
 
-/// The values that must not be shown, perhaps with repeats.
+/// The values that must not be shown.
 #[derive(Clone, Default)]
 pub struct Secrets {
-    declared: Vec<Vec<u8>>,
+    declared: BTreeSet<Vec<u8>>,
     /// The passwords in URLs.
-    guessed: Vec<Vec<u8>>,
+    guessed: BTreeSet<Vec<u8>>,
 }
 
 impl Secrets {
@@ -39,8 +41,8 @@ impl Secrets {
             for range in url::passwords(text) {
                 let password = &text[range];
                 if !password.is_empty() {
-                    self.guessed.push(url::percent_decoded(password));
-                    self.guessed.push(password.to_vec());
+                    self.guessed.insert(url::percent_decoded(password));
+                    self.guessed.insert(password.to_vec());
                 }
             }
         });
@@ -48,7 +50,7 @@ impl Secrets {
 
     fn add_text(&mut self, text: &[u8]) {
         if !text.is_empty() {
-            self.declared.push(text.to_vec());
+            self.declared.insert(text.to_vec());
         }
     }
 
@@ -61,8 +63,16 @@ impl Secrets {
         self.guessed.extend(other.guessed);
     }
 
-    fn all(&self) -> Vec<Vec<u8>> {
-        distinct([&self.declared[..], &self.guessed[..]].concat())
+    /// Takes out those that `other` has too.
+    pub fn remove(&mut self, other: &Self) {
+        for secret in other.all() {
+            self.declared.remove(secret);
+            self.guessed.remove(secret);
+        }
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Vec<u8>> {
+        self.declared.union(&self.guessed)
     }
 
     /// What a controller is to mask for the rest of its run, for one spelling of a secret.
@@ -72,9 +82,8 @@ impl Secrets {
         let is_word = spelling.chars().all(char::is_alphabetic);
         let is_number = spelling.chars().all(char::is_numeric);
         let is_common = spelling.len() < MIN_LINE_LENGTH || is_word || is_number;
-        let is_in =
-            |secrets: &[Vec<u8>]| secrets.iter().any(|secret| secret == spelling.as_bytes());
-        if is_common && is_in(&self.guessed) && !is_in(&self.declared) {
+        let bytes = spelling.as_bytes();
+        if is_common && self.guessed.contains(bytes) && !self.declared.contains(bytes) {
             format!(":{spelling}@")
         } else {
             spelling.to_owned()
@@ -84,14 +93,13 @@ impl Secrets {
     /// Each secret once, as valid UTF-8.
     pub fn texts(&self) -> impl Iterator<Item = String> {
         self.all()
-            .into_iter()
-            .map(|secret| String::from_utf8_lossy(&secret).into_owned())
+            .map(|secret| String::from_utf8_lossy(secret).into_owned())
     }
 
     /// Each secret as it is, trimmed, made valid UTF-8, and line by line as `stdout_lines` would have it.
     pub(crate) fn spellings(&self) -> Vec<Vec<u8>> {
         let mut spellings = Vec::new();
-        for secret in &self.all() {
+        for secret in self.all() {
             spellings.push(secret.clone());
             spellings.push(secret.trim_ascii().to_vec());
             spellings.push(String::from_utf8_lossy(secret).as_bytes().to_vec());

@@ -56,7 +56,7 @@ fn handle<I: Inventory>(ctx: &mut Context, call: PluginCall<'_>) -> Result<Value
     let controller = Controller::new(call.pipe);
     let inventory = run_inventory::<I>(ctx, call.keywords, &process_environment, &controller)?;
     let reply = Dict::new()
-        .with("has_secret", has_secret(&inventory, &ctx.secrets))
+        .with("has_secret", has_secret(&inventory, &ctx.secrets()))
         .with("inventory", inventory);
     Ok(reply.into())
 }

@@ -14,8 +14,7 @@ pub trait Resource {
     /// The properties as they are now, or `None` if the thing does not exist.
     ///
     /// It runs in a dry run too. Leave a write-only property `None`, and wrap another secret with
-    /// [`Secret::unregistered`](crate::Secret::unregistered). To call this yourself, go through
-    /// [`Context::read_resource`](crate::Context::read_resource), which masks such secrets.
+    /// [`Secret::new`](crate::Secret::new).
     fn read(&mut self) -> Result<Option<Self::Properties>>;
 
     /// Creates the thing. `wanted` has every property that the task gives.

@@ -11,7 +11,7 @@ use super::settings::Settings;
 use super::trace::Trace;
 use super::{Change, Deprecation, Permit, diff, dropped, permit};
 use crate::error::located;
-use crate::mask::{Masker, Secrets};
+use crate::mask::{Learnt, Masker, Secrets};
 use crate::spec::Removal;
 use crate::types::{ArgType, ModuleOutput, OutputType, Secret};
 use crate::validate::Validated;
@@ -31,7 +31,10 @@ pub struct Context {
     /// What the task returns if it fails.
     pub(crate) kept_output: Dict,
     pub(crate) invocation: Option<Dict>,
-    pub(crate) secrets: Secrets,
+    /// The secrets in the task's options. [`Self::secrets`] has the others too.
+    pub(crate) option_secrets: Secrets,
+    /// Every `Secret` that the task makes or uses.
+    pub(crate) learnt: Learnt,
     /// The secrets that not even the controller is told of.
     pub(crate) private_secrets: Secrets,
     #[cfg(feature = "session")]
@@ -60,7 +63,8 @@ impl Context {
             facts: Dict::new(),
             kept_output: Dict::new(),
             invocation: None,
-            secrets: Secrets::default(),
+            option_secrets: Secrets::default(),
+            learnt: Learnt::new(),
             private_secrets: Secrets::default(),
             #[cfg(feature = "session")]
             sessions: Default::default(),
@@ -74,7 +78,7 @@ impl Context {
 
     /// Takes over what validation found, and gives the arguments if they are valid.
     pub(crate) fn absorb(&mut self, validated: Validated) -> Result<Dict> {
-        self.secrets.merge(validated.secrets);
+        self.option_secrets.merge(validated.secrets);
         self.warnings.extend(validated.warnings);
         self.warnings.extend(validated.advice);
         self.deprecations.extend(validated.deprecations);
@@ -84,12 +88,17 @@ impl Context {
         }
     }
 
+    /// The secrets that are known so far, but for the private ones.
+    pub(crate) fn secrets(&self) -> Secrets {
+        let mut secrets = self.learnt.so_far();
+        secrets.remove(&self.private_secrets);
+        secrets.merge(self.option_secrets.clone());
+        secrets
+    }
+
     /// For all secrets that are known so far.
     pub(crate) fn masker(&self) -> Masker {
-        if self.private_secrets.is_empty() {
-            return Masker::new(&self.secrets);
-        }
-        let mut all = self.secrets.clone();
+        let mut all = self.secrets();
         all.merge(self.private_secrets.clone());
         Masker::new(&all)
     }
@@ -188,7 +197,7 @@ impl Context {
             self.predicted.note_other_change();
             Ok(Change::Predicted)
         } else {
-            let value = located(permit::lend(&mut self.secrets, apply))?;
+            let value = located(permit::lend(apply))?;
             dropped::note(&value);
             Ok(Change::Applied(value))
         }
@@ -258,9 +267,9 @@ impl Context {
     }
 
     /// Masks a secret that was learnt at run time, such as an old password or a fresh token.
-    /// This covers the whole result, including what was recorded earlier. A `Vec<u8>` counts as text.
+    /// It is the same as [`Secret::new`].
     pub fn secret<T: ArgType>(&mut self, value: T) -> Secret<T> {
-        Secret::register(value, &mut self.secrets)
+        Secret::new(value)
     }
 
     /// A private directory that is removed when the task ends. It may be used in a dry run.

@@ -1,11 +1,9 @@
 //! The permit that a change needs, and how one is lent out.
 
 use std::fmt::Display;
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::backoff::Backoff;
-use crate::mask::Secrets;
 use crate::types::{ArgType, Secret};
 use crate::{Error, Result};
 
@@ -14,17 +12,14 @@ use crate::{Error, Result};
 /// Only the closures of [`Context::converge`](crate::Context::converge) and
 /// [`Context::change`](crate::Context::change) get one, and every call in this crate that alters the host
 /// asks for it. Ask for one in your own functions that do.
-pub struct Permit {
-    learnt: Mutex<Secrets>,
-}
+pub struct Permit(());
 
 impl Permit {
     /// Masks a secret that the change itself makes, such as a fresh token, even if the change then fails.
     ///
-    /// This is [`Context::secret`](crate::Context::secret) for inside the closure, where the context is in use.
+    /// It is the same as [`Secret::new`].
     pub fn secret<T: ArgType>(&self, value: T) -> Secret<T> {
-        let mut learnt = self.learnt.lock().unwrap_or_else(PoisonError::into_inner);
-        Secret::register(value, &mut learnt)
+        Secret::new(value)
     }
 
     /// Calls `is_done` at growing intervals until it says so, as for a job that the change has started.
@@ -50,33 +45,13 @@ impl Permit {
     }
 }
 
-/// Lends a permit to `apply`, and adds to `secrets` what it learns.
-pub(crate) fn lend<T>(secrets: &mut Secrets, apply: impl FnOnce(&Permit) -> T) -> T {
-    let loan = Loan {
-        permit: Permit {
-            learnt: Mutex::default(),
-        },
-        secrets,
-    };
-    apply(&loan.permit)
+/// Lends a permit to `apply`.
+pub(crate) fn lend<T>(apply: impl FnOnce(&Permit) -> T) -> T {
+    apply(&Permit(()))
 }
 
 impl std::fmt::Debug for Permit {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         out.write_str("Permit")
-    }
-}
-
-/// Hands the secrets over in a panic too.
-struct Loan<'a> {
-    permit: Permit,
-    secrets: &'a mut Secrets,
-}
-
-impl Drop for Loan<'_> {
-    fn drop(&mut self) {
-        let learnt = std::mem::take(&mut self.permit.learnt);
-        let learnt = learnt.into_inner().unwrap_or_else(PoisonError::into_inner);
-        self.secrets.merge(learnt);
     }
 }

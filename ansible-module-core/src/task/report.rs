@@ -115,13 +115,14 @@ impl Report {
 
     /// What a controller that masks should be told to mask.
     pub fn secrets(&self) -> Value {
+        let secrets = self.ctx.secrets();
         let mut all = IndexSet::new();
-        for secret in self.ctx.secrets.spellings().iter() {
+        for secret in secrets.spellings().iter() {
             all.insert(String::from_utf8_lossy(secret).into_owned());
         }
         all.extend(self.disguises.iter().cloned());
         all.iter()
-            .map(|spelling| self.ctx.secrets.for_whole_run(spelling))
+            .map(|spelling| secrets.for_whole_run(spelling))
             .collect()
     }
 

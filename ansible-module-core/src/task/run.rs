@@ -102,13 +102,13 @@ pub fn accept<A: ModuleArgs>(
         ctx.invocation = Some(redact_given(&spec, &params, invocation_marker(ctx)));
     }
 
-    let files = controller_files::fetch_all(&spec, &mut params, fetch, &mut ctx.secrets)?;
+    let files = controller_files::fetch_all(&spec, &mut params, fetch, &mut ctx.option_secrets)?;
     let args = A::from_arg(params.into(), &files)?;
     // An author's type may have brought a secret into yet another form.
     if spec.any(OptionSpec::is_secret)
         && let Value::Dict(converted) = args.to_arg()
     {
-        survey::collect_secrets(&spec, &converted, &mut ctx.secrets);
+        survey::collect_secrets(&spec, &converted, &mut ctx.option_secrets);
     }
     Ok(Accepted { args, loggable })
 }
@@ -162,7 +162,7 @@ fn log_invocation(ctx: &Context, name: &str, params: &Dict) {
     if !params.is_empty() {
         line += " with";
     }
-    let mut secrets = ctx.secrets.clone();
+    let mut secrets = ctx.option_secrets.clone();
     secrets.add(&ctx.settings.controller_secrets);
     let masker = Masker::new(&secrets);
     for (key, value) in params.iter() {

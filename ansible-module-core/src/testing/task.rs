@@ -191,6 +191,7 @@ impl<'a, M: Module> Task<'a, M> {
         let env = &self.env;
         let run = || {
             ctx.trace.listen_to_thread();
+            ctx.learnt.claim_thread();
             let surroundings = Surroundings {
                 env: &|name| env.get(name).cloned(),
                 system_log: false,
@@ -220,7 +221,7 @@ impl<'a, M: Module> Task<'a, M> {
         let returned_secret = if self.may_return_secrets {
             None
         } else {
-            key_with_secret(&unmasked, &ctx.secrets)
+            key_with_secret(&unmasked, &ctx.secrets())
         };
 
         let bug = ctx.bugs.first().map(|text| ctx.masker().text(text));

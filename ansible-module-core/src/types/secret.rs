@@ -1,11 +1,12 @@
 //! The type of a value that must never be shown.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::{ArgType, FileContents, Mismatch};
 use crate::Value;
 use crate::declaration::TypeDecl;
-use crate::mask::{HIDDEN, Secrets};
+use crate::mask::{Guarded, HIDDEN, Secrets};
 
 /// A value that is masked wherever the module's output would show it: Ansible's `no_log`.
 ///
@@ -26,27 +27,27 @@ use crate::mask::{HIDDEN, Secrets};
 /// }
 /// ```
 #[doc(alias = "no_log")]
-#[derive(Clone, PartialEq, Eq)]
-pub struct Secret<T>(T);
-
-impl<T> Secret<T> {
-    /// Wraps a value, to fill in a struct of options by hand.
-    ///
-    /// This does not start masking it. For a secret learnt at run time, use
-    /// [`Context::secret`](crate::Context::secret) or [`Permit::secret`](crate::Permit::secret).
-    pub fn unregistered(value: T) -> Self {
-        Self(value)
-    }
-
-    /// The real value.
-    pub fn expose(&self) -> &T {
-        &self.0
-    }
+#[derive(Clone)]
+pub struct Secret<T> {
+    value: T,
+    guarded: Arc<Guarded>,
 }
 
 impl<T: ArgType> Secret<T> {
-    /// Wraps a value, and starts masking it.
-    pub(crate) fn register(value: T, secrets: &mut Secrets) -> Self {
+    /// Masks a value that the module has learnt, such as a stored password or a fresh token.
+    ///
+    /// It needs no [`Context`](crate::Context), and works on any thread. The value is masked in all that the task
+    /// shows, including what was recorded earlier. A `Vec<u8>` counts as text.
+    ///
+    /// ```
+    /// # use ansible_module_core::prelude::*;
+    /// fn token_in(answer: &Value) -> Result<Secret<String>> {
+    ///     let token = answer["token"].as_str().context("the answer has no token")?;
+    ///     Ok(Secret::new(token.to_owned()))
+    /// }
+    /// ```
+    pub fn new(value: T) -> Self {
+        let mut secrets = Secrets::default();
         let is_bytes = T::TYPE
             .item
             .is_some_and(|item| item.range == u8::TYPE.range);
@@ -61,9 +62,27 @@ impl<T: ArgType> Secret<T> {
             }
             other => secrets.add(&other),
         }
-        Self(value)
+        let guarded = Arc::new(Guarded::new(secrets));
+        Self { value, guarded }
     }
 }
+
+impl<T> Secret<T> {
+    /// The real value.
+    pub fn expose(&self) -> &T {
+        // The secret may be older than this task, as in a static that a filter keeps between calls.
+        self.guarded.tell_task();
+        &self.value
+    }
+}
+
+impl<T: PartialEq> PartialEq for Secret<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
+impl<T: Eq> Eq for Secret<T> {}
 
 #[diagnostic::do_not_recommend]
 impl<T: ArgType> ArgType for Secret<T> {
@@ -74,12 +93,12 @@ impl<T: ArgType> ArgType for Secret<T> {
 
     fn from_arg(value: Value, files: &FileContents) -> Result<Self, Mismatch> {
         T::from_arg(value, files)
-            .map(Self)
+            .map(Self::new)
             .map_err(Mismatch::without_detail)
     }
 
     fn to_arg(&self) -> Value {
-        self.0.to_arg()
+        self.expose().to_arg()
     }
 }
 

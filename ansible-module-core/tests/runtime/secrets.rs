@@ -1,5 +1,7 @@
 //! No form of a secret reaches a result.
 
+mod made;
+
 use std::path::PathBuf;
 
 use ansible_module_core::CustomArg;

@@ -90,7 +90,7 @@ impl Module for Fetch {
             .client_cert(None)
             .client_key(None)
             .url_username(Some("ann".into()))
-            .url_password(Some(Secret::unregistered("word".into())))
+            .url_password(Some(Secret::new("word".into())))
             .http_agent("pinned");
         assert_eq!((options.get_timeout(), options.get_http_agent(), options.get_url_username()), (20, "pinned", Some("ann")));
         assert!(options.get_validate_certs() && options.get_force_basic_auth() && !options.get_use_proxy());

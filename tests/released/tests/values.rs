@@ -84,7 +84,7 @@ fn small_types_keep_their_methods() {
         ('a', 'b')
     );
     assert_eq!(ControllerFile::new("a").name(), "a");
-    assert!(Secret::unregistered(1).clone() == Secret::unregistered(1));
+    assert!(Secret::new(1).clone() == Secret::new(1));
     assert_eq!(State::BuildDep.as_str(), "build-dep");
     assert_eq!(serde_json::to_string(&State::Absent).unwrap(), "\"absent\"");
 }

@@ -68,7 +68,7 @@ impl<'a> Host<'a> {
     }
 
     fn run_own<M: Module>(&self, ctx: &mut Context, args: Dict) -> Result<Dict> {
-        collect_secrets(&Spec::from(M::DECL), &args, &mut ctx.secrets);
+        collect_secrets(&Spec::from(M::DECL), &args, &mut ctx.option_secrets);
         self.run(ctx, "own_module", M::DECL.name.unwrap_or_default(), args)
     }
 
@@ -77,7 +77,7 @@ impl<'a> Host<'a> {
         let result = into_dict(self.0.ask(service, arguments)?)?;
         adopt(ctx, &result);
         if result["failed"] == Value::Bool(true) {
-            return Err(failure(name, result, &Masker::new(&ctx.secrets)));
+            return Err(failure(name, result, &ctx.masker()));
         }
         Ok(result)
     }

@@ -16,6 +16,7 @@ use super::plan::{self, Step, Wanted};
 use super::properties::to_options;
 use super::{Changes, ItemStatus, Policy, ResourceSet, State, Stored, UpdatePassword};
 use crate::declaration::StructDecl;
+use crate::mask;
 use crate::spec::Spec;
 use crate::task::Context;
 use crate::types::ModuleArgs;
@@ -116,7 +117,9 @@ impl<'a, S: ResourceSet> Engine<'a, S> {
         let mut all = Vec::new();
         for (key, stored) in found {
             let (properties, mut reading) = stored.into_parts();
-            collect_secrets(&self.spec, &reading.options, &mut self.ctx.secrets);
+            let mut stored_secrets = mask::Secrets::default();
+            collect_secrets(&self.spec, &reading.options, &mut stored_secrets);
+            mask::learn(stored_secrets);
             for name in plan::write_only(Self::DECLARED, &reading.options).keys() {
                 reading.options.remove(name);
             }
@@ -199,7 +202,7 @@ impl<'a, S: ResourceSet> Engine<'a, S> {
 
     fn wanted(&mut self, key: &S::Key, properties: &S::Properties, exists: bool) -> Result<Wanted> {
         let options = to_options(properties);
-        collect_secrets(&self.spec, &options, &mut self.ctx.secrets);
+        collect_secrets(&self.spec, &options, &mut self.ctx.option_secrets);
         let sets_passwords = exists
             && self.policy.update_password == UpdatePassword::Always
             && !plan::write_only(Self::DECLARED, &options).is_empty()

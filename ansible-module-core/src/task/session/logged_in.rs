@@ -56,7 +56,7 @@ impl LoggedIn {
             Some(session) if !session.has_expired() => session.token.clone(),
             _ => state.log_in()?,
         };
-        Ok(Secret::unregistered(token))
+        Ok(Secret::new(token))
     }
 
     /// Replaces a token that the server has `rejected`, at most once in a task. Returns whether there is another to try.
