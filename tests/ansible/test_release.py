@@ -5,32 +5,9 @@ import re
 import shutil
 
 from support import ROOT, TARGET, WORK, lacking, require, sh
-from support.ansible import Ansible
-from support.crate import Crate, contents
+from support.crate import PROTOCOL, BareCrate, Crate, contents
 
 RELEASE = "85e8c0d"
-LOOKUP = """
-use ansible_module_core::controller::{Controller, Lookup, LookupContext};
-use ansible_module_core::prelude::*;
-
-/// Give the names.
-#[derive(ModuleArgs)]
-#[module(name = "names")]
-struct Names {
-    /// Names.
-    #[arg(env = "NAMES", var = "the_names")]
-    names: Vec<String>,
-}
-
-impl Lookup for Names {
-    type Term = String;
-    type Item = String;
-
-    fn run(self, _: Vec<String>, _: &mut LookupContext, _: &Controller) -> Result<Vec<String>> {
-        Ok(self.names)
-    }
-}
-"""
 LAYOUTS = ["collection", "playbook", "plain"]
 
 
@@ -83,42 +60,13 @@ def released_tool():
     return TARGET / "debug/released-tool"
 
 
-def test_the_released_example_passes_its_own_tests():
-    workspace = released_workspace("released-example", ["examples/larkspur-web"])
-    use_the_checkouts_library(workspace / "Cargo.toml")
-    shutil.copy(ROOT / "Cargo.lock", workspace)
-
-    done = cargo("test", "--package", "larkspur-web", cwd=workspace)
-
-    sources = (workspace / "source/examples/larkspur-web").rglob("*.rs")
-    written = sum(source.read_text().count("#[test]") for source in sources)
-    assert f"test result: ok. {written} passed" in done.stdout
-
-
-def only_the_tool_is_new(crate, folder):
-    """A crate that depends on a git revision stays on the released library."""
-    crate.edit("src/main.rs", "Greeting])", "Greeting], lookups: [Names])")
-    crate.edit("src/main.rs", "mod greeting;", f"mod greeting;\n{LOOKUP}")
-    crate.tool("build")
-    ansible = Ansible("2.22", folder, None)
-    ansible.env.update(ANSIBLE_COLLECTIONS_PATH=str(crate.folder / "target/ansible"), NAMES="a, b")
-    ansible.env["ANSIBLE_VAULT_PASSWORD_FILE"] = str(ansible.write("vault-password", "opens-the-vault"))
-    vaulted = ansible.command("ansible-vault", "encrypt_string", "--name", "vaulted", "zq7vaulted").stdout
-    blank = ansible.command("ansible-vault", "encrypt_string", "--name", "blank", " ").stdout
-    ansible.write("group_vars/all.yml", f"{vaulted}\n{blank}")
-    run = ansible.play(
-        """
-        - {name: vault, debug: {msg: "{{ query('acme.upgraded.names', names={'a': vaulted}) }}"}, ignore_errors: true}
-        - {name: plain, debug: {msg: "{{ query('acme.upgraded.names', misspelt=1) }}"}, ignore_errors: true}
-        - {name: env, acme.upgraded.greeting: {path: hi.txt, name: "{{ query('acme.upgraded.names') | join('+') }}"}}
-        - {name: var, debug: {msg: "{{ query('acme.upgraded.names') }}"}, vars: {the_names: [c]}}
-        - {name: sandbox, acme.upgraded.greeting: {path: hi.txt}, check_mode: true, vars: {ansible_rust_sandbox: true}, ignore_errors: true}
-        """
-    )
-    assert (run["env"]["greeting"], run["var"]["msg"]) == ("Hello, a+b!", ["c"])
-    assert "could quote vaulted text is not shown" in run["vault"]["msg"] and "zq7vaulted" not in run.output
-    assert "misspelt" in run["plain"]["msg"] and "is not shown" not in run["plain"]["msg"]
-    assert "which has no sandbox" in run["sandbox"]["msg"]
+def test_a_tool_and_a_library_that_do_not_match_say_which_to_update(tmp_path):
+    crate = BareCrate(tmp_path)
+    crate.speak(PROTOCOL - 1)
+    assert "update the library" in crate.error("build", "--debug")
+    crate.speak(PROTOCOL + 1)
+    assert "update the tool" in crate.error("build", "--debug")
+    assert not crate.output.exists()
 
 
 def test_the_released_tools_output_is_taken_over(tmp_path):
@@ -136,11 +84,8 @@ def test_the_released_tools_output_is_taken_over(tmp_path):
         assert any(out.glob(".cargo-ansible.*.json")) and any(out.rglob("greeting*"))
         (out / own_files[layout]).write_text("mine")
 
-    only_the_tool_is_new(crate, tmp_path)
-
     # With the upgrade the module gets a new name, so that files go stale in every layout.
     use_the_checkouts_library(crate.folder / "Cargo.toml")
-    crate.tool("build", "--out", tmp_path / "only-the-library-is-new", program=tool)
     crate.edit("src/greeting.rs", 'name = "greeting"', 'name = "hello"')
     crate.edit("src/greeting.yml", ".greeting", ".hello")
     for layout in LAYOUTS:

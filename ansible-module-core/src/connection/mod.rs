@@ -38,8 +38,7 @@ impl Context {
         match &self.settings.link {
             Some(link) => Ok(Connection { link: link.clone() }),
             None if self.settings.has_persistent_connection => Err(Error::msg(
-                "this module cannot reach its persistent connection under `async`, in the plain layout, or in a \
-                 collection that an older `cargo ansible` has built",
+                "this module cannot reach its persistent connection under `async`, or in the plain layout",
             )),
             None => Err(Error::msg(
                 "this module needs a persistent connection; set `ansible_connection` to \

@@ -14,6 +14,14 @@ const OTHERS: &[&str] = &[
     "access key",
     "private key",
     "auth key",
+    "secret key",
+    "pre shared key",
+    "psk",
+    "pwd",
+    "credential",
+    "credentials",
+    "dsn",
+    "connection string",
 ];
 
 /// A name that ends in one of these is about a credential, and does not hold one.
@@ -26,9 +34,7 @@ const ABOUT: &[&str] = &[
 #[derive(Clone, Copy)]
 enum Words {
     Separated,
-    /// One also starts at a capital after a small letter, as in `clientSecret`.
-    CamelCaseStart,
-    /// One also ends there, as in `secretKey`.
+    /// Also at a capital after a small letter, as in `clientSecret` and `secretKey`.
     CamelCase,
 }
 
@@ -40,12 +46,6 @@ pub const fn looks_like_password(name: &str) -> bool {
 /// Whether the name has a word for a credential.
 pub const fn looks_like_credential(name: &str) -> bool {
     has_word(name, PASSWORDS, Words::CamelCase) || has_word(name, OTHERS, Words::CamelCase)
-}
-
-/// Whether such a name is an error, and not a warning. Released crates have the others, and must keep compiling.
-pub const fn is_plainly_credential(name: &str) -> bool {
-    has_word(name, PASSWORDS, Words::CamelCaseStart)
-        || has_word(name, OTHERS, Words::CamelCaseStart)
 }
 
 /// Whether an option with this name and type could hold the credential that it names.
@@ -99,7 +99,7 @@ const fn is_word_start(name: &[u8], position: usize, words: Words) -> bool {
     if position == 0 || is_separator(name[position - 1]) {
         return true;
     }
-    !matches!(words, Words::Separated) && is_hump(name, position)
+    matches!(words, Words::CamelCase) && is_hump(name, position)
 }
 
 const fn is_word_end(name: &[u8], position: usize, words: Words) -> bool {
@@ -149,10 +149,28 @@ mod tests {
             "aws_access_key_id",
             "clientSecret",
             "secretKey",
+            "secretkey",
+            "pwd",
+            "db_pwd",
+            "psk",
+            "preshared_key",
+            "credential",
+            "credentials",
+            "dsn",
+            "connection_string",
+            "connectionString",
         ] {
             assert!(looks_like_credential(name), "{name}");
         }
-        for name in ["passive", "bypass", "tokenizer", "key", ""] {
+        for name in [
+            "passive",
+            "bypass",
+            "tokenizer",
+            "key",
+            "connection",
+            "cwd",
+            "",
+        ] {
             assert!(!looks_like_credential(name), "{name}");
         }
     }
@@ -166,6 +184,7 @@ mod tests {
             ("reset_password", flag, false),
             ("token_policies", text, false),
             ("tokenType", text, false),
+            ("credentials_file", text, false),
             ("secret_id", text, true),
             ("secret_profile", text, true),
         ] {

@@ -8,9 +8,9 @@ use crate::spec::{OptionSpec, Spec};
 use crate::validate::{Rules, validate};
 use crate::{Dict, Value, docs};
 
-/// Goes up when `cargo ansible` could no longer read a description, or its Python no longer drive
-/// the executable. A new key in a description needs no new number.
-pub const PROTOCOL: i64 = 1;
+/// `cargo ansible` refuses a library with another number. It goes up in each release whose tool or
+/// library relies on something that the other lacked in the release before.
+pub const PROTOCOL: i64 = 2;
 
 /// The text of `--help`.
 pub fn usage(registry: &Registry, program: &Path) -> String {
@@ -44,9 +44,7 @@ pub fn description(registry: &Registry) -> Dict {
         .collect();
     Dict::new()
         .with("protocol", PROTOCOL)
-        .with("has_sandbox", true)
         .with("has_sessions", cfg!(feature = "session"))
-        .with("masks_on_request", true)
         .with("plugins", plugins)
 }
 

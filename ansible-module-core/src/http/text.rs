@@ -1,7 +1,5 @@
 //! Text for a request: what the client's methods take, and how a name gets into a URL.
 
-use std::ops::Deref;
-
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::{Error, Result};
@@ -20,34 +18,11 @@ mod sealed {
     pub trait IntoString {
         fn into_string(self) -> String;
     }
-
-    /// Whatever Rust would coerce to a `&str`, through any number of smart pointers.
-    pub trait DerefsToStr {
-        fn text(&self) -> &str;
-    }
 }
 
-impl sealed::DerefsToStr for str {
-    fn text(&self) -> &str {
-        self
-    }
-}
-
-impl<T: Deref<Target: sealed::DerefsToStr>> sealed::DerefsToStr for T {
-    fn text(&self) -> &str {
-        self.deref().text()
-    }
-}
-
-impl<T: sealed::DerefsToStr + ?Sized> sealed::IntoString for &T {
+impl<T: AsRef<str> + ?Sized> sealed::IntoString for &T {
     fn into_string(self) -> String {
-        T::text(self).to_owned()
-    }
-}
-
-impl<T: sealed::DerefsToStr + ?Sized> sealed::IntoString for &mut T {
-    fn into_string(self) -> String {
-        T::text(self).to_owned()
+        self.as_ref().to_owned()
     }
 }
 

@@ -17,6 +17,8 @@ pub fn args(args: &ArgsStruct, errors: &Errors) {
     if let Some(name) = &args.settings.name {
         require_docs(&args.ident, &args.docs, errors);
         plugin_name(name, errors);
+    } else {
+        no_plugin_settings(&args.settings, errors);
     }
     former_names(&args.settings, errors);
     groups(&args.settings, errors);
@@ -29,6 +31,19 @@ pub fn args(args: &ArgsStruct, errors: &Errors) {
         if args.shape == Shape::Enum {
             option_variant(field, errors);
         }
+    }
+}
+
+/// A struct without a name holds suboptions or shared options, where such a setting would do nothing.
+fn no_plugin_settings(settings: &ModuleSettings, errors: &Errors) {
+    for setting in &settings.about_plugin {
+        errors.at(
+            setting,
+            format!(
+                "`{setting}` describes a whole plugin, and this struct has no `name`; \
+                 add one, or move the setting to the module's own struct"
+            ),
+        );
     }
 }
 

@@ -32,9 +32,6 @@ pub fn impls(args: &ArgsStruct, has_errors: bool) -> TokenStream {
         items.extend(constraint::checks(constraint, args));
     }
     items.extend(mention_checks(args));
-    if !has_errors {
-        items.extend(idle_setting_warnings(args));
-    }
     items.extend(traits(
         &args.ident,
         &Generics::default(),
@@ -164,19 +161,6 @@ fn mention_checks(args: &ArgsStruct) -> TokenStream {
         checks.extend(const_check(field.ty.span(), call));
     }
     checks
-}
-
-/// Warns of each setting that describes a plugin, on a struct that is none.
-fn idle_setting_warnings(args: &ArgsStruct) -> TokenStream {
-    let mut warnings = TokenStream::new();
-    if args.settings.name.is_none() {
-        for setting in &args.settings.about_plugin {
-            warnings.extend(quote_spanned! {setting.span()=>
-                const _: () = __rt::warnings::setting_without_effect();
-            });
-        }
-    }
-    warnings
 }
 
 fn from_arg(args: &ArgsStruct) -> TokenStream {

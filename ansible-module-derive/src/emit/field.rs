@@ -229,12 +229,6 @@ pub fn checks(index: usize, field: &Field) -> TokenStream {
     for name in field.names() {
         let call = quote!(__rt::checks::credential_name(&#decl, #name));
         checks.extend(const_check(name.span(), call));
-        if name.value().contains(char::is_uppercase) {
-            let is_suspect = quote!(__rt::checks::warns_of_credential(&#decl, #name));
-            checks.extend(quote_spanned! {name.span()=>
-                const _: () = __rt::warnings::OptionName::<{ #is_suspect }>::credential();
-            });
-        }
     }
     checks
 }

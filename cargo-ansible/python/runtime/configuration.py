@@ -50,7 +50,7 @@ def _settings(option: Option) -> Iterator[str]:
     for place in option["ini"]:
         if _config().has_option(place["section"], place["key"]):
             text = unquote(_config().get(place["section"], place["key"]))
-            if option.get("is_path"):
+            if option["is_path"]:
                 text = unfrackpath(text, follow=False, basedir=os.path.dirname(constants.CONFIG_FILE))
             yield text
 

@@ -13,16 +13,11 @@ from ansible.errors import AnsibleError
 from ansible.utils.display import Display
 
 from . import compat, values
-from .build import BUILD, executable_for
+from .build import executable_for
 from .interfaces import Arguments, Variables
 
 Message = dict[str, Any]
 Answerer = Callable[[str, Arguments], Message]
-
-WITHHELD = (
-    "(a message that could quote vaulted text is not shown; "
-    "the collection's author can have it masked by updating ansible-module-core to 0.1.2 or later)"
-)
 
 _encode = json.JSONEncoder(check_circular=False).encode
 _decode = json.JSONDecoder().raw_decode
@@ -111,8 +106,6 @@ def _masked(message: str, secrets: set[str]) -> str:
     """Hides vaulted text, which is an ordinary argument to Rust, and which Ansible masks only from 2.22 on."""
     if not secrets:
         return message
-    if not BUILD["masks_on_request"]:
-        return WITHHELD
     # An error may quote only one line, or one item of a list that is given as a string.
     parts = [part.strip() for secret in secrets for part in (secret, *secret.splitlines(), *secret.split(","))]
     return str(call({"kind": "mask", "text": message, "secrets": parts}))

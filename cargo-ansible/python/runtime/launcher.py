@@ -65,11 +65,6 @@ class Launcher(compat.Action):
         sandbox = self._switch(SANDBOX_VARIABLE)
         if sandbox is None and demands_sandbox:
             sandbox = True
-        if sandbox and self.task.check_mode and not BUILD["has_sandbox"]:
-            raise AnsibleActionFail(
-                f"{SANDBOX_VARIABLE} is true, but {BUILD['collection']} was built with ansible-module-core 0.1.0, "
-                "which has no sandbox."
-            )
         if sandbox is not None:
             arguments["_ansible_rust_sandbox"] = sandbox
         self.keeps_channel = self._switch(CHANNEL_VARIABLE) is not False

@@ -1,7 +1,6 @@
 //! What a built executable says about its plugins, and whether their examples are valid.
 
 pub mod examples;
-mod first_release;
 pub mod tasks;
 
 use std::path::{Path, PathBuf};
@@ -10,8 +9,16 @@ use ansible_module_core::__private::tool::{PROTOCOL, PluginKind};
 use ansible_module_core::command::Command;
 use ansible_module_core::{Dict, Error, ErrorContext, Result, Value};
 
-const VERSION_MISMATCH: &str =
-    "this cargo-ansible does not match the crate's ansible-module-core; update the older one";
+const UPDATE_THE_TOOL: &str = concat!(
+    "the crate's ansible-module-core is newer than this cargo-ansible, which is ",
+    env!("CARGO_PKG_VERSION"),
+    "; update the tool: run `cargo install` for the cargo-ansible of the library's release"
+);
+const UPDATE_THE_LIBRARY: &str = concat!(
+    "the crate's ansible-module-core is older than this cargo-ansible; update the library: depend on ",
+    env!("CARGO_PKG_VERSION"),
+    " in Cargo.toml, and run `cargo update ansible-module-core`"
+);
 
 pub struct Plugin {
     pub kind: PluginKind,
@@ -37,12 +44,8 @@ impl Plugin {
         let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
         let problems = entry["problems"].as_list().unwrap_or_default();
         let groups = entry["groups"].as_list().unwrap_or_default();
-        let configuration = match &entry["configuration"] {
-            Value::Null => first_release::configuration(&entry["docs"]),
-            described => described.clone(),
-        };
         Ok(Self {
-            kind: PluginKind::named(&text(&entry["kind"])).context(VERSION_MISMATCH)?,
+            kind: PluginKind::named(&text(&entry["kind"])).context(UPDATE_THE_TOOL)?,
             name: text(&entry["name"]),
             docs: entry["docs"].as_dict().cloned().unwrap_or_default(),
             spec: entry["spec"].clone(),
@@ -51,7 +54,7 @@ impl Plugin {
             routing: entry["routing"].as_dict().cloned().unwrap_or_default(),
             groups: groups.iter().map(text).collect(),
             problems: problems.iter().map(text).collect(),
-            configuration,
+            configuration: entry["configuration"].clone(),
         })
     }
 
@@ -64,12 +67,8 @@ impl Plugin {
 pub struct Description {
     pub executable: PathBuf,
     pub plugins: Vec<Plugin>,
-    /// The library of 0.1.0 has no sandbox, and would ignore a demand for one.
-    pub has_sandbox: bool,
     /// Whether the library has the feature `session`.
     pub has_sessions: bool,
-    /// Whether the co-process can mask a text. It can from 0.1.2 on.
-    pub masks_on_request: bool,
 }
 
 impl Description {
@@ -77,8 +76,12 @@ impl Description {
         let description = ask(executable, "--describe", &Dict::new()).context(
             "the executable does not describe itself; its `main` must come from `ansible_module_core::main!`",
         )?;
-        if description["protocol"].as_i64() != Some(PROTOCOL) {
-            return Err(Error::msg(VERSION_MISMATCH));
+        let protocol = description["protocol"].as_i64().unwrap_or_default();
+        if protocol > PROTOCOL {
+            return Err(Error::msg(UPDATE_THE_TOOL));
+        }
+        if protocol < PROTOCOL {
+            return Err(Error::msg(UPDATE_THE_LIBRARY));
         }
         let mut plugins = Vec::new();
         for entry in description["plugins"].as_list().unwrap_or_default() {
@@ -87,9 +90,7 @@ impl Description {
         Ok(Self {
             executable: executable.into(),
             plugins,
-            has_sandbox: description["has_sandbox"] == Value::Bool(true),
             has_sessions: description["has_sessions"] == Value::Bool(true),
-            masks_on_request: description["masks_on_request"] == Value::Bool(true),
         })
     }
 

@@ -130,9 +130,7 @@ fn build_json(built: &Built<'_>) -> Dict {
     }
     Dict::new()
         .with("collection", built.project.collection())
-        .with("has_sandbox", built.description.has_sandbox)
         .with("has_sessions", built.description.has_sessions)
-        .with("masks_on_request", built.description.masks_on_request)
         .with("modules", modules)
         .with("deprecated_returns", deprecated_returns)
         .with("twins", twins)

@@ -7,6 +7,8 @@ import shutil
 from . import ROOT
 from .builds import cargo_ansible
 
+PROTOCOL = 2
+
 
 class Crate:
     def __init__(self, folder, collection, program=None):
@@ -41,11 +43,15 @@ class BareCrate(Crate):
     def __init__(self, folder):
         self.folder = folder / "crate"
         self.output = self.folder / "target/ansible/ansible_collections/acme/bare"
-        self.write("src/main.rs", 'fn main() { print!("{}", r#"{"protocol": 1, "plugins": []}"#) }')
+        self.speak(PROTOCOL)
         # Tests share a target folder, where an executable is known by its name alone.
         self.package = {"name": re.sub(r"\W", "_", folder.name), "version": "1.0.0", "edition": "2024"}
         self.metadata = {"namespace": "acme", "name": "bare"}
         self.configure(license="MIT", repository="https://example.com/bare")
+
+    def speak(self, protocol):
+        description = json.dumps({"protocol": protocol, "plugins": []})
+        self.write("src/main.rs", f'fn main() {{ print!("{{}}", r#"{description}"#) }}')
 
     def configure(self, **settings):
         """Sets keys of the manifest, or with `None` removes them."""

@@ -1,4 +1,3 @@
-#![deny(deprecated)]
 use ansible_module_core::prelude::*;
 
 #[derive(ModuleArgs)]

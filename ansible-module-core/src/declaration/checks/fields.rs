@@ -1,7 +1,7 @@
 //! Whether a field's settings suit its type.
 
 use super::values::fits;
-use crate::declaration::credential::{is_plainly_credential, may_hold_credential};
+use crate::declaration::credential::may_hold_credential;
 use crate::declaration::{CheckResult, FieldDecl, Kind, StructDecl, TypeDecl};
 
 /// Some types cannot stand inside others.
@@ -39,21 +39,13 @@ const fn cannot_be_cleared(field: &FieldDecl) -> CheckResult {
 
 /// An option with a name or alias like a credential's must say whether it is secret.
 pub const fn credential_name(field: &FieldDecl, name: &str) -> CheckResult {
-    if !is_undecided(field, name) || !is_plainly_credential(name) {
+    let is_decided = field.is_secret() || field.no_log.is_some();
+    if is_decided || !may_hold_credential(name, &field.ty) {
         return CheckResult::OK;
     }
     CheckResult::error(&["`", name, "` looks like a credential; "])
         .and(&["give it the type `Secret<..>`, "])
         .and(&["or write `#[arg(no_log = false)]` if it may be logged"])
-}
-
-/// Whether the same is only to be warned of.
-pub const fn warns_of_credential(field: &FieldDecl, name: &str) -> bool {
-    is_undecided(field, name) && !is_plainly_credential(name)
-}
-
-const fn is_undecided(field: &FieldDecl, name: &str) -> bool {
-    !field.is_secret() && field.no_log.is_none() && may_hold_credential(name, &field.ty)
 }
 
 /// `no_log = false` contradicts a `Secret`.

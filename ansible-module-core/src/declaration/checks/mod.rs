@@ -13,7 +13,7 @@ mod values;
 pub use constraints::{any_has_default, flattened_field, mutually_exclusive, required_if};
 pub use fields::{
     apply_defaults, credential_name, default, documented_keys, no_log, no_variant_with_fields,
-    supported_type, variant_value, warns_of_credential,
+    supported_type, variant_value,
 };
 pub use neighbours::{flatten, variant_options, variants_agree};
 pub use outputs::{output_field, top_level_field, top_level_output};
