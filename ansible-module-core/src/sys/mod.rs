@@ -10,6 +10,7 @@ mod directory;
 pub mod name_service;
 #[cfg(feature = "command")]
 pub mod process;
+pub mod range_lock;
 pub mod sandbox;
 pub mod stdio;
 pub mod sudden_exit;

@@ -21,6 +21,8 @@ pub mod settings;
 mod shorten;
 mod syslog;
 pub mod trace;
+#[allow(dead_code)]
+pub mod turn;
 
 pub use change::Change;
 pub use context::Context;
