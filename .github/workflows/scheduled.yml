@@ -39,7 +39,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
-          # The tests of the releases need their commits.
+          # Two checks need the latest release's commit.
           fetch-depth: 0
 
       - uses: mamba-org/setup-micromamba@v2

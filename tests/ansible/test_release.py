@@ -1,63 +1,30 @@
-"""What was written against the release, and what its tool wrote, keeps working with this checkout."""
+"""What each released tool stored is taken over, and a tool refuses a library that does not match it."""
 
-import json
-import re
+import os
+import platform
 import shutil
 
-from support import ROOT, TARGET, WORK, lacking, require, sh
+import pytest
+from support import ROOT, sh
+from support.ansible import Ansible
 from support.crate import PROTOCOL, BareCrate, Crate, contents
+from support.moving import Collection
 
-RELEASE = "85e8c0d"
-LAYOUTS = ["collection", "playbook", "plain"]
-
-
-def released_workspace(name, members):
-    """A workspace of some of the release's crates, whose sources are in its folder `source`.
-
-    Cargo tells crates apart by their path within the workspace. One folder down, the released crates can share the
-    checkout's target folder, and so its compiled dependencies, without being taken for the checkout's own.
-    """
-    require("git")
-    if sh("git", "cat-file", "-e", f"{RELEASE}^{{commit}}", cwd=ROOT, check=False).returncode != 0:
-        lacking(f"needs the released commit {RELEASE}, which this clone lacks; try `git fetch --unshallow`")
-    workspace = WORK / name
-    source = workspace / "source"
-    shutil.rmtree(workspace, ignore_errors=True)
-    source.mkdir(parents=True)
-    sh("git", "archive", "--output", workspace / "source.tar", RELEASE, cwd=ROOT)
-    sh("tar", "-xf", workspace / "source.tar", cwd=source)
-
-    for file in ("Cargo.toml", "Cargo.lock"):
-        (source / file).rename(workspace / file)
-    paths = json.dumps([f"source/{member}" for member in members])
-    manifest = (workspace / "Cargo.toml").read_text()
-    manifest = re.sub(r"members = \[.*?\]", f"members = {paths}", manifest, flags=re.S)
-    (workspace / "Cargo.toml").write_text(manifest.replace('path = "', 'path = "source/'))
-    return workspace
+# Made by tests/stored/make.
+ARCHIVES = sorted((ROOT / "tests/stored").glob("*.tar.xz"))
+WITH_IN_PLACE = [archive for archive in ARCHIVES if archive.name not in ("0.1.0.tar.xz", "0.1.1.tar.xz")]
+OWN_FILES = {
+    "collection": "ansible_collections/acme/upgraded/plugins/modules/mine.py",
+    "playbook": "library/mine.py",
+    "plain": "library/mine.py",
+}
 
 
-def cargo(*words, cwd):
-    return sh("cargo", *words, "--target-dir", TARGET, cwd=cwd)
-
-
-def use_the_checkouts_library(manifest):
-    text, count = re.subn(
-        r'^ansible-module-core = \{.*?path = "[^"]*"',
-        f'ansible-module-core = {{ path = "{ROOT / "ansible-module-core"}"',
-        manifest.read_text(),
-        flags=re.M,
-    )
-    assert count > 0, text
-    manifest.write_text(text)
-
-
-def released_tool():
-    workspace = released_workspace("released-tool", ["cargo-ansible"])
-    # Under its own name it would replace the checkout's tool in the target folder.
-    with open(workspace / "source/cargo-ansible/Cargo.toml", "a") as manifest:
-        manifest.write('\n[[bin]]\nname = "released-tool"\npath = "src/main.rs"\n')
-    cargo("build", "--bin", "released-tool", cwd=workspace)
-    return TARGET / "debug/released-tool"
+def unpack(archive, part, folder):
+    """With its modes and dates, which a cache relies on."""
+    folder.mkdir(parents=True, exist_ok=True)
+    sh("tar", "-xpf", archive, "--no-same-owner", "-C", folder, part)
+    return folder / part
 
 
 def test_a_tool_and_a_library_that_do_not_match_say_which_to_update(tmp_path):
@@ -69,28 +36,71 @@ def test_a_tool_and_a_library_that_do_not_match_say_which_to_update(tmp_path):
     assert not crate.output.exists()
 
 
-def test_the_released_tools_output_is_taken_over(tmp_path):
-    tool = released_tool()
-    crate = Crate(tmp_path, "acme.upgraded", tool)
-    crate.edit("Cargo.toml", '"command", "files"', '"controller", "files"')
-    own_files = {
-        "collection": "ansible_collections/acme/upgraded/plugins/modules/mine.py",
-        "playbook": "library/mine.py",
-        "plain": "library/mine.py",
-    }
-    for layout in LAYOUTS:
-        out = tmp_path / layout
-        crate.tool("build", "--layout", layout, "--out", out, program=tool)
-        assert any(out.glob(".cargo-ansible.*.json")) and any(out.rglob("greeting*"))
-        (out / own_files[layout]).write_text("mine")
+def test_each_releases_output_and_cache_are_taken_over(tmp_path):
+    # It has the module `greeting`. The releases built it with `farewell` too.
+    crate = Crate(tmp_path, "acme.upgraded")
+    for layout, own_file in OWN_FILES.items():
+        fresh = tmp_path / layout
+        crate.tool("build", "--layout", layout, "--out", fresh)
+        for archive in ARCHIVES:
+            upgraded = unpack(archive, layout, tmp_path / archive.name)
+            assert any(upgraded.rglob("farewell*"))
+            (upgraded / own_file).write_text("mine")
+            crate.tool("build", "--layout", layout, "--out", upgraded)
+            assert contents(upgraded) == {**contents(fresh), own_file: b"mine"}, (archive.name, layout)
 
-    # With the upgrade the module gets a new name, so that files go stale in every layout.
-    use_the_checkouts_library(crate.folder / "Cargo.toml")
-    crate.edit("src/greeting.rs", 'name = "greeting"', 'name = "hello"')
-    crate.edit("src/greeting.yml", ".greeting", ".hello")
-    for layout in LAYOUTS:
-        upgraded, fresh = tmp_path / layout, tmp_path / f"fresh-{layout}"
-        for out in (upgraded, fresh):
-            crate.tool("build", "--layout", layout, "--out", out)
-        assert not any(upgraded.rglob("greeting*"))
-        assert contents(upgraded) == {**contents(fresh), own_files[layout]: b"mine"}
+    for archive in ARCHIVES:
+        cache = unpack(archive, "cache", tmp_path) / "user"
+    cache = cache.rename(cache.with_name(str(os.geteuid())))
+    for entry in list(cache.iterdir()):
+        entry.rename(cache / entry.name.replace("x86_64", platform.machine()))
+    old = set(os.listdir(cache))
+    assert len(old) == len(ARCHIVES)
+
+    ansible = Ansible("2.22", tmp_path, None)
+    ansible.env["ANSIBLE_COLLECTIONS_PATH"] = str(tmp_path / ARCHIVES[0].name / "collection")
+    run = ansible.play(f"- {{name: hi, acme.upgraded.greeting: {{path: {tmp_path}/hi.txt, name: again}}}}")
+    run.assert_quiet()
+    assert "again" in (tmp_path / "hi.txt").read_text()
+    # A cache keeps three builds, so the old ones must count as this collection's.
+    (executable,) = (tmp_path / "collection").glob("**/bin/*")
+    kept = set(os.listdir(cache))
+    assert kept - old == {executable.name}
+    assert len(kept & old) == 2
+
+
+def files_of(root):
+    """Without the crate and the repository."""
+    return {name: content for name, content in contents(root).items() if not name.startswith((".git/", "rust/"))}
+
+
+def in_any_order(files):
+    """A line that a later release adds to a file may come at another place than in a first build."""
+    return {name: sorted(content.splitlines()) for name, content in files.items()}
+
+
+@pytest.mark.parametrize("archive", WITH_IN_PLACE, ids=lambda archive: archive.name)
+def test_an_existing_collection_is_taken_over(archive, tmp_path):
+    stored = unpack(archive, "in-place", tmp_path)
+    manifest = stored / "built/rust/Cargo.toml"
+    text = manifest.read_text().replace("CORE_FOLDER", str(ROOT / "ansible-module-core"))
+    # Tests share a target folder, where an executable is known by its name alone.
+    manifest.write_text(text.replace('"acme-site"', f'"{tmp_path.name}"'))
+    shutil.copy(ROOT / "Cargo.lock", manifest.parent)
+    assert "# cargo-ansible" in (stored / "built/meta/runtime.yml").read_text()
+
+    # The same crate, in one place so that its executable is the same, first in a collection that no tool has built.
+    shutil.copytree(manifest.parent, stored / "unbuilt/rust")
+    results = {}
+    for start in ("unbuilt", "built"):
+        collection = Collection(tmp_path, stored / start)
+        collection.tool("build", "--debug")
+        results[start] = in_any_order(files_of(collection.root))
+        shutil.rmtree(collection.root)
+    assert results["built"] == results["unbuilt"]
+
+    # Only a build that knows the old record and the old marks can take them all away again.
+    collection = Collection(tmp_path, stored / "built")
+    collection.write("src/main.rs", "ansible_module_core::main!(modules: []);\n")
+    collection.tool("build", "--debug")
+    assert files_of(collection.root) == files_of(stored / "unbuilt")
