@@ -129,13 +129,23 @@ pub mod controller {
 ///
 /// ```
 /// use ansible_module_core::prelude::*;
-/// use ansible_module_core::session::Session;
+/// use ansible_module_core::session::{Login, Session};
 ///
-/// # fn log_in(_: &str, _: &str) -> Result<String> { Ok("token".into()) }
-/// fn token(ctx: &mut Context, user: &str, password: &Secret<String>) -> Result<Secret<String>> {
-///     let (own_user, own_password) = (user.to_owned(), password.clone());
-///     let login = move || Ok(Session::new(log_in(&own_user, own_password.expose())?));
-///     ctx.session(&[user, password.expose()], login)?.token()
+/// #[derive(Hash)]
+/// struct Credentials {
+///     user: String,
+///     password: Secret<String>,
+/// }
+///
+/// # fn ask_server(_: &str, _: &str) -> Result<String> { Ok("token".into()) }
+/// impl Login for Credentials {
+///     fn log_in(&self) -> Result<Session> {
+///         Ok(Session::new(ask_server(&self.user, self.password.expose())?))
+///     }
+/// }
+///
+/// fn token(ctx: &mut Context, credentials: Credentials) -> Result<Secret<String>> {
+///     ctx.session(credentials)?.token()
 /// }
 /// ```
 #[cfg(feature = "session")]

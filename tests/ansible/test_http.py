@@ -134,7 +134,7 @@ def test_a_write_that_was_not_carried_out_is_sent_again(server):
 def test_a_refusal_after_credentials_stayed_behind_says_so(server):
     with serving() as other:
         url = f"{server.url}/redirect/302?{other.url}/private"
-        assert f"sent us on to {other.url}, and the credentials stayed behind" in fetch(url, token=TOKEN)["msg"]
+        assert f"went to {other.url}, and the credentials stayed behind" in fetch(url, token=TOKEN)["msg"]
         assert "stayed behind" not in fetch(url)["msg"] + fetch(f"{other.url}/private", token=TOKEN)["msg"]
 
 
@@ -347,13 +347,7 @@ def test_there_is_one_authorization_header(server):
     fetch(server.url.replace("//", f"//url:{TOKEN}@"), token=TOKEN)
     assert fetch(server.url, token=TOKEN, password=TOKEN)["body"] == "GET / Basic ********"
 
-    expected = [
-        basic(f"task:{TOKEN}"),
-        f"Bearer {TOKEN}",
-        basic(f"task:{TOKEN}"),
-        f"Bearer {TOKEN}",
-        basic(f"me:{TOKEN}"),
-    ]
+    expected = [f"Bearer {TOKEN}"] * 3 + [basic(f"me:{TOKEN}")]
     assert received(server, "Authorization") == [[value] for value in expected]
 
 
@@ -476,3 +470,45 @@ def test_an_unsupported_signature_is_named_with_a_way_round(certificates, tmp_pa
     with serving(certificates) as server:
         assert "name the server's own certificate" in fetch(server.url, ca_path=tmp_path / "odd.pem")["msg"]
         assert fetch(server.url, ca_path=tmp_path / "signed.pem")["body"] == "GET / None"
+
+
+def test_an_absolute_address_on_another_server_gets_no_client_certificate(certificates, tmp_path):
+    certificates.verify_mode = ssl.CERT_REQUIRED
+    files = {"ca_path": "ca.pem", "client_cert": "client.pem", "client_key": "client.key"}
+    options = {key: tmp_path / name for key, name in files.items()}
+    with serving(certificates) as api, serving(certificates) as other:
+        assert not fetch(api.url, base_url=api.url, **options)["failed"]
+        assert fetch(other.url, base_url=api.url, **options)["failed"]
+        assert other.seen == []
+
+
+def test_the_proxys_credentials_go_to_the_proxy_alone(certificates, server, tmp_path):
+    options = {"headers": {"Proxy-Authorization": "Basic for-the-proxy"}, "ca_path": tmp_path / "ca.pem"}
+    with serving(certificates) as secure, serving() as proxy:
+        for env in ({}, {"http_proxy": proxy.url, "https_proxy": proxy.url}):
+            assert not fetch(secure.url, env, **options)["failed"]
+            assert not fetch(server.url, env, **options)["failed"]
+        assert received(secure, "Proxy-Authorization") == [[], []]
+        assert received(server, "Proxy-Authorization") == [[]]
+        assert received(proxy, "Proxy-Authorization") == [["Basic for-the-proxy"]] * 2
+
+
+def test_tls_is_not_left_for_a_redirect_or_a_next_page(certificates, server, tmp_path):
+    with serving(certificates) as secure:
+        secure.script = [(302, "", {"Location": server.url}), (200, "", {"Link": f"<{server.url}>; rel=next"})]
+        for verb in ("get", "pages"):
+            assert "from https to" in fetch(secure.url, verb=verb, ca_path=tmp_path / "ca.pem").get("msg", "")
+    assert server.seen == []
+
+
+def test_without_a_launcher_the_environment_asks_for_the_sandbox(server):
+    def is_sandboxed(setting, **arguments):
+        result = fetch(
+            server.url, {"ANSIBLE_RUST_SANDBOX": setting}, _ansible_check_mode=True, _ansible_verbosity=3, **arguments
+        )
+        return "the sandbox" in str(result)
+
+    assert is_sandboxed("true")
+    assert not is_sandboxed("")
+    assert not is_sandboxed("true", _ansible_rust_sandbox=False)
+    assert "must be true or false" in fetch(server.url, {"ANSIBLE_RUST_SANDBOX": "maybe"})["msg"]

@@ -94,15 +94,21 @@ def generate(generator, origins, proxy):
     verb = generator.choice(["get", "get", "head", "post"])
     # After a challenge Python waits to be asked again at each address, which the listed differences say.
     redirects = 0 if script else generator.randint(0, 3)
+    # Unlike Python, we do not follow a redirect from https to http.
+    all_origins, secure_only = origins, [other for other in origins if other.startswith("https:")]
+    if origin.startswith("https:"):
+        origins = secure_only
     for number in range(redirects):
         status = generator.choice([303, 307, 308] if verb == "post" else [301, 302, 303, 307, 308])
         headers = {"Location": location(generator, origins, verb == "post")}
+        if headers["Location"].startswith("https:"):
+            origins = secure_only
         if generator.random() < 0.4:
             headers["Set-Cookie"] = [f"c{number}=1; Path=/", generator.choice(["d=2; Path=/a", "e=3; Max-Age=0"])]
         script.append((status, "", headers))
 
     url = f"{origin}/{path(generator)}{generator.choice(QUERIES)}{generator.choice(['', '#part'])}"
-    return Case(url, verb, options, environment(generator, proxy, origins), script)
+    return Case(url, verb, options, environment(generator, proxy, all_origins), script)
 
 
 def summary(arrival):

@@ -137,3 +137,33 @@ def test_a_failed_upload_names_its_cause(server, file, tmp_path):
 def test_a_response_that_is_too_large_fails_once_and_clearly(server, path, prefix, message):
     result = fetch(f"{server.url}/{path}", prefix=prefix)
     assert message in result["msg"] and len(server.seen) == 1
+
+
+@pytest.mark.parametrize(
+    ("path", "content", "message"),
+    [("unmeasured", b"until the end", "may be cut short"), ("redirect/302?{}", b"GET / None", "from https to")],
+)
+def test_only_a_checksum_makes_up_for_what_tls_does_not_vouch_for(server, file, tmp_path, path, content, message):
+    with serving(make_certificates(tmp_path)) as secure:
+        url, trust = f"{secure.url}/{path.format(server.url)}", {"ca_path": tmp_path / "ca.pem"}
+        for is_dry in (True, False):
+            assert message in download(url, file, _ansible_check_mode=is_dry, **trust).get("msg", "")
+        assert not file.exists()
+        assert download(url, file, checksum=sha256(content), **trust)["changed"]
+
+
+def test_an_archive_that_is_marked_as_encoded_stays_an_archive(server, file):
+    tar = bytes(257) + b"ustar" + bytes(762)
+    archive, text = gzip.compress(tar), gzip.compress(b"text")
+    for path, content_type, sent, expected in [
+        ("app.tar.gz", "application/x-tar", archive, archive),
+        ("notes.GZ?v=1", "text/plain", text, text),
+        ("latest", "application/gzip", text, text),
+        ("latest", "application/octet-stream", archive, archive),
+        ("twice.tar.gz", "application/gzip", gzip.compress(archive), archive),
+        ("app.tar", "application/x-tar", archive, tar),
+        ("notes.txt", "text/plain", text, b"text"),
+    ]:
+        server.script = [(200, sent, {"Content-Encoding": "gzip", "Content-Type": content_type})]
+        download(f"{server.url}/{path}", file)
+        assert file.read_bytes() == expected, path

@@ -60,6 +60,60 @@ fn the_tools_folders_depend_one_way() {
     assert_one_way("cargo-ansible/src", "main.rs", TOOL);
 }
 
+/// The files of `http/`. Each may use only those before it.
+const HTTP: &[&str] = &[
+    "text",
+    "options",
+    "address",
+    "transport",
+    "kind",
+    "link",
+    "sign_in",
+    "cookies",
+    "pace",
+    "retries",
+    "response",
+    "missing",
+    "progress",
+    "session",
+    "setup",
+    "draft",
+    "hop",
+    "decision",
+    "exchange",
+    "pages",
+    "download",
+    "request",
+    "client",
+];
+
+#[test]
+fn the_files_of_http_depend_one_way() {
+    let folder = root().join("ansible-module-core/src/http");
+    let place = |name: &str| HTTP.iter().position(|other| *other == name);
+    for file in rust_files(&folder) {
+        let relative = file.strip_prefix(&folder).unwrap().with_extension("");
+        let own = relative.iter().next().unwrap().to_str().unwrap();
+        if own == "mod" {
+            continue;
+        }
+        assert!(place(own).is_some(), "add `{own}` to the list of this test");
+        for item in parse(&file).items {
+            let Item::Use(item) = item else { continue };
+            for path in paths(&item.tree) {
+                let is_at_top = relative.iter().count() == 1 || relative.ends_with("transport/mod");
+                let used = match &path[..] {
+                    [first, used, ..] if first == "super" && is_at_top => used,
+                    [first, http, used, ..] if first == "crate" && http == "http" => used,
+                    _ => continue,
+                };
+                let is_earlier = place(used).is_some() && place(used) < place(own);
+                assert!(is_earlier, "{} uses {used}", relative.display());
+            }
+        }
+    }
+}
+
 #[test]
 fn every_source_file_opens_with_its_job() {
     let folders = [

@@ -28,6 +28,7 @@ pub fn run(
     };
     let (mut settings, params) = Settings::split(arguments)?;
     settings.has_own_process = true;
+    settings.read_sandbox_variable()?;
     if let Some(collection) = registry.package.collection {
         settings.collection = Some(collection.to_owned());
     }

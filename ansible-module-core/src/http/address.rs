@@ -3,9 +3,9 @@
 //! The `url` crate parses as a browser does, and so repairs some text in silence. That is prevented here.
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, percent_encode};
-use url::Url;
+use url::{Position, Url};
 
-use super::encode;
+use super::text::encode;
 use crate::{Error, ErrorContext, Result};
 
 /// A browser drops tabs and line breaks, and reads a backslash as a slash.
@@ -107,6 +107,12 @@ pub fn take_credentials(url: &mut Url) -> Option<(Vec<u8>, Vec<u8>)> {
     let _ = url.set_username("");
     let _ = url.set_password(None);
     Some((user, password))
+}
+
+/// For showing an address that a server has named. Its query often holds a signature, which nobody
+/// has marked as a secret.
+pub fn without_query(url: &Url) -> &str {
+    &url[..Position::AfterPath]
 }
 
 fn split_scheme(text: &str) -> Option<(&str, &str)> {

@@ -4,16 +4,17 @@ use std::io::{self, Read};
 
 use reqwest::Method;
 
+use super::draft::{Draft, Purpose};
 use super::exchange::Exchange;
-use super::request::Draft;
-use super::transport::{Incoming, Timeout, is_transient};
-use super::{Client, Text};
+use super::setup::Setup;
+use super::text::Text;
+use super::transport::{Timeout, is_transient};
 use crate::error::located;
 use crate::files::{Algorithm, Checksum, File, Outcome};
 use crate::task::Context;
 use crate::{ErrorContext, Result};
 
-/// A file whose content comes from a URL, in constant memory. [`Client::download`] makes one.
+/// A file whose content comes from a URL, in constant memory. [`Client::download`](super::Client::download) makes one.
 ///
 /// The file is replaced atomically, so a broken transfer or a wrong checksum leaves the old one whole.
 /// The option `timeout` limits how long the server may be silent, not the whole transfer.
@@ -35,18 +36,18 @@ use crate::{ErrorContext, Result};
 #[doc(alias = "get_url", alias = "fetch_file")]
 #[must_use = "call `ensure`"]
 pub struct Download<'a> {
-    client: &'a Client,
+    setup: &'a Setup,
     draft: Draft,
     file: File,
     checksum: Option<Checksum>,
 }
 
 impl<'a> Download<'a> {
-    pub(super) fn new(client: &'a Client, url: String, file: File) -> Self {
-        let mut draft = Draft::new(client, Method::GET, url);
+    pub(super) fn new(setup: &'a Setup, url: String, file: File) -> Self {
+        let mut draft = Draft::new(setup, Method::GET, url);
         draft.timeout = Timeout::Silence;
         Self {
-            client,
+            setup,
             draft,
             file,
             checksum: None,
@@ -67,27 +68,29 @@ impl<'a> Download<'a> {
         self
     }
 
-    /// Whether to unpack a response with `Content-Encoding: gzip`, which is the default.
-    ///
-    /// Turn it off for a server that gives that header to its `.tar.gz` files.
+    /// Whether to unpack a response with `Content-Encoding: gzip`. By default it is, unless it is itself a gzip file.
     pub fn decompress(mut self, decompress: bool) -> Self {
-        self.draft.decompress = decompress;
+        self.draft.decompress = Some(decompress);
         self
     }
 
     /// Brings the file to this state.
     #[track_caller]
-    pub fn ensure(self, ctx: &mut Context) -> Result<Outcome> {
+    pub fn ensure(mut self, ctx: &mut Context) -> Result<Outcome> {
+        self.draft.purpose = match self.checksum {
+            Some(_) => Purpose::CheckedFile,
+            None => Purpose::UncheckedFile,
+        };
         let doing = self.draft.describe();
         let mut transfer = Transfer {
-            exchange: Exchange::new(self.client, self.draft).context(&doing)?,
+            exchange: Exchange::new(self.setup, self.draft).context(&doing)?,
             broke_off: false,
         };
 
         // Each attempt starts with an empty file, since the content may have changed meanwhile.
         loop {
             let outcome = transfer.attempt(ctx, &self.file, self.checksum.clone(), &doing);
-            if !transfer.broke_off || !transfer.exchange.pause_to_retry(None) {
+            if !transfer.broke_off || !transfer.exchange.pause_to_retry() {
                 return located(outcome);
             }
         }
@@ -122,8 +125,8 @@ impl Transfer<'_> {
 
     fn stream<T>(&mut self, consume: impl FnOnce(&mut dyn Read) -> io::Result<T>) -> Result<T> {
         let incoming = self.exchange.open()?;
-        let outcome = self.exchange.read(incoming, |mut incoming: Incoming| {
-            if self.exchange.decompress {
+        let outcome = self.exchange.read(incoming, |mut incoming, unpacks| {
+            if unpacks {
                 consume(&mut incoming.unpacked()?)
             } else {
                 consume(&mut incoming)

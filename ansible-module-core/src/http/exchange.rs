@@ -1,244 +1,70 @@
-//! What follows from one request: challenges, sessions, redirects and retries.
+//! Seeing one request through: send it, have the answer judged, and act on that.
 //!
 //! reqwest's own redirects and retries are off, since they would send our headers and the client
 //! certificate to other servers, and turn a write into a `GET`.
 
 use std::fmt::Display;
 use std::io;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::Instant;
 
-use reqwest::header::{HeaderMap, LOCATION, RETRY_AFTER};
-
+use super::address::{self, without_query};
+use super::decision::{End, Situation, Step};
+use super::draft::{Draft, Purpose};
 use super::hop::Hop;
-use super::request::Draft;
-use super::session::Attached;
-use super::transport::{Incoming, Timeout, is_transient};
-use super::{Client, Response, SendAs};
-use crate::task::trace;
-use crate::types::Secret;
+use super::response::Response;
+use super::retries::{self, Retries};
+use super::session::{Attached, SendAs};
+use super::setup::Setup;
+use super::transport::{Incoming, is_transient};
+use super::{cookies, kind};
+use crate::task::session::{Held, Renewal};
 use crate::{Error, Result};
 
-const MAX_ATTEMPTS: u32 = 3;
 const MAX_REDIRECTS: usize = 10;
-/// Each address has its own attempts, so a server that keeps naming new ones needs a limit over all.
-const MAX_RETRIES: u32 = 10;
-const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const IDENTITY_UNUSED: &str = "The server did not ask for client_cert during the handshake. If it asks later, as it does for a single path, have it ask for the whole site.";
 
 pub struct Exchange<'a> {
-    client: &'a Client,
-    pub hop: Hop,
-    allowed: Vec<u16>,
-    timeout: Timeout,
-    pub decompress: bool,
-    /// Which attempt at the present address this is, and when it began.
-    attempt: u32,
+    setup: &'a Setup,
+    draft: Draft,
+    /// The request before any redirect. After a new login it starts again from here.
+    asked: Hop,
+    hop: Hop,
+    is_redirected: bool,
+    retries: Retries,
+    /// When the latest attempt began.
     started: Instant,
-    /// How often the request has been repeated, at any address.
-    retries: u32,
     /// The session's token, as it was last sent.
-    token: Option<Secret<String>>,
+    sent: Option<Held>,
 }
 
 impl<'a> Exchange<'a> {
-    pub fn new(client: &'a Client, mut draft: Draft) -> Result<Self> {
-        let mut exchange = Self {
-            client,
-            allowed: std::mem::take(&mut draft.allowed),
-            timeout: draft.timeout,
-            decompress: draft.decompress,
-            hop: Hop::first(draft, &client.options)?,
-            attempt: 1,
+    pub fn new(setup: &'a Setup, draft: Draft) -> Result<Self> {
+        let hop = Hop::first(&draft, setup)?;
+        Ok(Self {
+            setup,
+            draft,
+            asked: hop.clone(),
+            hop,
+            is_redirected: false,
+            retries: Retries::new(setup.options.get_timeout()),
             started: Instant::now(),
-            retries: 0,
-            token: None,
-        };
-        if let Some(jar) = &client.jar {
-            exchange
-                .hop
-                .replace_cookies(jar.for_url(exchange.hop.url()));
-        }
-        Ok(exchange)
+            sent: None,
+        })
+    }
+
+    pub fn hop(&self) -> &Hop {
+        &self.hop
     }
 
     /// The final response, with its whole body.
     pub fn response(&mut self) -> Result<Response> {
         loop {
-            let incoming = self.open()?;
-            match self.read(incoming, |body| Response::read(body, self.decompress)) {
-                Ok(response) => {
-                    self.attempt = 1;
-                    self.retries = 0;
-                    return Ok(response);
-                }
-                Err(error) if is_transient(&error) && self.pause_to_retry(None) => {}
-                Err(error) => return Err(error.into()),
-            }
-        }
-    }
-
-    /// The final response, whose body is still to be [read](Self::read). A status that is not allowed is an error.
-    pub fn open(&mut self) -> Result<Incoming> {
-        for _ in 0..=MAX_REDIRECTS {
-            self.add_session()?;
-            let incoming = self.send_with_retries()?;
-            let status = incoming.status();
-            let code = status.as_u16();
-            let is_accepted = status.is_success() || self.allowed.contains(&code);
-            let is_redirect = matches!(code, 301..=303 | 307 | 308) && !is_accepted;
-            self.store_cookies(incoming.headers());
-
-            if code == 401 && self.hop.answer_challenge(incoming.headers()) {
-                self.trace(status);
-            } else if self.renews_session(&incoming)? {
-                // The request was not carried out, so it goes again.
-            } else if is_redirect && let Some(location) = incoming.headers().get(LOCATION) {
-                self.trace(status);
-                self.hop
-                    .redirect(code, location.as_bytes())
-                    .map_err(|error| error.with_field("status", code))?;
-            } else if is_accepted {
-                return Ok(incoming);
-            } else {
-                self.trace(status);
-                return Err(self.rejection(incoming));
-            }
-            self.attempt = 1;
-        }
-        Err(Error::msg(format!("more than {MAX_REDIRECTS} redirects")))
-    }
-
-    /// The session if there is one, and if the present address may have it.
-    fn session(&self) -> Option<&'a Attached> {
-        let session = self.client.session.as_ref()?;
-        let base = self.client.base_origin();
-        let is_at_base = base.is_none_or(|origin| origin == self.hop.url().origin());
-        (is_at_base && self.hop.is_at_origin()).then_some(session)
-    }
-
-    fn add_session(&mut self) -> Result<()> {
-        if let Some(session) = self.session() {
-            self.token = Some(session.add_to(&mut self.hop)?);
-        }
-        Ok(())
-    }
-
-    /// Whether the status rejects the session, and there is now another.
-    fn renews_session(&mut self, incoming: &Incoming) -> Result<bool> {
-        let status = incoming.status();
-        let (Some(session), Some(token)) = (self.session(), &self.token) else {
-            return Ok(false);
-        };
-        if !self.client.rejections.contains(&status.as_u16()) {
-            session.note_accepted(token, self.hop.url(), incoming.headers());
-            return Ok(false);
-        }
-        let took = self.started.elapsed();
-        if !session.renew(token)? {
-            return Ok(false);
-        }
-        self.trace_with_duration(format_args!("{status}, and so the login above,"), took);
-        // They belong to the old session.
-        self.hop.replace_cookies(Default::default());
-        if let Some(jar) = &self.client.jar {
-            jar.clear();
-        }
-        Ok(true)
-    }
-
-    fn store_cookies(&mut self, response: &HeaderMap) {
-        if self
-            .session()
-            .is_some_and(|session| session.send_as == SendAs::Cookies)
-        {
-            // The session has them. A second copy here would outlive it.
-            return;
-        }
-        self.hop.store_cookies(response);
-        if let Some(jar) = &self.client.jar
-            && self.hop.is_at_origin()
-        {
-            jar.store(self.hop.url(), response);
-        }
-    }
-
-    fn rejection(&self, incoming: Incoming) -> Error {
-        let status = incoming.status();
-        let mut error = Response::rejection(incoming);
-        if status.is_client_error() && !self.hop.is_read() {
-            error = error.refused();
-        }
-        let is_secure = self.hop.url().scheme() == "https" && self.hop.is_at_origin();
-        if status == 403 && is_secure && self.client.transport.has_unused_identity() {
-            error.details.advice = Some(IDENTITY_UNUSED);
-        }
-        let lacks_credentials = matches!(status.as_u16(), 401 | 403);
-        if lacks_credentials && self.hop.has_withheld_credentials() {
-            let origin = self.hop.url().origin().ascii_serialization();
-            return error.context(format!(
-                "the server sent us on to {origin}, and the credentials stayed behind, since that is another address"
-            ));
-        }
-        error
-    }
-
-    /// Has `consume` read the body, and records how the request ended.
-    pub fn read<T>(
-        &self,
-        incoming: Incoming,
-        consume: impl FnOnce(Incoming) -> io::Result<T>,
-    ) -> io::Result<T> {
-        let status = incoming.status();
-        let outcome = consume(incoming);
-        match &outcome {
-            Ok(_) => self.trace(status),
-            Err(error) => self.trace(error),
-        }
-        outcome
-    }
-
-    /// Waits until another attempt is due. Returns false at once if there is to be none.
-    pub fn pause_to_retry(&mut self, asked: Option<Duration>) -> bool {
-        self.hop.is_read() && self.pause(asked)
-    }
-
-    /// The same for a request that may be repeated, whatever its kind.
-    fn pause(&mut self, asked: Option<Duration>) -> bool {
-        let pause = asked.unwrap_or(FIRST_PAUSE * self.attempt);
-        let longest_pause = Duration::from_secs(self.client.options.get_timeout().into());
-        let is_spent = self.attempt >= MAX_ATTEMPTS || self.retries >= MAX_RETRIES;
-        if is_spent || pause > longest_pause {
-            return false;
-        }
-        std::thread::sleep(pause);
-        self.attempt += 1;
-        self.retries += 1;
-        true
-    }
-
-    fn send_with_retries(&mut self) -> Result<Incoming> {
-        loop {
-            self.started = Instant::now();
-            let request = self.hop.outgoing()?;
-            match self.client.transport.send(request, self.timeout) {
-                Ok(incoming) => {
-                    let status = incoming.status();
-                    let may_be_repeated = match status.as_u16() {
-                        code if self.allowed.contains(&code) => false,
-                        // It was not carried out, so even a write is safe.
-                        429 => true,
-                        502..=504 => self.hop.is_read(),
-                        _ => false,
-                    };
-                    let took = self.started.elapsed();
-                    if !may_be_repeated || !self.pause(retry_after(incoming.headers())) {
-                        return Ok(incoming);
-                    }
-                    self.trace_with_duration(status, took);
-                }
+            let answer = self.open()?;
+            match self.read(answer, Response::read) {
+                Ok(response) => return Ok(response),
+                Err(error) if !is_transient(&error) => return Err(error.into()),
                 Err(error) => {
-                    self.trace(&error);
-                    if !is_transient(&error) || !self.pause_to_retry(None) {
+                    if !self.pause_to_retry() {
                         return Err(error.into());
                     }
                 }
@@ -246,21 +72,262 @@ impl<'a> Exchange<'a> {
         }
     }
 
+    /// The final response, whose body is still to be [read](Self::read). A status that is not allowed is an error.
+    pub fn open(&mut self) -> Result<Incoming> {
+        let mut detours = 0;
+        while detours <= MAX_REDIRECTS {
+            let mut answer = self.send()?;
+            self.adjust_pace(&answer);
+            let step = self.situation().decide(&mut answer);
+            self.learn_from(&answer, &step);
+
+            let status = answer.status();
+            match step {
+                Step::End(end) => return self.end(end, answer),
+                Step::Repeat(pause) => {
+                    self.trace(status);
+                    self.retries.wait(pause);
+                    continue;
+                }
+                Step::AnswerChallenge => {
+                    self.trace(status);
+                    self.hop.answer_challenge();
+                }
+                Step::Follow { to, as_get } => {
+                    self.trace(status);
+                    if as_get {
+                        self.hop.become_get();
+                    }
+                    self.is_redirected = true;
+                    let moved = self.hop.go_to(to);
+                    moved.map_err(|error| error.with_field("status", status.as_u16()))?;
+                }
+                Step::LogInAgain { otherwise } => {
+                    if !self.log_in_again(&answer)? {
+                        return self.end(otherwise, answer);
+                    }
+                }
+            }
+            detours += 1;
+            self.retries.count_attempts_anew();
+        }
+        Err(Error::msg(format!("more than {MAX_REDIRECTS} redirects")))
+    }
+
+    /// Has `consume` read the body, unpacked if it is told so, and records how the request ended.
+    pub fn read<T>(
+        &self,
+        mut answer: Incoming,
+        consume: impl FnOnce(Incoming, bool) -> io::Result<T>,
+    ) -> io::Result<T> {
+        if self.draft.purpose == Purpose::UncheckedFile {
+            answer.require_marked_end();
+        }
+        let status = answer.status();
+        let unpacks = self.unpacks(&mut answer);
+        let outcome = consume(answer, unpacks);
+        match &outcome {
+            Ok(_) => self.trace(status),
+            Err(error) => self.trace(error),
+        }
+        outcome
+    }
+
+    /// After a broken connection, waits until another attempt is due. Returns false at once if there is to be none.
+    pub fn pause_to_retry(&mut self) -> bool {
+        match self.retries.next(None) {
+            Some(pause) if self.hop.is_read() => {
+                self.retries.wait(pause);
+                true
+            }
+            _ => false,
+        }
+    }
+
+    /// Makes this the request for another page.
+    pub fn turn_page(&mut self, target: &str) -> Result<()> {
+        let next = address::resolve(self.hop.url(), target.as_bytes())?;
+        if !self.hop.is_get_or_head() && !self.hop.stays_at_origin(&next) {
+            let next = without_query(&next);
+            return Err(format!("{next} is on another server, which gets no request body").into());
+        }
+        self.hop.go_to(next)?;
+        self.asked = self.hop.clone();
+        self.is_redirected = false;
+        self.retries = Retries::new(self.setup.options.get_timeout());
+        Ok(())
+    }
+
+    /// Gets the head of an answer from the present address.
+    fn send(&mut self) -> Result<Incoming> {
+        loop {
+            self.setup.pace.wait_for_turn();
+            self.add_session()?;
+            self.started = Instant::now();
+            let error = match self
+                .setup
+                .transport
+                .send(self.hop.outgoing()?, self.draft.timeout)
+            {
+                Ok(answer) => return Ok(answer),
+                Err(error) => error,
+            };
+            self.trace(&error);
+            if !is_transient(&error) || !self.pause_to_retry() {
+                return Err(error.into());
+            }
+        }
+    }
+
+    fn situation(&self) -> Situation<'_> {
+        Situation {
+            setup: self.setup,
+            asked: &self.asked,
+            hop: &self.hop,
+            is_redirected: self.is_redirected,
+            allowed: &self.draft.allowed,
+            retries: &self.retries,
+        }
+    }
+
+    fn adjust_pace(&mut self, answer: &Incoming) {
+        let pace = &self.setup.pace;
+        let status = answer.status().as_u16();
+        if status == 429 && !self.draft.allowed.contains(&status) {
+            // The server is at work, and this request has only lost to those of other threads.
+            if pace.has_succeeded_since(self.retries.since()) {
+                self.retries.count_attempts_anew();
+            }
+            if let Some(pause) = self.retries.pause(retries::asked(answer.headers())) {
+                pace.slow_down(self.started, pause);
+            }
+        } else if status != 429 && status < 500 {
+            pace.note_success();
+        }
+    }
+
+    /// The session if there is one, and if the present address may have it.
+    fn session(&self) -> Option<&'a Attached> {
+        let session = self.setup.session.as_ref()?;
+        self.hop.takes_session().then_some(session)
+    }
+
+    fn add_session(&mut self) -> Result<()> {
+        let Some(session) = self.session() else {
+            return Ok(());
+        };
+        let held = session.logged_in.current()?;
+        let token = &held.token;
+        match session.send_as {
+            SendAs::Bearer => self
+                .hop
+                .set_header("Authorization", &format!("Bearer {token}"))?,
+            SendAs::Header(name) => self.hop.set_header(name, token)?,
+            SendAs::Cookies => {
+                let cookies = cookies::from_token(token, self.hop.url());
+                self.hop.replace_cookies(cookies);
+            }
+        }
+        self.sent = Some(held);
+        Ok(())
+    }
+
+    /// Keeps the answer's cookies, and notes that the session works.
+    fn learn_from(&mut self, answer: &Incoming, step: &Step) {
+        if matches!(step, Step::LogInAgain { .. }) {
+            return;
+        }
+        let headers = answer.headers();
+        if let (Some(session), Some(sent)) = (self.session(), &self.sent) {
+            if matches!(step, Step::End(_)) {
+                session.logged_in.note_accepted(sent);
+            }
+            if session.send_as == SendAs::Cookies {
+                // A second copy in the jar would outlive the session.
+                return session.update_cookies(sent, self.hop.url(), headers);
+            }
+        }
+        self.hop.store_cookies(headers);
+        if let Some(jar) = &self.setup.jar
+            && self.hop.is_at_first_origin()
+        {
+            jar.store(self.hop.url(), headers);
+        }
+    }
+
+    /// Returns whether there is another session, with which the request now starts again.
+    fn log_in_again(&mut self, answer: &Incoming) -> Result<bool> {
+        let (Some(session), Some(sent)) = (&self.setup.session, &self.sent) else {
+            return Ok(false);
+        };
+        let renewal = session.logged_in.renew_if_proven(sent)?;
+        if renewal == Renewal::Pointless {
+            return Ok(false);
+        }
+        self.trace(format_args!("{}, and so the login above,", answer.status()));
+
+        // The cookies belong to the old session.
+        if let Some(jar) = &self.setup.jar
+            && renewal == Renewal::LoggedInAgain
+        {
+            jar.clear();
+        }
+        self.asked.replace_cookies(Default::default());
+        self.hop = self.asked.clone();
+        self.is_redirected = false;
+        Ok(true)
+    }
+
+    fn end(&self, end: End, answer: Incoming) -> Result<Incoming> {
+        let status = answer.status();
+        match end {
+            End::Deliver => Ok(answer),
+            End::Reject => {
+                self.trace(status);
+                Err(self.rejection(answer))
+            }
+            End::Fail(error) => {
+                self.trace(status);
+                Err(error.with_field("status", status.as_u16()))
+            }
+        }
+    }
+
+    fn rejection(&self, answer: Incoming) -> Error {
+        let status = answer.status();
+        let mut error = Response::rejection(answer);
+        if status.is_client_error() && !self.hop.is_read() {
+            error = error.refused();
+        }
+        let is_secure = self.hop.url().scheme() == "https" && self.hop.is_trusted();
+        if status == 403 && is_secure && self.setup.transport.has_unused_identity() {
+            error.details.advice = Some(IDENTITY_UNUSED);
+        }
+        if matches!(status.as_u16(), 401 | 403) {
+            return self.hop.explain_denial(error);
+        }
+        error
+    }
+
+    fn unpacks(&self, answer: &mut Incoming) -> bool {
+        if let Some(decompress) = self.draft.decompress {
+            return decompress;
+        }
+        let content_type = answer.content_type();
+        // An API may describe an archive at an address that ends in its name.
+        let is_description = self.draft.purpose == Purpose::Answer && content_type.contains("json");
+        if !answer.is_packed() || is_description {
+            return true;
+        }
+        let addresses = [self.asked.url(), self.hop.url()];
+        !kind::is_gzip_file(addresses, &content_type, &answer.peek(kind::START_SIZE))
+    }
+
     fn trace(&self, outcome: impl Display) {
-        self.trace_with_duration(outcome, self.started.elapsed());
-    }
+        let (request, took) = (self.hop.describe(), self.started.elapsed());
 
-    fn trace_with_duration(&self, outcome: impl Display, took: Duration) {
-        let request = self.hop.describe();
-        trace::record(format_args!("{request}: {outcome} in {took:.1?}"));
+        self.setup
+            .recorder
+            .record(format_args!("{request}: {outcome} in {took:.1?}"));
     }
-}
-
-fn retry_after(headers: &HeaderMap) -> Option<Duration> {
-    let text = headers.get(RETRY_AFTER)?.to_str().ok()?;
-    if let Ok(seconds) = text.trim().parse() {
-        return Some(Duration::from_secs(seconds));
-    }
-    let date = httpdate::parse_http_date(text).ok()?;
-    Some(date.duration_since(SystemTime::now()).unwrap_or_default())
 }

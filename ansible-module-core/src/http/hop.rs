@@ -5,14 +5,20 @@ use base64::engine::general_purpose::STANDARD;
 use cookie_store::CookieStore;
 use reqwest::Method;
 use reqwest::header::{self, HeaderMap, HeaderName, HeaderValue};
-use url::{Position, Url};
+use url::Url;
 
-use super::request::Draft;
+use super::address::{self, without_query};
+use super::cookies;
+use super::draft::{Draft, Purpose};
+use super::options::UrlOptions;
+use super::setup::Setup;
 use super::transport::{Body, Outgoing};
-use super::{UrlOptions, address, jar};
 use crate::{Error, ErrorContext, Result};
 
+const USER_UNUSED: &str = "url_username was not sent, since the module sends an Authorization header of its own, and a request has only one.";
+
 /// The request as it goes to its present address.
+#[derive(Clone)]
 pub struct Hop {
     method: Method,
     url: Url,
@@ -24,48 +30,136 @@ pub struct Hop {
     cookies: CookieStore,
     /// The `Authorization` header that waits for the server to ask.
     held_back: Option<HeaderValue>,
+    purpose: Purpose,
+    is_read: bool,
     /// Whether every address so far has had the first one's scheme, host and port.
-    at_origin: bool,
+    at_first_origin: bool,
+    /// Whether that holds, and it is the origin that the client's credentials are for.
+    is_trusted: bool,
+    /// Whether the request is to have the client's session while it is trusted.
+    wants_session: bool,
     /// Whether any of the credentials or the author's headers have stayed behind.
     has_withheld: bool,
-    is_read: bool,
+    /// Whether the author's credentials have taken the place of the task's `url_username`.
+    has_unused_user: bool,
 }
 
 impl Hop {
-    pub fn first(draft: Draft, options: &UrlOptions) -> Result<Self> {
+    pub fn first(draft: &Draft, setup: &Setup) -> Result<Self> {
+        let mut headers = header_map(&setup.headers)?;
+        headers.extend(header_map(&draft.headers)?);
         let mut hop = Self {
-            method: draft.method,
+            method: draft.method.clone(),
             url: address::parse(&draft.url)?,
-            shown: draft.url,
-            headers: header_map(&draft.headers)?,
-            body: draft.body?,
+            shown: draft.url.clone(),
+            headers,
+            body: draft.body.clone()?,
             cookies: CookieStore::new(),
             held_back: None,
-            at_origin: true,
-            has_withheld: false,
+            purpose: draft.purpose,
             is_read: draft.is_read,
+            at_first_origin: true,
+            is_trusted: true,
+            wants_session: false,
+            has_withheld: false,
+            has_unused_user: false,
         };
-        hop.move_credentials_to_header()?;
-
-        if let Some(user) = options.get_url_username() {
-            let password = match options.get_url_password() {
-                Some(password) => password.expose().as_str(),
-                None => "",
-            };
-            hop.held_back = Some(basic(user.as_bytes(), password.as_bytes()).parse()?);
+        if let Some(jar) = &setup.jar {
+            hop.cookies = jar.for_url(&hop.url);
         }
-        if options.get_force_basic_auth() {
-            hop.send_held_back();
+
+        let base = setup.base_origin()?;
+        if base.is_none_or(|base| base == hop.url.origin()) {
+            hop.choose_credentials(setup)?;
+        } else {
+            hop.check_write_is_whole(draft)?;
+            hop.has_withheld =
+                setup.session.is_some() || setup.options.get_url_username().is_some();
+            hop.withhold();
+            hop.move_credentials_to_header()?;
         }
         Ok(hop)
+    }
+
+    /// The author's header comes first, then the session, and then the task's user.
+    fn choose_credentials(&mut self, setup: &Setup) -> Result<()> {
+        let mut is_authorized = self.headers.contains_key(header::AUTHORIZATION);
+        if let Some(session) = &setup.session {
+            let name = session.send_as.header_name();
+            self.wants_session = name.is_none_or(|name| !self.headers.contains_key(name));
+            is_authorized |= name.is_some_and(|name| header::AUTHORIZATION == name);
+        }
+
+        let in_address = self.take_credentials()?;
+        let in_options = credentials_of(&setup.options)?;
+        if is_authorized {
+            self.has_unused_user = in_options.is_some();
+            return Ok(());
+        }
+        if in_address.is_some() && in_options.is_some() && in_address != in_options {
+            return Err(Error::msg(
+                "the URL has a user and password, and url_username and url_password differ from them; give only one of them",
+            ));
+        }
+        let is_due = in_address.is_some() || setup.options.get_force_basic_auth();
+        self.held_back = in_address.or(in_options);
+        if is_due {
+            self.answer_challenge();
+        }
+        Ok(())
+    }
+
+    /// Without a header that it was given, such as `If-Match`, a write could do what its author did not mean.
+    fn check_write_is_whole(&self, draft: &Draft) -> Result<()> {
+        for (name, _) in &draft.headers {
+            if !self.is_read && !self.goes_anywhere(&name.parse()?) {
+                return Err(Error::msg(format!(
+                    "the header {name} would stay behind, since the address is not on the server of `base_url`; use a client for that server"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn method(&self) -> &Method {
+        &self.method
     }
 
     pub fn url(&self) -> &Url {
         &self.url
     }
 
+    pub fn purpose(&self) -> Purpose {
+        self.purpose
+    }
+
     pub fn is_read(&self) -> bool {
         self.is_read
+    }
+
+    /// Whether sending it twice does no more than sending it once.
+    pub fn is_idempotent(&self) -> bool {
+        self.is_read || self.method.is_idempotent()
+    }
+
+    pub fn is_get_or_head(&self) -> bool {
+        matches!(self.method, Method::GET | Method::HEAD)
+    }
+
+    pub fn is_at_first_origin(&self) -> bool {
+        self.at_first_origin
+    }
+
+    pub fn is_trusted(&self) -> bool {
+        self.is_trusted
+    }
+
+    pub fn takes_session(&self) -> bool {
+        self.wants_session && self.is_trusted
+    }
+
+    pub fn has_header(&self, name: HeaderName) -> bool {
+        self.headers.contains_key(name)
     }
 
     pub fn has_withheld_credentials(&self) -> bool {
@@ -74,6 +168,20 @@ impl Hop {
 
     pub fn describe(&self) -> String {
         format!("{} {}", self.method, self.shown)
+    }
+
+    /// Adds to a server's refusal which credentials the request has lacked.
+    pub fn explain_denial(&self, mut error: Error) -> Error {
+        if self.has_withheld {
+            let origin = self.url.origin().ascii_serialization();
+            return error.context(format!(
+                "the request went to {origin}, and the credentials stayed behind, since that is another address"
+            ));
+        }
+        if self.has_unused_user {
+            error.details.advice.get_or_insert(USER_UNUSED);
+        }
+        error
     }
 
     pub fn outgoing(&self) -> Result<Outgoing<'_>> {
@@ -86,12 +194,12 @@ impl Hop {
             url: &self.url,
             headers,
             body: self.body.as_ref(),
-            with_identity: self.at_origin,
+            with_identity: self.is_trusted,
         })
     }
 
     pub fn store_cookies(&mut self, response: &HeaderMap) {
-        jar::store(&mut self.cookies, &self.url, response);
+        cookies::store(&mut self.cookies, &self.url, response);
     }
 
     pub fn replace_cookies(&mut self, cookies: CookieStore) {
@@ -105,94 +213,88 @@ impl Hop {
         Ok(())
     }
 
-    pub fn is_at_origin(&self) -> bool {
-        self.at_origin
-    }
-
-    /// Adds the options' user and password if a 401 asks for them. Returns whether it did.
-    pub fn answer_challenge(&mut self, response: &HeaderMap) -> bool {
+    /// Whether a 401 with these headers asks for the task's user and password, which have not been sent.
+    pub fn can_answer_challenge(&self, response: &HeaderMap) -> bool {
         let mut challenges = response.get_all(header::WWW_AUTHENTICATE).iter();
-        challenges.any(asks_for_basic) && self.send_held_back()
+        self.held_back.is_some() && challenges.any(asks_for_basic)
     }
 
-    pub fn redirect(&mut self, status: u16, location: &[u8]) -> Result<()> {
-        let next = address::resolve(&self.url, location).context("cannot follow the redirect")?;
-        if status == 303 && self.method != Method::HEAD {
-            self.method = Method::GET;
-            self.is_read = true;
-            self.body = None;
-            self.headers.remove(header::CONTENT_TYPE);
-            self.headers.remove(header::CONTENT_LENGTH);
+    pub fn answer_challenge(&mut self) {
+        if let Some(credentials) = self.held_back.take() {
+            self.headers.insert(header::AUTHORIZATION, credentials);
         }
+    }
 
-        // Repeating a write as a GET, as browsers do, would report a change that was never made.
-        let may_be_repeated = status >= 307 && self.stays_at_origin(&next);
-        if !self.is_get_or_head() && !may_be_repeated {
+    pub fn become_get(&mut self) {
+        self.method = Method::GET;
+        self.is_read = true;
+        self.body = None;
+        self.headers.remove(header::CONTENT_TYPE);
+        self.headers.remove(header::CONTENT_LENGTH);
+    }
+
+    pub fn stays_at_origin(&self, next: &Url) -> bool {
+        self.at_first_origin && next.origin() == self.url.origin()
+    }
+
+    /// Moves on to an address that the server has named.
+    pub fn go_to(&mut self, next: Url) -> Result<()> {
+        let leaves_tls = self.url.scheme() == "https" && next.scheme() == "http";
+        if leaves_tls && self.purpose != Purpose::CheckedFile {
             let next = without_query(&next);
             return Err(Error::msg(format!(
-                "the server redirects to {next} ({status}); use that address if it is right"
+                "the server leads from https to {next}, where anyone on the way could change the answer"
             )));
         }
-
-        self.go_to(next)?;
-        self.shown = without_query(&self.url).into();
-        Ok(())
-    }
-
-    pub fn turn_page(&mut self, target: &str) -> Result<()> {
-        let next = address::resolve(&self.url, target.as_bytes())?;
-        if !self.is_get_or_head() && !self.stays_at_origin(&next) {
-            let next = without_query(&next);
-            return Err(format!("{next} is on another server, which gets no request body").into());
-        }
-        self.go_to(next)?;
-        self.shown = without_query(&self.url).into();
-        Ok(())
-    }
-
-    fn go_to(&mut self, next: Url) -> Result<()> {
         if next.origin() != self.url.origin() {
-            self.at_origin = false;
+            self.at_first_origin = false;
             self.cookies.clear();
-            let headers = std::mem::take(&mut self.headers);
-            let had_password = self.held_back.take().is_some();
-            self.has_withheld |= had_password || headers.keys().any(|name| name != header::ACCEPT);
-            for value in headers.get_all(header::ACCEPT) {
-                self.headers.append(header::ACCEPT, value.clone());
-            }
+            self.withhold();
         }
         self.url = next;
         self.url.set_fragment(None);
-        self.move_credentials_to_header()
+        self.move_credentials_to_header()?;
+        self.shown = without_query(&self.url).into();
+        Ok(())
     }
 
-    fn is_get_or_head(&self) -> bool {
-        matches!(self.method, Method::GET | Method::HEAD)
+    /// Leaves behind whatever may be a credential.
+    fn withhold(&mut self) {
+        self.has_withheld |= self.held_back.take().is_some() || self.takes_session();
+        self.is_trusted = false;
+        for (name, value) in &std::mem::take(&mut self.headers) {
+            if self.goes_anywhere(name) {
+                self.headers.append(name, value.clone());
+            } else {
+                self.has_withheld = true;
+            }
+        }
     }
 
-    fn stays_at_origin(&self, next: &Url) -> bool {
-        self.at_origin && next.origin() == self.url.origin()
+    /// `Proxy-Authorization` does, since the transport gives it to the proxy alone.
+    fn goes_anywhere(&self, name: &HeaderName) -> bool {
+        let describes_body = name == header::CONTENT_TYPE && self.body.is_some();
+        describes_body || name == header::ACCEPT || name == header::PROXY_AUTHORIZATION
     }
 
     fn move_credentials_to_header(&mut self) -> Result<()> {
-        if let Some((user, password)) = address::take_credentials(&mut self.url) {
-            let value = basic(&user, &password).parse()?;
+        if let Some(value) = self.take_credentials()? {
             self.headers.entry(header::AUTHORIZATION).or_insert(value);
         }
         Ok(())
     }
 
-    fn send_held_back(&mut self) -> bool {
-        let Some(credentials) = self.held_back.take() else {
-            return false;
-        };
-        self.headers.insert(header::AUTHORIZATION, credentials);
-        true
+    /// Takes the user and password out of the address.
+    fn take_credentials(&mut self) -> Result<Option<HeaderValue>> {
+        match address::take_credentials(&mut self.url) {
+            Some((user, password)) => Ok(Some(basic(&user, &password).parse()?)),
+            None => Ok(None),
+        }
     }
 
     /// The server's cookies, after those of the author's own that they do not replace.
     fn cookie_header(&self) -> Option<String> {
-        let stored: Vec<(&str, &str)> = self.cookies.get_request_values(&self.url).collect();
+        let stored = cookies::for_request(&self.cookies, &self.url);
         if stored.is_empty() {
             return None;
         }
@@ -201,7 +303,7 @@ impl Hop {
         for own in self.headers.get_all(header::COOKIE) {
             for pair in String::from_utf8_lossy(own.as_bytes()).split(';') {
                 let own_name = pair.split('=').next().unwrap_or_default().trim();
-                if !stored.iter().any(|(name, _)| *name == own_name) {
+                if !own_name.is_empty() && !stored.iter().any(|(name, _)| *name == own_name) {
                     pairs.push(pair.trim().to_owned());
                 }
             }
@@ -217,6 +319,17 @@ impl Hop {
 pub fn basic(user: &[u8], password: &[u8]) -> String {
     let credentials = [user, b":", password].concat();
     format!("Basic {}", STANDARD.encode(credentials))
+}
+
+fn credentials_of(options: &UrlOptions) -> Result<Option<HeaderValue>> {
+    let Some(user) = options.get_url_username() else {
+        return Ok(None);
+    };
+    let password = match options.get_url_password() {
+        Some(password) => password.expose().as_str(),
+        None => "",
+    };
+    Ok(Some(basic(user.as_bytes(), password.as_bytes()).parse()?))
 }
 
 fn asks_for_basic(challenges: &HeaderValue) -> bool {
@@ -245,10 +358,4 @@ fn header_map(headers: &[(String, String)]) -> Result<HeaderMap> {
         }
     }
     Ok(map)
-}
-
-/// For showing an address that a server has named. Its query often holds a signature, which nobody
-/// has marked as a secret.
-pub fn without_query(url: &Url) -> &str {
-    &url[..Position::AfterPath]
 }

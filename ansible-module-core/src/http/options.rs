@@ -1,5 +1,6 @@
 //! The options of a module that fetches URLs.
 
+use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use ansible_module_derive::ModuleArgs;
@@ -176,6 +177,27 @@ impl UrlOptions {
         } else {
             Ok(())
         }
+    }
+}
+
+/// For a [`Login`](crate::session::Login). Tasks that differ only in `timeout` share a session.
+impl Hash for UrlOptions {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let Self {
+            validate_certs,
+            ca_path,
+            client_cert,
+            client_key,
+            url_username,
+            url_password,
+            force_basic_auth,
+            use_proxy,
+            timeout: _,
+            http_agent,
+        } = self;
+        (validate_certs, ca_path, client_cert, client_key).hash(hasher);
+        (url_username, url_password, force_basic_auth).hash(hasher);
+        (use_proxy, http_agent).hash(hasher);
     }
 }
 

@@ -4,9 +4,11 @@ use std::collections::HashSet;
 
 use url::Url;
 
+use super::address::{self, without_query};
 use super::exchange::Exchange;
-use super::hop::without_query;
-use super::{Response, address, link};
+use super::link;
+use super::progress::Progress;
+use super::response::Response;
 use crate::{ErrorContext, Result};
 
 /// The pages of a listing, from [`Request::pages`](super::Request::pages). It ends after an error.
@@ -14,6 +16,7 @@ use crate::{ErrorContext, Result};
 pub struct Pages<'a> {
     next: Option<Result<Exchange<'a>>>,
     visited: HashSet<Url>,
+    progress: Progress,
 }
 
 impl<'a> Pages<'a> {
@@ -21,30 +24,46 @@ impl<'a> Pages<'a> {
         Self {
             next: Some(first),
             visited: HashSet::new(),
+            progress: Progress::default(),
         }
     }
 
     fn fetch(&mut self, mut exchange: Exchange<'a>) -> Result<Response> {
-        let doing = exchange.hop.describe();
-        self.visited.insert(exchange.hop.url().clone());
+        let doing = exchange.hop().describe();
+        self.visited.insert(exchange.hop().url().clone());
         let response = exchange.response().context(&doing)?;
+        self.progress.note(&response).context(&doing)?;
 
-        if let Some(target) = response.header_values("link").find_map(link::next) {
-            let next = self.follow(exchange, target);
-            self.next = Some(next.context("cannot get the next page").context(doing));
-        }
+        let next = self.follow(exchange, &response);
+        self.next = next
+            .context("cannot get the next page")
+            .context(doing)
+            .transpose();
         Ok(response)
     }
 
-    fn follow(&self, mut exchange: Exchange<'a>, target: &str) -> Result<Exchange<'a>> {
-        exchange.hop.turn_page(target)?;
-        let url = exchange.hop.url();
+    /// `None` after the last page.
+    fn follow(&self, mut exchange: Exchange<'a>, page: &Response) -> Result<Option<Exchange<'a>>> {
+        let Some(target) = next_link(page)? else {
+            return Ok(None);
+        };
+        exchange.turn_page(target)?;
+        let url = exchange.hop().url();
         if self.visited.contains(url) {
             let url = without_query(url);
             return Err(format!("the pages form a loop, back to {url}").into());
         }
-        Ok(exchange)
+        Ok(Some(exchange))
     }
+}
+
+fn next_link(page: &Response) -> Result<Option<&str>> {
+    for header in page.header_values("link") {
+        if let Some(target) = link::next(header)? {
+            return Ok(Some(target));
+        }
+    }
+    Ok(None)
 }
 
 impl Iterator for Pages<'_> {
@@ -65,23 +84,20 @@ pub fn by_parameter(
     read: &mut dyn FnMut(&Response) -> Result<Option<String>>,
 ) -> Result<()> {
     let mut asked = HashSet::new();
+    let mut progress = Progress::default();
     let mut page = exchange.response()?;
+    progress.note(&page)?;
     while let Some(value) = read(&page)? {
-        let next = address::with_parameter(exchange.hop.url(), parameter, &value);
+        let next = address::with_parameter(exchange.hop().url(), parameter, &value);
         if !asked.insert(value) {
             return Err(format!("the pages form a loop, back to an earlier `{parameter}`").into());
         }
-        exchange.hop.turn_page(&next)?;
+        exchange.turn_page(&next)?;
 
-        let following = exchange.response().context("cannot get the next page")?;
-        // Some servers send empty pages, each with a new cursor in a header.
-        if following.bytes() == page.bytes() && page.has_content() {
-            return Err(format!(
-                "the server sent the same page again; does it know the parameter `{parameter}`?"
-            )
-            .into());
+        page = exchange.response().context("cannot get the next page")?;
+        if let Err(error) = progress.note(&page) {
+            return Err(format!("{error}; does it know the parameter `{parameter}`?").into());
         }
-        page = following;
     }
     Ok(())
 }

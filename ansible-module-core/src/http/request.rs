@@ -6,9 +6,15 @@ use std::path::PathBuf;
 use reqwest::Method;
 use serde_core::Serialize;
 
+use super::address;
+use super::draft::Draft;
 use super::exchange::Exchange;
+use super::missing::Missing;
+use super::pages::{self, Pages};
+use super::response::Response;
+use super::setup::Setup;
+use super::text::{Text, encode};
 use super::transport::{Body, Timeout};
-use super::{Client, Pages, Response, Text, address, encode, pages};
 use crate::error::located;
 use crate::task::Permit;
 use crate::{ErrorContext, Result};
@@ -24,16 +30,18 @@ pub struct Writes;
 /// A request that has not been sent. A status outside 200 to 299 is an error with the field `status`.
 #[must_use = "call `send`"]
 pub struct Request<'a, Effect> {
-    client: &'a Client,
+    setup: &'a Setup,
     draft: Draft,
+    missing: Missing,
     effect: PhantomData<Effect>,
 }
 
 impl<'a, Effect> Request<'a, Effect> {
-    pub(super) fn new(client: &'a Client, method: Method, url: String) -> Self {
+    pub(super) fn new(setup: &'a Setup, method: Method, url: String) -> Self {
         Self {
-            client,
-            draft: Draft::new(client, method, url),
+            setup,
+            draft: Draft::new(setup, method, url),
+            missing: Missing::default(),
             effect: PhantomData,
         }
     }
@@ -51,23 +59,21 @@ impl<'a, Effect> Request<'a, Effect> {
         self
     }
 
-    /// Takes these statuses as answers, not as failures: 404 for "absent", say.
+    /// Takes these statuses as answers, not as failures. For an object that may be missing, see [`Request::send_optional`].
     pub fn allow_statuses(mut self, statuses: impl IntoIterator<Item = u16>) -> Self {
         self.draft.allowed.extend(statuses);
         self
     }
 
-    /// Whether to unpack a response with `Content-Encoding: gzip`, which is the default.
-    ///
-    /// Turn it off for a server that gives that header to its `.tar.gz` files.
+    /// Whether to unpack a response with `Content-Encoding: gzip`. By default it is, unless it is itself a gzip file.
     pub fn decompress(mut self, decompress: bool) -> Self {
-        self.draft.decompress = decompress;
+        self.draft.decompress = Some(decompress);
         self
     }
 
     fn complete(self) -> Result<Response> {
         let doing = self.draft.describe();
-        let mut exchange = Exchange::new(self.client, self.draft).context(&doing)?;
+        let mut exchange = Exchange::new(self.setup, self.draft).context(&doing)?;
         exchange.response().context(doing)
     }
 }
@@ -92,7 +98,7 @@ impl<'a> Request<'a, Writes> {
     pub fn json<T: Serialize + ?Sized>(mut self, body: &T) -> Self {
         match serde_json::to_vec(body) {
             Ok(json) => self = self.body(json),
-            Err(error) => self.draft.body = Err(error.into()),
+            Err(error) => self.draft.body = Err(error.to_string()),
         }
         self.header("Content-Type", "application/json")
     }
@@ -102,7 +108,8 @@ impl<'a> Request<'a, Writes> {
     pub fn read_only(mut self) -> Request<'a, Reads> {
         self.draft.is_read = true;
         Request {
-            client: self.client,
+            setup: self.setup,
+            missing: self.missing,
             draft: self.draft,
             effect: PhantomData,
         }
@@ -122,19 +129,70 @@ impl<'a> Request<'a, Reads> {
         located(self.complete())
     }
 
+    /// Sends the request, and gives `None` if the API says that there is no such object.
+    ///
+    /// An API says so with 404 or 410. If that is a web page, or a server's default such as `404 page not found`, then
+    /// the address does not lead to the API, and this is an error.
+    ///
+    /// ```
+    /// # use ansible_module_core::{http::{Client, path}, prelude::*};
+    /// fn team(client: &Client, name: &str) -> Result<Option<Value>> {
+    ///     match client.get(path(&["teams", name])?).send_optional()? {
+    ///         Some(response) => Ok(Some(response.json()?)),
+    ///         None => Ok(None),
+    ///     }
+    /// }
+    /// ```
+    #[track_caller]
+    pub fn send_optional(mut self) -> Result<Option<Response>> {
+        let doing = self.draft.describe();
+        let allowed = self.draft.allowed.clone();
+        self.draft.allowed.extend(self.missing.statuses());
+
+        let mut exchange = Exchange::new(self.setup, self.draft).context(&doing)?;
+        let response = exchange.response().context(&doing)?;
+        let is_missing = self.missing.is_said_by(&response).context(&doing)?;
+        let is_found =
+            !is_missing && (response.is_success() || allowed.contains(&response.status()));
+        if is_found {
+            return Ok(Some(response));
+        }
+        // Many servers answer a stranger as if the object were missing.
+        if is_missing && !exchange.hop().has_withheld_credentials() {
+            return Ok(None);
+        }
+        let error = response.unexpected();
+        Err(exchange.hop().explain_denial(error)).context(doing)
+    }
+
+    /// Says how this API tells [`send_optional`](Self::send_optional) that there is no such object: by this status,
+    /// with this text somewhere in the body. Repeat it for more ways. No other answer then means that.
+    ///
+    /// ```
+    /// # use ansible_module_core::{http::Client, prelude::*};
+    /// # fn policy(client: &Client) -> Result<()> {
+    /// let policy = client.get("acl/policy/7").missing_when(403, "ACL not found").send_optional()?;
+    /// # Ok(())
+    /// # }
+    /// ```
+    pub fn missing_when(mut self, status: u16, text: &str) -> Self {
+        self.missing.declare(status, text);
+        self
+    }
+
     /// Sends the request, and then one for each `Link: <..>; rel="next"` that the server answers with.
     ///
-    /// A page at another scheme, host or port gets no credentials, as after a redirect. A link back to an
-    /// earlier page is an error.
+    /// A page at another scheme, host or port gets no credentials, as after a redirect. A listing that
+    /// cannot end is an error: a page that comes twice, 1,000 empty ones in a row, more than 100,000, or over 1 GiB.
     pub fn pages(self) -> Pages<'a> {
         let doing = self.draft.describe();
-        Pages::new(Exchange::new(self.client, self.draft).context(doing))
+        Pages::new(Exchange::new(self.setup, self.draft).context(doing))
     }
 
     /// Goes through a list whose pages are chosen by a query parameter: an offset, a number or a cursor.
     ///
     /// The first request is sent as it is. `read` takes each page, and gives the parameter's value for the next one,
-    /// or `None` after the last. A value or a page that comes twice is an error.
+    /// or `None` after the last. A value that comes twice is an error, and the limits of [`pages`](Self::pages) apply.
     ///
     /// ```
     /// # use ansible_module_core::{http::Client, prelude::*};
@@ -158,49 +216,8 @@ impl<'a> Request<'a, Reads> {
         mut read: impl FnMut(&Response) -> Result<Option<T>>,
     ) -> Result<()> {
         let doing = self.draft.describe();
-        let exchange = Exchange::new(self.client, self.draft).context(&doing)?;
+        let exchange = Exchange::new(self.setup, self.draft).context(&doing)?;
         let mut read_as_text = |page: &Response| Ok(read(page)?.map(T::into_string));
         pages::by_parameter(exchange, parameter, &mut read_as_text).context(doing)
-    }
-}
-
-/// A request as its author has written it. It is validated when it is sent.
-pub struct Draft {
-    pub method: Method,
-    pub url: String,
-    pub headers: Vec<(String, String)>,
-    pub body: Result<Option<Body>>,
-    pub allowed: Vec<u16>,
-    pub timeout: Timeout,
-    pub is_read: bool,
-    pub decompress: bool,
-}
-
-impl Draft {
-    pub fn new(client: &Client, method: Method, url: String) -> Self {
-        let url = match &client.base_url {
-            Some(base) => address::append(base, &url),
-            None => url,
-        };
-        Self {
-            is_read: method.is_safe(),
-            method,
-            url,
-            headers: client.headers.clone(),
-            body: Ok(None),
-            allowed: Vec::new(),
-            timeout: Timeout::Whole,
-            decompress: true,
-        }
-    }
-
-    pub fn set_header(&mut self, name: &str, value: String) {
-        self.headers
-            .retain(|(existing, _)| !existing.eq_ignore_ascii_case(name));
-        self.headers.push((name.into(), value));
-    }
-
-    pub fn describe(&self) -> String {
-        format!("{} {}", self.method, self.url)
     }
 }

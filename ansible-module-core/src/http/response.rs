@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, Read};
 
 use reqwest::header::{CONTENT_ENCODING, CONTENT_LENGTH, HeaderValue};
 
+use super::kind;
 use super::transport::Incoming;
 use crate::value::json_reader;
 use crate::{Error, ErrorContext, Result, Value};
@@ -74,9 +75,19 @@ impl Response {
         error(message, self.status, &[])
     }
 
-    /// Whether the body is more than an empty list or object.
-    pub(super) fn has_content(&self) -> bool {
-        !matches!(self.body.trim_ascii(), b"" | b"[]" | b"{}")
+    pub(super) fn is_success(&self) -> bool {
+        (200..300).contains(&self.status)
+    }
+
+    pub(super) fn is_web_page(&self) -> bool {
+        let content_type = self.header("Content-Type").unwrap_or_default();
+        kind::is_web_page(&content_type.to_ascii_lowercase(), &self.body)
+    }
+
+    /// The error for a status that only its body has shown to be a failure.
+    pub(super) fn unexpected(&self) -> Error {
+        let message = format!("the server answered {}", self.status);
+        error(message, self.status, &self.body)
     }
 
     pub(super) fn read(incoming: Incoming, decompress: bool) -> io::Result<Self> {

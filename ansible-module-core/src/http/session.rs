@@ -1,13 +1,10 @@
-//! How a client sends a session, and notices that the server has rejected it.
+//! How a client sends a session, and keeps up with its cookies.
 
-use reqwest::header::{AUTHORIZATION, COOKIE, HeaderMap};
+use reqwest::header::{HeaderMap, SET_COOKIE};
 use url::Url;
 
-use super::hop::Hop;
-use super::jar;
-use crate::Result;
-use crate::task::session::LoggedIn;
-use crate::types::Secret;
+use super::cookies;
+use crate::task::session::{Held, LoggedIn};
 
 /// Where a session's token goes in a request.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,40 +18,34 @@ pub enum SendAs {
     Cookies,
 }
 
+impl SendAs {
+    /// The header that the token fills alone. Cookies share theirs.
+    pub(super) fn header_name(&self) -> Option<&'static str> {
+        match self {
+            Self::Bearer => Some("authorization"),
+            Self::Header(name) => Some(name),
+            Self::Cookies => None,
+        }
+    }
+}
+
 /// A client's session.
+#[derive(Clone)]
 pub struct Attached {
     pub logged_in: LoggedIn,
     pub send_as: SendAs,
 }
 
 impl Attached {
-    /// Puts the token into the request, and gives it.
-    pub fn add_to(&self, hop: &mut Hop) -> Result<Secret<String>> {
-        let token = self.logged_in.token()?;
-        let text = token.expose();
-        match self.send_as {
-            SendAs::Bearer => hop.set_header(AUTHORIZATION.as_str(), &format!("Bearer {text}"))?,
-            SendAs::Header(name) => hop.set_header(name, text)?,
-            SendAs::Cookies => hop.set_header(COOKIE.as_str(), text)?,
+    /// Takes over the cookies that are set in answer to a request to `url`, which had the token `sent`.
+    pub fn update_cookies(&self, sent: &Held, url: &Url, response: &HeaderMap) {
+        if !response.contains_key(SET_COOKIE) {
+            return;
         }
-        Ok(token)
-    }
-
-    /// Whether the request is worth repeating, now that the server has rejected this token.
-    pub fn renew(&self, rejected: &Secret<String>) -> Result<bool> {
-        let is_current = self.logged_in.token()? == *rejected;
-        if is_current && !self.logged_in.is_proven() {
-            return Ok(false);
-        }
-        self.logged_in.renew(rejected)
-    }
-
-    /// `response` answers a request to `url` that had the token `sent`.
-    pub fn note_accepted(&self, sent: &Secret<String>, url: &Url, response: &HeaderMap) {
-        self.logged_in.note_accepted();
-        if self.send_as == SendAs::Cookies {
-            let cookies = jar::updated_header(sent.expose(), url, response);
-            self.logged_in.update_token(sent.expose(), cookies);
-        }
+        self.logged_in.update_token(sent, |token| {
+            let mut store = cookies::from_token(token, url);
+            cookies::store(&mut store, url, response);
+            cookies::to_token(&store)
+        });
     }
 }

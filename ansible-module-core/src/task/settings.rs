@@ -6,6 +6,8 @@ use std::sync::{Arc, Mutex};
 use crate::validate::coerce::boolean;
 use crate::{Dict, Result, Value};
 
+const SANDBOX_VARIABLE: &str = "ANSIBLE_RUST_SANDBOX";
+
 /// Where the calls for a persistent connection go.
 #[derive(Clone)]
 pub enum DeviceLink {
@@ -101,6 +103,19 @@ impl Settings {
             link: text("rust_relay").map(|socket| DeviceLink::Relay(socket.into())),
         };
         Ok((settings, params))
+    }
+
+    /// Where no launcher has passed on `ansible_rust_sandbox`, as in the `plain` layout, the module's environment can.
+    pub fn read_sandbox_variable(&mut self) -> Result<(), String> {
+        let text = std::env::var(SANDBOX_VARIABLE).unwrap_or_default();
+        if self.sandbox.is_some() || text.is_empty() {
+            return Ok(());
+        }
+        self.sandbox = boolean(&text.into());
+        match self.sandbox {
+            Some(_) => Ok(()),
+            None => Err(format!("{SANDBOX_VARIABLE} must be true or false")),
+        }
     }
 
     /// Whether the result is to have debug lines. Ansible shows `invocation`, which holds them, from `-vvv` on.

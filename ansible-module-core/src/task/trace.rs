@@ -27,6 +27,25 @@ pub fn record(line: impl Display) {
     trace.add(line);
 }
 
+/// Records for the task that has made it, from whichever thread. In the test kit, a new thread knows no task.
+#[cfg(feature = "http")]
+#[derive(Clone)]
+pub struct Recorder(Option<Trace>);
+
+#[cfg(feature = "http")]
+impl Recorder {
+    pub fn of_this_task() -> Self {
+        Self(OF_THREAD.with_borrow(Clone::clone))
+    }
+
+    pub fn record(&self, line: impl Display) {
+        match &self.0 {
+            Some(trace) if OF_THREAD.with_borrow(Option::is_none) => trace.add(line),
+            _ => record(line),
+        }
+    }
+}
+
 /// One task's lines, not yet masked. A clone shares them.
 #[derive(Clone)]
 pub struct Trace {

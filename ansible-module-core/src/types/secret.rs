@@ -1,6 +1,7 @@
 //! The type of a value that must never be shown.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::{ArgType, FileContents, Mismatch};
@@ -83,6 +84,12 @@ impl<T: PartialEq> PartialEq for Secret<T> {
 }
 
 impl<T: Eq> Eq for Secret<T> {}
+
+impl<T: Hash> Hash for Secret<T> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.value.hash(hasher);
+    }
+}
 
 #[diagnostic::do_not_recommend]
 impl<T: ArgType> ArgType for Secret<T> {

@@ -25,12 +25,7 @@ impl Vault {
     /// A client that is logged in, and that logs in again if its token has been revoked.
     pub fn client(&self, ctx: &mut Context) -> Result<Client> {
         let login = self.login_as(&self.login_user, &self.login_password)?;
-        let identity = [
-            &self.url,
-            &self.login_user,
-            self.login_password.expose().as_str(),
-        ];
-        let session = ctx.session(&identity, login)?;
+        let session = ctx.session(login)?;
         Ok(self
             .anonymous_client()?
             .session(&session, SendAs::Header(TOKEN_HEADER))
@@ -51,6 +46,7 @@ impl Vault {
     }
 }
 
+#[derive(Hash)]
 pub struct Userpass {
     client: Client,
     path: String,

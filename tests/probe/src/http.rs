@@ -43,8 +43,7 @@ pub struct Fetch {
     /// What a download must match.
     checksum: Option<Checksum>,
     /// Whether a GET or a download is unpacked.
-    #[arg(default = true)]
-    decompress: bool,
+    decompress: Option<bool>,
     #[arg(flatten)]
     file: FileOptions,
     #[arg(flatten)]
@@ -106,7 +105,10 @@ impl Fetch {
         let path = self.path.clone().unwrap_or_default();
 
         let response = match self.verb {
-            Verb::Get => Some(client.get(url).decompress(self.decompress).send()?),
+            Verb::Get => match self.decompress {
+                Some(decompress) => Some(client.get(url).decompress(decompress).send()?),
+                None => Some(client.get(url).send()?),
+            },
             Verb::Head => Some(client.head(url).send()?),
             Verb::Query => Some(client.post(url).body("query").read_only().send()?),
             Verb::Pages => return client.get(url).pages().collect(),
@@ -119,11 +121,11 @@ impl Fetch {
                 ctx.change("put", |permit| request.send(permit))?.applied()
             }
             Verb::Download => {
-                client
-                    .download(url, File::new(path).options(&self.file))
-                    .checksum(self.checksum.as_ref())
-                    .decompress(self.decompress)
-                    .ensure(ctx)?;
+                let mut download = client.download(url, File::new(path).options(&self.file));
+                if let Some(decompress) = self.decompress {
+                    download = download.decompress(decompress);
+                }
+                download.checksum(self.checksum.as_ref()).ensure(ctx)?;
                 None
             }
         };

@@ -1,8 +1,15 @@
 //! Modules for an HTTP API, against a scripted server on loopback.
 
+mod cookies;
+mod credentials;
+mod in_task;
+mod missing;
 mod pages;
 mod resource;
+mod scripted;
 mod sessions;
+mod threads;
+mod writes;
 
 use ansible_module_core::http::{Client, UrlOptions};
 

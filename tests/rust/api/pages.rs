@@ -1,7 +1,10 @@
 //! Lists whose pages are chosen by a query parameter.
 
+use ansible_module_core::http::Response;
 use ansible_module_core::prelude::*;
 use mockito::{Matcher, Server};
+
+use crate::scripted::{Scripted, reply};
 
 /// Each page is a list of names, and its header `Next` has the cursor.
 fn names(server: &Server) -> Result<Vec<String>> {
@@ -82,4 +85,96 @@ fn the_parameter_is_replaced_however_the_address_spells_it() {
     });
     paged.unwrap();
     assert_eq!(bodies, ["1", "2"]);
+}
+
+/// Makes the body of the page with this number.
+type Body = fn(usize) -> String;
+
+/// Each page names a new one, in both ways. After 3,000 it gives up, so that a test cannot hang.
+fn endless(body: Body) -> Scripted {
+    Scripted::start(move |arrival| {
+        let next = arrival.number + 1;
+        let status = if next > 3000 { 500 } else { 200 };
+        reply(status, body(next))
+            .with("Link", &format!("<?page={next}>; rel=next"))
+            .with("Next", &next.to_string())
+    })
+}
+
+#[test]
+fn pages_that_bring_nothing_new_end_in_an_error() {
+    let cases: [(Body, &str); 5] = [
+        (|_| "[]".into(), "1000 pages in a row"),
+        (
+            |now| format!(r#"{{"items": [], "now": {now}}}"#),
+            "1000 pages in a row",
+        ),
+        (|_| "[1]".into(), "the same page again"),
+        (|now| format!("[{}]", now % 2), "the same page again"),
+        (
+            |now| format!(r#"{{"items": [1], "meta": {{"now": {now}}}}}"#),
+            "the same page again",
+        ),
+    ];
+    for (body, expected) in cases {
+        let client = crate::client(&endless(body).url);
+        let by_link = client.get("list").pages().find_map(Result::err).unwrap();
+        assert!(by_link.to_string().contains(expected), "{by_link}");
+
+        let client = crate::client(&endless(body).url);
+        let next = |page: &Response| Ok(page.header("Next").map(String::from));
+        let by_parameter = client.get("list").pages_by("page", next).unwrap_err();
+        assert!(
+            by_parameter.to_string().contains(expected),
+            "{by_parameter}"
+        );
+    }
+}
+
+#[test]
+fn pages_that_are_empty_or_only_look_alike_go_on() {
+    let bodies: [Body; 5] = [
+        |_| r#"{"items": []}"#.into(),
+        |_| r#"{"items": null, "count": 0}"#.into(),
+        |number| format!(r#"{{"items": [], "warnings": ["old"], "at": {number}}}"#),
+        |number| format!(r#"{{"users": {{"u{number}": 1}}, "fields": ["id"]}}"#),
+        |number| format!(r#"{{"text": "part {number}"}}"#),
+    ];
+    for body in bodies {
+        let server = endless(body);
+        let client = crate::client(&server.url);
+        let next = |page: &Response| {
+            Ok(page
+                .header("Next")
+                .filter(|next| *next != "5")
+                .map(String::from))
+        };
+        client.get("list").pages_by("page", next).unwrap();
+        assert_eq!(server.seen().len(), 5);
+    }
+}
+
+#[test]
+fn a_sloppy_next_link_is_followed_or_is_an_error() {
+    for (link, is_followed) in [
+        ("</two?a=1,2>; rel='next'", true),
+        ("/two?a=1,2; rel=\"next\"", true),
+        ("/zero; rel=prev, /two?a=1,2;rel=next", true),
+        ("</two?a=1,2; rel=next", false),
+        ("</two?a=1,2> rel=next", true),
+        ("rel=next; /two?a=1,2", false),
+        ("/two;id=7; rel=next", false),
+    ] {
+        let server = Scripted::start(move |arrival| match arrival.number {
+            0 => reply(200, "one").with("Link", link),
+            _ => reply(200, "two"),
+        });
+        let pages: Result<Vec<_>> = crate::client(&server.url).get("one").pages().collect();
+        assert_eq!(pages.is_ok(), is_followed, "{link}");
+        assert_eq!(
+            server.count("GET /two?a=1,2"),
+            usize::from(is_followed),
+            "{link}"
+        );
+    }
 }

@@ -40,6 +40,7 @@ struct Answer {
     body: String,
 }
 
+#[derive(Hash)]
 struct Form {
     client: Client,
     password: Secret<String>,
@@ -76,7 +77,7 @@ impl Ask {
             cookies: self.cookies,
             lifetime: self.lifetime,
         };
-        let session = ctx.session(&[&self.url, self.password.expose()], form)?;
+        let session = ctx.session(form)?;
         let send_as = if self.cookies {
             SendAs::Cookies
         } else {
@@ -326,7 +327,7 @@ fn cookies_can_be_the_session_and_follow_the_servers_changes() {
         .mock("GET", "/data")
         .match_header("Cookie", "id=first-cookie; lang=en");
     let first = first
-        .with_header("Set-Cookie", "id=second-cookie; Path=/elsewhere")
+        .with_header("Set-Cookie", "id=second-cookie; Path=/")
         .with_header("Set-Cookie", "lang=; Max-Age=0")
         .with_body("open first-cookie")
         .create();

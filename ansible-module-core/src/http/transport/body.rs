@@ -12,6 +12,7 @@ use super::timer::Timer;
 
 const BLOCK_SIZE: u64 = 64 * 1024;
 
+#[derive(Clone)]
 pub enum Body {
     Bytes(Bytes),
     File(PathBuf),

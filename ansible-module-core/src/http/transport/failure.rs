@@ -1,6 +1,7 @@
 //! Reducing reqwest's errors to their cause, and to whether another attempt could succeed.
 
 use std::error::Error;
+use std::fmt;
 use std::io::{self, ErrorKind};
 
 use super::tls;
@@ -8,14 +9,25 @@ use super::tls;
 /// The kind of every error that may pass by itself.
 const TRANSIENT: ErrorKind = ErrorKind::ConnectionAborted;
 
-const CLOSED_EARLY: &str = "the connection closed before the response was complete";
+#[derive(Debug)]
+struct ClosedEarly;
+
+impl fmt::Display for ClosedEarly {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("the connection closed before the response was complete")
+    }
+}
+
+impl Error for ClosedEarly {}
 
 pub fn is_transient(error: &io::Error) -> bool {
     error.kind() == TRANSIENT
 }
 
 pub fn is_early_close(error: &io::Error) -> bool {
-    error.to_string() == CLOSED_EARLY
+    error
+        .get_ref()
+        .is_some_and(|inner| inner.is::<ClosedEarly>())
 }
 
 /// The result leaves out the URL that reqwest quotes, in which parsing may have disguised a secret.
@@ -30,7 +42,7 @@ pub fn explain(error: &reqwest::Error) -> io::Error {
         }
         if let Some(error) = cause.downcast_ref::<hyper::Error>() {
             if error.is_incomplete_message() || error.is_canceled() {
-                return io::Error::new(TRANSIENT, CLOSED_EARLY);
+                return io::Error::new(TRANSIENT, ClosedEarly);
             }
             if error.is_parse() {
                 return io::Error::other(format!("the response is not valid HTTP: {error}"));
@@ -38,7 +50,7 @@ pub fn explain(error: &reqwest::Error) -> io::Error {
         }
         if let Some(error) = cause.downcast_ref::<io::Error>() {
             if error.kind() == ErrorKind::UnexpectedEof {
-                return io::Error::new(TRANSIENT, CLOSED_EARLY);
+                return io::Error::new(TRANSIENT, ClosedEarly);
             }
             is_network_failure |= error.raw_os_error().is_some();
         }

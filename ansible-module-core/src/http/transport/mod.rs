@@ -14,7 +14,9 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use reqwest::Method;
-use reqwest::header::{ACCEPT_ENCODING, CONTENT_LENGTH, HeaderMap, HeaderValue};
+use reqwest::header::{
+    ACCEPT_ENCODING, CONTENT_LENGTH, HeaderMap, HeaderValue, PROXY_AUTHORIZATION,
+};
 use url::Url;
 
 pub use body::Body;
@@ -22,7 +24,7 @@ pub use failure::is_transient;
 pub use incoming::Incoming;
 pub use timer::Timeout;
 
-use super::UrlOptions;
+use super::options::UrlOptions;
 use crate::Result;
 use resolver::HostResolver;
 use timer::Timer;
@@ -44,6 +46,7 @@ pub struct Outgoing<'a> {
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Route {
     proxy: Option<Url>,
+    proxy_authorization: Option<HeaderValue>,
     with_identity: bool,
 }
 
@@ -63,9 +66,11 @@ impl Transport {
     }
 
     /// Sends the request, and waits for the head of the response.
-    pub fn send(&self, outgoing: Outgoing<'_>, timeout: Timeout) -> io::Result<Incoming> {
+    pub fn send(&self, mut outgoing: Outgoing<'_>, timeout: Timeout) -> io::Result<Incoming> {
         let mut route = Route {
             proxy: None,
+            // Among the headers it would reach the server, through a tunnel or where there is no proxy.
+            proxy_authorization: outgoing.headers.remove(PROXY_AUTHORIZATION),
             with_identity: outgoing.with_identity,
         };
         if self.options.get_use_proxy() {
@@ -133,7 +138,11 @@ impl Transport {
 
         if let Some(url) = &route.proxy {
             let proxy = reqwest::Proxy::all(url.clone());
-            builder = builder.proxy(proxy.map_err(|error| failure::explain(&error))?);
+            let mut proxy = proxy.map_err(|error| failure::explain(&error))?;
+            if let Some(credentials) = &route.proxy_authorization {
+                proxy = proxy.custom_http_auth(credentials.clone());
+            }
+            builder = builder.proxy(proxy);
         }
         builder.build().map_err(|error| failure::explain(&error))
     }

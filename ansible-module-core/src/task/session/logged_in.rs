@@ -2,18 +2,37 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::{Login, Session};
+use super::cookie_values;
+use super::identity::Identity;
+use super::login::{Login, Session};
 use crate::mask::Secrets;
 use crate::task::{panic, trace};
 use crate::types::Secret;
 use crate::{Error, Result};
 
-/// A cookie's value that is shorter, such as a language, would garble other text if it were masked.
-const MIN_COOKIE_LENGTH: usize = 8;
-
 /// A session, from [`Context::session`](crate::Context::session). A clone is the same session, so a resource can hold one.
 #[derive(Clone)]
-pub struct LoggedIn(Arc<Mutex<State>>);
+pub struct LoggedIn {
+    identity: Identity,
+    state: Arc<Mutex<State>>,
+}
+
+/// A token as a request has had it.
+pub struct Held {
+    pub token: String,
+    /// Which login it comes from. Cookies change without one.
+    logins: u32,
+}
+
+/// What has come of a server's rejecting a token.
+#[derive(PartialEq)]
+pub enum Renewal {
+    LoggedInAgain,
+    /// Another thread was quicker.
+    AlreadyReplaced,
+    /// A new token would fare no better.
+    Pointless,
+}
 
 struct State {
     login: Box<dyn Login>,
@@ -23,6 +42,8 @@ struct State {
     /// Whether `session` has worked, in this task or an earlier one.
     is_proven: bool,
     has_renewed: bool,
+    /// How many this task has made.
+    logins: u32,
     /// Why a login has failed. No other is tried, since that could lock the account.
     failure: Option<String>,
     /// Every token that this task has had.
@@ -30,13 +51,14 @@ struct State {
 }
 
 impl LoggedIn {
-    pub(super) fn new(login: Box<dyn Login>, kept: Option<Session>) -> Self {
+    pub(super) fn new(identity: Identity, login: Box<dyn Login>, kept: Option<Session>) -> Self {
         let mut state = State {
             login,
             session: None,
             is_new: false,
             is_proven: false,
             has_renewed: false,
+            logins: 0,
             failure: None,
             secrets: Secrets::default(),
         };
@@ -45,17 +67,18 @@ impl LoggedIn {
             state.hold(session);
             state.is_proven = true;
         }
-        Self(Arc::new(Mutex::new(state)))
+        let state = Arc::new(Mutex::new(state));
+        Self { identity, state }
+    }
+
+    pub(crate) fn identity(&self) -> &Identity {
+        &self.identity
     }
 
     /// The token. If it has expired, this logs in first.
     #[track_caller]
     pub fn token(&self) -> Result<Secret<String>> {
-        let mut state = self.state();
-        let token = match &state.session {
-            Some(session) if !session.has_expired() => session.token.clone(),
-            _ => state.log_in()?,
-        };
+        let token = self.current()?.token;
         Ok(Secret::new(token))
     }
 
@@ -64,43 +87,43 @@ impl LoggedIn {
     /// An HTTP client that has the session calls this by itself.
     #[track_caller]
     pub fn renew(&self, rejected: &Secret<String>) -> Result<bool> {
+        let renewal = self.state().renew(rejected.expose())?;
+        Ok(renewal != Renewal::Pointless)
+    }
+
+    #[track_caller]
+    pub(crate) fn current(&self) -> Result<Held> {
         let mut state = self.state();
-        let rejected = rejected.expose();
-        if state
-            .session
-            .as_ref()
-            .is_none_or(|session| session.token != *rejected)
-        {
-            // Another thread was quicker.
-            return Ok(true);
-        }
-        if state.has_renewed {
-            return Ok(false);
-        }
-        state.has_renewed = true;
-        state.session = None;
-        // It may be alive, and only lack a permission. If it is dead, this fails.
-        let _ = panic::catch(|| state.login.log_out(rejected));
-        state.log_in()?;
-        Ok(true)
+        let token = match &state.session {
+            Some(session) if !session.has_expired() => session.token.clone(),
+            _ => state.log_in()?,
+        };
+        let logins = state.logins;
+        Ok(Held { token, logins })
     }
 
-    /// Whether the token has ever been accepted. If not, another would fare no better.
-    pub(crate) fn is_proven(&self) -> bool {
-        self.state().is_proven
-    }
-
-    pub(crate) fn note_accepted(&self) {
-        self.state().is_proven = true;
-    }
-
-    /// Takes over the cookies that the server has changed, unless another thread has replaced the `old` ones.
-    pub(crate) fn update_token(&self, old: &str, token: String) {
+    /// Like [`renew`](Self::renew), but not for a token that has never been accepted.
+    pub(crate) fn renew_if_proven(&self, rejected: &Held) -> Result<Renewal> {
         let mut state = self.state();
-        if let Some(session) = state.session.clone()
-            && session.token == old
-            && session.token != token
-        {
+        if state.holds(&rejected.token) && !state.is_proven {
+            return Ok(Renewal::Pointless);
+        }
+        state.renew(&rejected.token)
+    }
+
+    pub(crate) fn note_accepted(&self, sent: &Held) {
+        let mut state = self.state();
+        state.is_proven |= state.logins == sent.logins;
+    }
+
+    /// Takes over the cookies that the server has changed, unless there has been a login since `sent`.
+    pub(crate) fn update_token(&self, sent: &Held, update: impl FnOnce(&str) -> String) {
+        let mut state = self.state();
+        let Some(session) = state.session.clone() else {
+            return;
+        };
+        let token = update(&session.token);
+        if state.logins == sent.logins && token != session.token {
             state.hold(Session { token, ..session });
             state.is_new = true;
         }
@@ -129,11 +152,33 @@ impl LoggedIn {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl State {
+    fn holds(&self, token: &str) -> bool {
+        self.session
+            .as_ref()
+            .is_some_and(|session| session.token == token)
+    }
+
+    #[track_caller]
+    fn renew(&mut self, rejected: &str) -> Result<Renewal> {
+        if !self.holds(rejected) {
+            return Ok(Renewal::AlreadyReplaced);
+        }
+        if self.has_renewed {
+            return Ok(Renewal::Pointless);
+        }
+        self.has_renewed = true;
+        self.session = None;
+        // It may be alive, and only lack a permission. If it is dead, this fails.
+        let _ = panic::catch(|| self.login.log_out(rejected));
+        self.log_in()?;
+        Ok(Renewal::LoggedInAgain)
+    }
+
     #[track_caller]
     fn log_in(&mut self) -> Result<String> {
         if let Some(failure) = &self.failure {
@@ -149,6 +194,7 @@ impl State {
         };
         let token = session.token.clone();
         self.hold(session);
+        self.logins += 1;
         self.is_new = true;
         self.is_proven = false;
         Ok(token)
@@ -156,14 +202,7 @@ impl State {
 
     fn hold(&mut self, session: Session) {
         self.secrets.add(&session.token.as_str().into());
-        // A server may quote one cookie's value alone.
-        for cookie in session.token.split("; ") {
-            if let Some((_, value)) = cookie.split_once('=')
-                && value.len() >= MIN_COOKIE_LENGTH
-            {
-                self.secrets.add(&value.into());
-            }
-        }
+        self.secrets.add(&cookie_values::of(&session.token).into());
         self.session = Some(session);
     }
 }

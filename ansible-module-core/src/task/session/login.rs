@@ -4,9 +4,12 @@ use std::time::{Duration, SystemTime};
 
 use crate::Result;
 
-/// How to get a session, and how to end one. A closure that gives a [`Session`] will do, if there is no logging out.
+/// How to get a session, and how to end one.
 ///
-/// Both run in a dry run too, so mark their requests `read_only()`.
+/// Derive `Hash` for the struct. Its fields are then the session's identity, so a task with another address, user or
+/// password never gets the session.
+///
+/// Both methods run in a dry run too, so mark their requests `read_only()`.
 pub trait Login: Send + 'static {
     /// Logs in. Once it has failed, it is not called again in that task.
     fn log_in(&self) -> Result<Session>;
@@ -15,12 +18,6 @@ pub trait Login: Send + 'static {
     fn log_out(&self, token: &str) -> Result<()> {
         let _ = token;
         Ok(())
-    }
-}
-
-impl<F: Fn() -> Result<Session> + Send + 'static> Login for F {
-    fn log_in(&self) -> Result<Session> {
-        self()
     }
 }
 

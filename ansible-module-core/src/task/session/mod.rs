@@ -3,70 +3,72 @@
 //! The launcher sends a key, and the sessions that it has for this host and user, each sealed under that key and its
 //! identity. The task's result has those that are new. So a token is in clear only in the module's memory.
 
+mod cookie_values;
+mod identity;
 mod logged_in;
 mod login;
 mod seal;
 
 pub use logged_in::LoggedIn;
+#[cfg(feature = "http")]
+pub use logged_in::{Held, Renewal};
 pub use login::{Login, Session};
+
+use std::hash::Hash;
 
 use super::result_values::mark_whole_values;
 use super::{Context, panic};
 use crate::mask::{HIDDEN, Masker};
 use crate::{Result, Value};
+use identity::Identity;
 use seal::Seal;
 
 /// The sessions of one task.
 #[derive(Default)]
 pub struct Sessions {
-    /// Each with its identity.
-    open: Vec<(Vec<String>, LoggedIn)>,
+    open: Vec<LoggedIn>,
 }
 
 impl Context {
-    /// Logs in, or takes over the session that an earlier task of this run has got with the same `identity`.
+    /// Logs in, or takes over the session that an earlier task of this run has got with an equal `login`.
     ///
-    /// Put into `identity` all that `login` depends on: the address, the user and the password. It works in a dry run.
+    /// Two logins are equal if they have the same type and fields, as `#[derive(Hash)]` tells. It works in a dry run.
     ///
     /// The token is masked everywhere, and cannot be returned. Where it cannot be kept for later tasks,
     /// [`Login::log_out`] is called when this one ends.
     #[track_caller]
-    pub fn session(&mut self, identity: &[&str], login: impl Login) -> Result<LoggedIn> {
-        let known = self
-            .sessions
-            .open
-            .iter()
-            .find(|(other, _)| other == identity);
-        let logged_in = match known {
-            Some((_, logged_in)) => logged_in.clone(),
+    pub fn session(&mut self, login: impl Login + Hash) -> Result<LoggedIn> {
+        let identity = Identity::of(&login);
+        let mut open = self.sessions.open.iter();
+        let logged_in = match open.find(|other| *other.identity() == identity) {
+            Some(logged_in) => logged_in.clone(),
             None => self.open_session(identity, Box::new(login)),
         };
         logged_in.token()?;
         Ok(logged_in)
     }
 
-    fn open_session(&mut self, identity: &[&str], login: Box<dyn Login>) -> LoggedIn {
-        let identity: Vec<String> = identity.iter().map(|part| part.to_string()).collect();
+    fn open_session(&mut self, identity: Identity, login: Box<dyn Login>) -> LoggedIn {
         let mut kept = None;
         if let Some(seal) = self.seal(&identity)
             && let Some(sealed) = self.settings.sessions["kept"][seal.slot()].as_str()
         {
             kept = seal.open(sealed);
         }
-        let logged_in = LoggedIn::new(login, kept);
-        self.sessions.open.push((identity, logged_in.clone()));
+        let logged_in = LoggedIn::new(identity, login, kept);
+        self.sessions.open.push(logged_in.clone());
         logged_in
     }
 
     /// `None` where no launcher keeps sessions.
-    fn seal(&self, identity: &[String]) -> Option<Seal> {
+    fn seal(&self, identity: &Identity) -> Option<Seal> {
         Seal::new(self.settings.sessions["key"].as_str()?, identity)
     }
 
     /// Seals each session for the launcher, or else logs out. Gives the task's outcome without any token.
     pub(crate) fn end_sessions(&mut self, outcome: Result<Value>) -> Result<Value> {
-        for (identity, logged_in) in std::mem::take(&mut self.sessions.open) {
-            let ended = match self.seal(&identity) {
+        for logged_in in std::mem::take(&mut self.sessions.open) {
+            let ended = match self.seal(logged_in.identity()) {
                 Some(seal) => self.keep_session(&seal, &logged_in),
                 None => panic::catch(|| logged_in.log_out()),
             };

@@ -7,7 +7,8 @@ use ring::aead::{Aad, CHACHA20_POLY1305, LessSafeKey, NONCE_LEN, Nonce, UnboundK
 use ring::hkdf::{HKDF_SHA256, Salt};
 use ring::rand::{SecureRandom, SystemRandom};
 
-use super::Session;
+use super::identity::Identity;
+use super::login::Session;
 use crate::value::base64 as standard_base64;
 use crate::{Dict, ErrorContext, Result, Value};
 
@@ -22,14 +23,12 @@ pub struct Seal {
 
 impl Seal {
     /// `None` if the launcher's key is no key.
-    pub fn new(launchers_key: &str, identity: &[String]) -> Option<Self> {
+    pub fn new(launchers_key: &str, identity: &Identity) -> Option<Self> {
         let secret = standard_base64::decode(launchers_key).ok()?;
         if secret.len() != KEY_LENGTH {
             return None;
         }
         let root = Salt::new(HKDF_SHA256, b"ansible-module-core session 1").extract(&secret);
-        // As JSON, so that ["ab", "c"] is not ["a", "bc"].
-        let identity = Value::from(identity).to_string();
 
         let key_info = ["key ".as_bytes(), identity.as_bytes()];
         let key = UnboundKey::from(root.expand(&key_info, &CHACHA20_POLY1305).ok()?);
@@ -101,7 +100,7 @@ mod tests {
     fn seal(key: u8, identity: [&str; 2]) -> Seal {
         Seal::new(
             &standard_base64::encode(&[key; KEY_LENGTH]),
-            &identity.map(String::from),
+            &Identity::of(&identity),
         )
         .unwrap()
     }
@@ -136,6 +135,6 @@ mod tests {
                 assert!(own.open(&standard_base64::encode(damaged)).is_none());
             }
         }
-        assert!(Seal::new("", &[]).is_none());
+        assert!(Seal::new("", &Identity::of(&())).is_none());
     }
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use rustls::crypto::CryptoProvider;
 use rustls::{CertificateError, ClientConfig, InvalidMessage};
 
-use crate::http::UrlOptions;
+use crate::http::options::UrlOptions;
 use crate::{ErrorContext, Result};
 use identity::Identity;
 use verifier::Verifier;
