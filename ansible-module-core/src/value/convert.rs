@@ -1,14 +1,17 @@
 //! Conversions between [`Value`], Rust's types and serde.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
 use serde_core::{Serialize, Serializer};
 
-use super::{Dict, Value, json_reader};
+use super::{Dict, Value, deserializer, json_reader};
 use crate::{Error, Result};
 
 /// A [`Value`] from JSON with Rust expressions in it, as serde_json's macro of this name makes one.
+///
+/// It goes through that macro, so keys are sorted and `NaN` becomes null. [`Dict::with`] keeps both.
 ///
 /// ```
 /// use ansible_module_core::json;
@@ -43,10 +46,12 @@ impl Value {
     }
 
     /// Converts to any type that serde can deserialise.
+    ///
+    /// An error names the place and the types, as in `at users[2].id: expected u32, found text`. It does not quote
+    /// the value, which may be a secret.
     #[doc(alias = "from_value")]
     pub fn deserialize<T: serde_core::de::DeserializeOwned>(&self) -> Result<T> {
-        let json = serde_json::to_vec(self)?;
-        Ok(serde_json::from_slice(&json)?)
+        Ok(deserializer::read(PhantomData, self)?)
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod base64;
 mod convert;
 mod deserialize;
+mod deserializer;
 mod dict;
 pub mod escape;
 pub mod json_reader;
@@ -10,6 +11,7 @@ mod json_writer;
 pub mod python;
 pub mod python_literal;
 mod serializer;
+mod unfit;
 pub mod yaml;
 
 use std::borrow::Cow;
