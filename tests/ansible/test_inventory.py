@@ -159,6 +159,16 @@ def test_the_cache_gives_way_to_other_options_and_never_holds_a_secret(ansible, 
     assert database.PASSWORD not in ansible.cache_text() and name not in ansible.cache_text()
 
 
+@pytest.mark.parametrize("version", ["2.22"])
+def test_the_cache_never_holds_the_password_of_a_url(version, tmp_path):
+    ansible = Inventories(version, tmp_path, "collection")
+    ansible.write("hosts", "postgres://app:Pw-12345@db\n")
+    ansible.write("listed.yml", source(None, plugin="tests.probe.listed", file="hosts", **CACHED))
+    _listed, warnings = ansible.listed("listed.yml")
+    assert "holds a secret, so it is not cached" in warnings
+    assert [entry for entry in tmp_path.glob("inventory-cache/*") if "Pw-12345" in entry.read_text()] == []
+
+
 def test_files_as_people_save_them(ansible, database):
     def plain(name, dsn=database.dsn, ending=""):
         return source(f"SELECT '{name}' AS name{ending}", dsn=dsn)

@@ -5,7 +5,7 @@ use super::inventory_data::InventoryData;
 use super::lookup::LookupContext;
 use super::{Plugin, Run};
 use crate::declaration::PluginKind;
-use crate::mask::{Masker, Secrets};
+use crate::mask::Masker;
 use crate::task::Context;
 use crate::task::run::accept;
 use crate::types::{ModuleArgs, OutputType};
@@ -56,7 +56,7 @@ fn handle<I: Inventory>(ctx: &mut Context, call: PluginCall<'_>) -> Result<Value
     let controller = Controller::new(call.pipe);
     let inventory = run_inventory::<I>(ctx, call.keywords, &process_environment, &controller)?;
     let reply = Dict::new()
-        .with("has_secret", has_secret(&inventory, &ctx.secrets()))
+        .with("has_secret", has_secret(&inventory, &ctx.masker()))
         .with("inventory", inventory);
     Ok(reply.into())
 }
@@ -77,10 +77,7 @@ pub fn run_inventory<I: Inventory>(
 }
 
 /// The shim keeps such an inventory out of Ansible's cache, which is not encrypted.
-fn has_secret(inventory: &Value, secrets: &Secrets) -> bool {
-    if secrets.is_empty() {
-        return false;
-    }
+fn has_secret(inventory: &Value, masker: &Masker) -> bool {
     let json = inventory.to_string();
-    !Masker::new(secrets).find(json.as_bytes()).is_empty()
+    !masker.find(json.as_bytes()).is_empty()
 }
