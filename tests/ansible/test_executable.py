@@ -252,7 +252,8 @@ def test_the_system_log_gets_the_line_that_python_writes(ansible, tmp_path):
             - twin: &args {text: 100%s, token: hunter2, value: [1, true, {k: null}]}
             - echo: *args
             - {echo: *args, no_log: true}
-            - echo: {text: "https://me:url-pass@example.com hunter2", token: hunter2}
+            # Before 2.22, a bare executable cannot return this URL.
+            - {echo: {text: "https://me:url-pass@example.com hunter2", token: hunter2}, ignore_errors: true}
         """,
     )
     python, rust, with_url = system_log(ansible)

@@ -8,24 +8,23 @@ mod dialects;
 mod escapes;
 mod hex;
 mod learnt;
+mod masks;
 mod patterns;
 mod search;
 mod secrets;
 mod url;
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::value::python;
 use crate::{Dict, Value};
 pub use learnt::{Guarded, Learnt, learn};
+use masks::is_masked;
+pub use masks::{HIDDEN, HIDDEN_VALUE, NOT_LOGGED, REDACTED, holds_mask};
 use patterns::Patterns;
 use search::{Encoding, Search};
 pub use secrets::Secrets;
-
-/// What stands in place of a secret inside text.
-pub const HIDDEN: &str = "********";
-/// What Python modules put in place of a value that is a secret in its entirety.
-pub const HIDDEN_VALUE: &str = "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER";
 
 /// How many times as long a secret is taken to become by escaping. A quote that is escaped for a
 /// shell and then twice for a URL takes 25 bytes.
@@ -37,32 +36,54 @@ pub struct Masker {
     search: Option<Search>,
     /// The length of the longest pattern before any encoding.
     longest: usize,
+    finds_url_passwords: bool,
+    /// A secret stays if it is only a part of one that this other masker finds.
+    spared: Option<Box<Masker>>,
 }
 
 impl Masker {
     pub fn new(secrets: &Secrets) -> Self {
-        if secrets.is_empty() {
-            return Self {
-                search: None,
-                longest: 0,
-            };
-        }
-
-        let spellings = secrets.spellings();
-        let plain = Patterns::new(&spellings, b"");
         Self {
-            longest: plain.longest(),
-            search: Some(Search::new(
+            finds_url_passwords: true,
+            ..Self::only(secrets)
+        }
+    }
+
+    /// For these secrets alone, and not for the password of any URL.
+    pub fn only(secrets: &Secrets) -> Self {
+        let mut masker = Self {
+            search: None,
+            longest: 0,
+            finds_url_passwords: false,
+            spared: None,
+        };
+        if !secrets.is_empty() {
+            let spellings = secrets.spellings();
+            let plain = Patterns::new(&spellings, b"");
+            masker.longest = plain.longest();
+            masker.search = Some(Search::new(
                 plain,
                 base64::patterns(&spellings),
                 hex::patterns(&spellings),
-            )),
+            ));
+        }
+        masker
+    }
+
+    /// Leaves alone a secret that is only a part of a longer one. `all` must find this masker's secrets too.
+    pub fn sparing_parts_of(self, all: Self) -> Self {
+        Self {
+            spared: Some(Box::new(all)),
+            ..self
         }
     }
 
     /// Where secrets stand in the text: in order, with those that overlap merged.
     pub fn find(&self, text: &[u8]) -> Vec<Range<usize>> {
-        let mut found = url::passwords(text);
+        let mut found = Vec::new();
+        if self.finds_url_passwords {
+            found = url::passwords(text);
+        }
         let mut in_base64 = Vec::new();
         if let Some(search) = &self.search {
             search.run(text, &mut |encoding, range| match encoding {
@@ -71,7 +92,15 @@ impl Masker {
             });
         }
         found.extend(base64::whole_words(text, merge_overlapping(in_base64)));
-        merge_overlapping(found)
+        let mut found = merge_overlapping(found);
+
+        if let Some(all) = &self.spared
+            && !found.is_empty()
+        {
+            let whole_secrets: HashSet<Range<usize>> = all.find(text).into_iter().collect();
+            found.retain(|range| whole_secrets.contains(range));
+        }
+        found
     }
 
     /// Whether a number holds a secret. Only by chance could it hold an encoded one.
@@ -82,7 +111,7 @@ impl Masker {
                 is_found |= encoding == Encoding::Plain;
             });
         }
-        is_found
+        is_found && !self.find(digits.as_bytes()).is_empty()
     }
 
     /// The whole text, masked.
@@ -181,19 +210,6 @@ fn merge_overlapping(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
 
 /// Makes the replacement for the text of one secret.
 pub type Marker<'a> = &'a mut dyn FnMut(&[u8]) -> String;
-
-/// Whether the value was masked itself: it is what an earlier task returned in place of a secret.
-pub fn holds_mask(value: &Value) -> bool {
-    let mut found = false;
-    value.for_each_scalar(&mut |scalar| {
-        let text = scalar.text_bytes().unwrap_or_default();
-        found |= text == HIDDEN_VALUE.as_bytes();
-        for password in url::passwords(text) {
-            found |= &text[password] == HIDDEN.as_bytes();
-        }
-    });
-    found
-}
 
 #[cfg(test)]
 mod tests {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::patterns::distinct;
-use super::url;
+use super::{is_masked, url};
 use crate::Value;
 use crate::value::python;
 
@@ -40,7 +40,7 @@ impl Secrets {
             let text = scalar.text_bytes().unwrap_or_default();
             for range in url::passwords(text) {
                 let password = &text[range];
-                if !password.is_empty() {
+                if !is_masked(password) {
                     self.guessed.insert(url::percent_decoded(password));
                     self.guessed.insert(password.to_vec());
                 }
@@ -56,6 +56,29 @@ impl Secrets {
 
     pub fn is_empty(&self) -> bool {
         self.declared.is_empty() && self.guessed.is_empty()
+    }
+
+    /// Without the passwords that were only found in URLs.
+    pub fn declared(&self) -> Self {
+        Self {
+            declared: self.declared.clone(),
+            guessed: BTreeSet::new(),
+        }
+    }
+
+    /// Whether a mask has been declared as a secret.
+    pub fn has_mask(&self) -> bool {
+        self.declared.iter().any(|secret| is_masked(secret))
+    }
+
+    /// Whether such a mask is inside the value.
+    pub fn has_mask_in(&self, value: &Value) -> bool {
+        let mut found = false;
+        value.for_each_scalar(&mut |scalar| {
+            let text = scalar.text_bytes().unwrap_or_default();
+            found |= self.declared.contains(text) && is_masked(text);
+        });
+        found
     }
 
     pub fn merge(&mut self, other: Self) {

@@ -81,7 +81,13 @@ fn colon_belongs_to_host(authority: &[u8], colon: usize) -> bool {
 fn starts_with_digest(text: &[u8]) -> bool {
     for algorithm in [b"@sha256:", b"@sha384:", b"@sha512:"] {
         if let Some(digest) = text.strip_prefix(algorithm) {
-            return digest.len() >= 32 && digest[..32].iter().all(u8::is_ascii_hexdigit);
+            let length = digest
+                .iter()
+                .take_while(|byte| byte.is_ascii_hexdigit())
+                .count();
+            // A host of that name would have a port here.
+            let is_port = length <= 5 && digest[..length].iter().all(u8::is_ascii_digit);
+            return !is_port;
         }
     }
     false
@@ -114,6 +120,7 @@ mod tests {
             "a://u:@h",
             "a://u:p @h",
             &image,
+            "docker://nginx:stable@sha256:abcd",
         ] {
             assert!(passwords_in(text).is_empty(), "{text}");
         }

@@ -5,6 +5,7 @@ use std::path::Path;
 use indexmap::IndexSet;
 use serde_core::Serialize;
 
+use super::hiding::mask_given;
 use super::predicted::PredictedFiles;
 use super::scratch::Scratch;
 use super::settings::Settings;
@@ -82,10 +83,17 @@ impl Context {
         self.warnings.extend(validated.warnings);
         self.warnings.extend(validated.advice);
         self.deprecations.extend(validated.deprecations);
-        match validated.error {
-            Some(message) => Err(message.into()),
-            None => Ok(validated.params),
+        if let Some(message) = validated.error {
+            return Err(message.into());
         }
+        if self.option_secrets.has_mask() {
+            for (name, value) in &validated.params {
+                if self.option_secrets.has_mask_in(value) {
+                    return Err(mask_given(format!("the option {name}")));
+                }
+            }
+        }
+        Ok(validated.params)
     }
 
     /// The secrets that are known so far, but for the private ones.

@@ -7,6 +7,7 @@ pub mod controller_files;
 mod deprecation;
 mod diff;
 mod dropped;
+pub mod hiding;
 pub mod panic;
 mod permit;
 pub mod predicted;

@@ -3,13 +3,12 @@
 use indexmap::IndexSet;
 
 use super::Context;
-use super::result_values::{
-    REDACTED, TYPE_TAG, mark_whole_values, rename_type_tags, with_valid_text,
-};
+use super::hiding::{self, HIDDEN_KEY, Hiding};
+use super::result_values::{TYPE_TAG, mark_whole_values, rename_type_tags, with_valid_text};
 use super::shorten::shorten;
 use crate::declaration::result_keys::{SESSIONS_KEY, expected_type, reserved_key};
 use crate::error::EXCERPT_LIMIT;
-use crate::mask::{HIDDEN, Masker};
+use crate::mask::{HIDDEN, Masker, REDACTED, Secrets};
 use crate::{Dict, Error, Result, Value};
 
 /// How much is kept of stray output.
@@ -30,16 +29,25 @@ const DIFF_KEYS: [&str; 5] = [
 pub struct Report {
     ctx: Context,
     masker: Masker,
-    /// Encoded forms of secrets in the return values, which the controller would not recognise.
-    disguises: IndexSet<String>,
+    /// For the options' own secrets, which are masked in return values before ansible-core 2.22.
+    option_masker: Option<Masker>,
+    /// The secrets in the return values, in whatever form they have there.
+    returned_secrets: IndexSet<String>,
+    /// The passwords of the URLs in the return values.
+    returned_passwords: Secrets,
+    /// The return values that were left out, as nothing could hide their secrets.
+    left_out: Vec<String>,
 }
 
 impl Report {
     pub fn new(ctx: Context) -> Self {
         Self {
             masker: ctx.masker(),
+            option_masker: option_masker(&ctx),
             ctx,
-            disguises: IndexSet::new(),
+            returned_secrets: IndexSet::new(),
+            returned_passwords: Secrets::default(),
+            left_out: Vec::new(),
         }
     }
 
@@ -64,7 +72,10 @@ impl Report {
             }
         }
         let facts = std::mem::take(&mut self.ctx.facts);
-        result.insert_some("ansible_facts", self.returned(facts.into()));
+        result.insert_some(
+            "ansible_facts",
+            self.returned("ansible_facts", facts.into()),
+        );
         result.insert_some("diff", self.diff());
         let [stdout, stderr] = stray;
         self.add_stray(&mut result, "module_stdout", &stdout);
@@ -87,8 +98,32 @@ impl Report {
         result.insert_some("warnings", self.warnings());
         result.insert_some("deprecations", self.deprecations());
         result.insert_some(SESSIONS_KEY, std::mem::take(&mut self.ctx.sealed_sessions));
-        if self.ctx.settings.controller_masks() {
-            result.insert_some("_ansible_new_secrets", self.secrets());
+        self.with_secrets_hidden(result)
+    }
+
+    /// Asks whoever can to hide the secrets that the result returns. If nobody can, the task fails.
+    fn with_secrets_hidden(&self, mut result: Dict) -> Dict {
+        match self.ctx.settings.hiding {
+            Hiding::ByController => {
+                result.insert_some("_ansible_new_secrets", self.secrets());
+            }
+            Hiding::ByLauncher if !self.returned_secrets.is_empty() => {
+                // It comes first, so that the launcher sees it before any secret.
+                let secrets: Value = self.returned_secrets.iter().collect();
+                let mut marked = Dict::new().with(HIDDEN_KEY, secrets);
+                marked.extend(result);
+                return marked;
+            }
+            Hiding::Impossible(obstacle) if !self.left_out.is_empty() => {
+                let mut message = hiding::refusal(&self.left_out, obstacle);
+                if result["failed"] == Value::Bool(true) {
+                    let failure = result["msg"].as_str().unwrap_or_default();
+                    message = format!("{}. {message}", failure.trim_end_matches('.'));
+                }
+                result.insert("failed", true);
+                result.insert("msg", message);
+            }
+            _ => {}
         }
         result
     }
@@ -115,12 +150,13 @@ impl Report {
 
     /// What a controller that masks should be told to mask.
     pub fn secrets(&self) -> Value {
-        let secrets = self.ctx.secrets();
+        let mut secrets = self.ctx.secrets();
+        secrets.merge(self.returned_passwords.clone());
         let mut all = IndexSet::new();
         for secret in secrets.spellings().iter() {
             all.insert(String::from_utf8_lossy(secret).into_owned());
         }
-        all.extend(self.disguises.iter().cloned());
+        all.extend(self.returned_secrets.iter().cloned());
         all.iter()
             .map(|spelling| secrets.for_whole_run(spelling))
             .collect()
@@ -153,8 +189,14 @@ impl Report {
                     result.insert(name, value);
                 }
                 ("ansible_facts", Value::Dict(facts)) => self.ctx.facts.extend(facts),
+                // Ansible prints a failed task's message, even if its result is hidden.
+                ("msg", value) if !self.ctx.settings.controller_masks() => {
+                    result.insert(name, self.scrubbed(value));
+                }
                 (_, value) if is_from_source => {
-                    result.insert(name, self.returned(value));
+                    if let Some(value) = self.returned(&name, value) {
+                        result.insert(name, value);
+                    }
                 }
                 (_, value) => {
                     free_form.insert(name, value);
@@ -162,7 +204,7 @@ impl Report {
             }
         }
         // As one mapping, so that its keys are masked too.
-        if let Value::Dict(entries) = self.returned(free_form.into()) {
+        if let Some(Value::Dict(entries)) = self.returned("its free-form keys", free_form.into()) {
             result.extend(entries);
         }
     }
@@ -235,24 +277,45 @@ impl Report {
         }
     }
 
-    /// A value for `register`: real where the controller masks what it shows, and scrubbed elsewhere.
-    fn returned(&mut self, value: Value) -> Value {
-        if !self.ctx.settings.controller_masks() {
-            return self.scrubbed(value);
+    /// A value for `register`. There is none if it holds a secret that nothing would hide.
+    fn returned(&mut self, name: &str, mut value: Value) -> Option<Value> {
+        let hiding = self.ctx.settings.hiding;
+        if hiding == Hiding::ByMasking {
+            return Some(self.scrubbed(value));
         }
-        self.note_disguises(&value);
-        with_valid_text(value)
+        if let Some(masker) = &self.option_masker {
+            let is_public = |key: &str| self.ctx.public_keys.contains(key);
+            value = masker.value(value, &is_public, &mut |_| HIDDEN.into());
+        }
+        let has_secret = self.note_secrets(&value);
+        if has_secret && matches!(hiding, Hiding::Impossible(_)) {
+            self.left_out.push(name.to_owned());
+            return None;
+        }
+        if self.option_masker.is_some() {
+            mark_whole_values(&mut value);
+        }
+        Some(with_valid_text(value))
     }
 
-    /// Masks a copy of the value, only to learn in which forms it holds secrets.
-    fn note_disguises(&mut self, value: &Value) {
+    /// Masks a copy of the value, only to learn whether it holds secrets, and in which forms.
+    fn note_secrets(&mut self, value: &Value) -> bool {
+        let mut has_secret = false;
         let is_public = |key: &str| self.ctx.public_keys.contains(key);
         let mut note = |secret: &[u8]| {
-            let disguise = String::from_utf8_lossy(secret).into_owned();
-            self.disguises.insert(disguise);
+            // A mask in the place of a URL's password is found as that password.
+            if secret != HIDDEN.as_bytes() {
+                has_secret = true;
+                let form = String::from_utf8_lossy(secret).into_owned();
+                self.returned_secrets.insert(form);
+            }
             String::new()
         };
         self.masker.value(value.clone(), &is_public, &mut note);
+        if has_secret {
+            self.returned_passwords.add_url_passwords(value);
+        }
+        has_secret
     }
 
     /// The value with every secret hidden.
@@ -279,6 +342,21 @@ impl Report {
         };
         self.masker.value(diff, &is_public, &mut numbered)
     }
+}
+
+/// A short password may occur in a token by chance, and must not break it.
+fn option_masker(ctx: &Context) -> Option<Masker> {
+    if matches!(
+        ctx.settings.hiding,
+        Hiding::ByController | Hiding::ByMasking
+    ) {
+        return None;
+    }
+    let secrets = ctx.option_secrets.declared();
+    if secrets.is_empty() {
+        return None;
+    }
+    Some(Masker::only(&secrets).sparing_parts_of(ctx.masker()))
 }
 
 /// The error's own `exception`, as a panic has, or else its places in the author's source.

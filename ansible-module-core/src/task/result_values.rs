@@ -6,9 +6,6 @@ use crate::{Dict, Value};
 /// Ansible 2.19 and later decode a mapping with this key as one of their own types.
 pub const TYPE_TAG: &str = "__ansible_type";
 
-/// What Ansible 2.22 and later show in place of a secret.
-pub const REDACTED: &str = "$REDACTED$";
-
 /// Gives a value that was masked whole the marker that Python modules use for one.
 pub fn mark_whole_values(value: &mut Value) {
     match value {

@@ -1,10 +1,10 @@
 //! The way from a task's raw arguments to the author's `run`.
 
 use super::controller_files::{self, Fetch};
-use super::result_values::REDACTED;
+use super::hiding::mask_given;
 use super::{Context, dropped, panic, syslog};
 use crate::declaration::StructDecl;
-use crate::mask::{HIDDEN, HIDDEN_VALUE, Masker, holds_mask};
+use crate::mask::{HIDDEN, HIDDEN_VALUE, Masker, NOT_LOGGED, REDACTED, holds_mask};
 use crate::spec::{OptionSpec, Spec};
 use crate::types::{ModuleArgs, OutputType};
 use crate::validate::redact::{redact, redact_given};
@@ -95,7 +95,9 @@ pub fn accept<A: ModuleArgs>(
         ignore_unknown: ctx.settings.ignore_unknown,
     };
     let mut params = ctx.absorb(validate(&spec, params, rules))?;
-    warn_of_masks(ctx, &params);
+    if let Some((name, _)) = params.iter().find(|(_, value)| holds_mask(value)) {
+        return Err(mask_given(format!("the option {name}")));
+    }
     let loggable = redact(&spec, &params, log_marker(ctx), &mut Vec::new());
     if ctx.settings.inject_invocation {
         publish_names(ctx, &spec);
@@ -103,6 +105,9 @@ pub fn accept<A: ModuleArgs>(
     }
 
     let files = controller_files::fetch_all(&spec, &mut params, fetch, &mut ctx.option_secrets)?;
+    if ctx.option_secrets.has_mask() {
+        return Err(mask_given("a secret file or option"));
+    }
     let args = A::from_arg(params.into(), &files)?;
     // An author's type may have brought a secret into yet another form.
     if spec.any(OptionSpec::is_secret)
@@ -113,24 +118,12 @@ pub fn accept<A: ModuleArgs>(
     Ok(Accepted { args, loggable })
 }
 
-/// Before ansible-core 2.22 `register` holds masked values, which a playbook may pass on as real ones.
-fn warn_of_masks(ctx: &mut Context, params: &Dict) {
-    for (name, value) in params {
-        if holds_mask(value) {
-            ctx.warn(format!(
-                "The option {name} holds a mask in place of a secret. Before ansible-core 2.22, a \
-                 registered result does not hold the real value."
-            ));
-        }
-    }
-}
-
 /// What Python modules of the same release log in place of a secret.
 fn log_marker(ctx: &Context) -> &'static str {
     if ctx.settings.controller_masks() {
         REDACTED
     } else {
-        "NOT_LOGGING_PARAMETER"
+        NOT_LOGGED
     }
 }
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
+use super::hiding::Hiding;
 use crate::validate::coerce::boolean;
 use crate::{Dict, Result, Value};
 
@@ -28,6 +29,7 @@ pub struct Settings {
     pub verbosity: u8,
     /// The controller's major and minor version. There is none in a run by hand.
     pub version: Option<(u32, u32)>,
+    pub hiding: Hiding,
     pub module_name: Option<String>,
     pub collection: Option<String>,
     pub tmpdir: Option<String>,
@@ -77,12 +79,20 @@ impl Settings {
             None => verbosity >= 3,
         };
 
+        let version = internal["version"].as_str().and_then(major_minor);
+        let hiding = match version {
+            Some(version) if version >= (2, 22) => Hiding::ByController,
+            None if internal["version"].is_null() => Hiding::ByMasking,
+            _ => Hiding::before_2_22(internal["rust_hiding"].as_str()),
+        };
+
         let settings = Self {
             check_mode: flag(&internal, "check_mode", false)?,
             diff: flag(&internal, "diff", false)?,
             no_log: flag(&internal, "no_log", false)?,
             verbosity,
-            version: internal["version"].as_str().and_then(major_minor),
+            version,
+            hiding,
             collection: module_name.as_deref().and_then(collection_of),
             module_name,
             tmpdir: text("tmpdir"),
@@ -125,7 +135,7 @@ impl Settings {
 
     /// Whether the controller takes a list of secrets and masks them itself. Older ones would print it.
     pub fn controller_masks(&self) -> bool {
-        self.version.is_some_and(|version| version >= (2, 22))
+        self.hiding == Hiding::ByController
     }
 }
 

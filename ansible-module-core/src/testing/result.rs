@@ -33,7 +33,9 @@ impl TaskResult {
         self["msg"].as_str().unwrap_or_default()
     }
 
-    /// A return value, or `ansible_facts`, as `register` holds it from ansible-core 2.22 on: with its secrets in clear.
+    /// A return value, or `ansible_facts`, with its secrets in clear, as `register` holds it.
+    ///
+    /// Before ansible-core 2.22, `register` holds a mask in place of an option's own secret.
     pub fn registered(&self, name: &str) -> &Value {
         self.real_values.get(name).unwrap_or(&self.fields[name])
     }

@@ -1,6 +1,8 @@
 //! No form of a secret reaches a result.
 
 mod made;
+mod masks_given;
+mod returned;
 
 use std::path::PathBuf;
 
@@ -572,39 +574,4 @@ fn a_diff_shows_a_change_that_text_would_hide() {
         result["diff"],
         json!({"before": "\"x\"\n", "after": "\"x\\n\"\n"})
     );
-}
-
-/// Take some addresses.
-#[derive(ModuleArgs)]
-#[module(name = "mirrors", read_only)]
-struct Mirrors {
-    /// Addresses.
-    urls: Vec<String>,
-}
-
-impl Module for Mirrors {
-    type Output = ();
-
-    fn run(self, _: &mut Context) -> Result<()> {
-        drop(self.urls);
-        Ok(())
-    }
-}
-
-#[test]
-fn an_option_that_holds_a_mask_draws_a_warning() {
-    for (url, is_mask) in [
-        ("https://bob:********@example.com/a.git", true),
-        ("VALUE_SPECIFIED_IN_NO_LOG_PARAMETER", true),
-        ("https://bob:hunter2@example.com/a.git", false),
-        ("# ********", false),
-    ] {
-        let result = Task::<Mirrors>::new(json!({"urls": ["a", url]})).run();
-        let warnings = result["warnings"].to_string();
-        assert_eq!(
-            warnings.contains("The option urls holds a mask"),
-            is_mask,
-            "{result}"
-        );
-    }
 }

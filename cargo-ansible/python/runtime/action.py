@@ -37,6 +37,9 @@ def run_action(launcher: Launcher, name: str) -> Result:
 
 
 class HostServices(Services):
+    # Where an action is told of the secrets that a module has returned.
+    SECRETS_KEY = "_ansible_rust_hidden"
+
     def __init__(self, launcher: Launcher) -> None:
         super().__init__(launcher.loader, launcher.templar, launcher.task_vars)
         self._launcher = launcher
@@ -60,7 +63,10 @@ class HostServices(Services):
                 return base64.b64encode(file.read()).decode()
 
     def serve_own_module(self, name: str, args: Arguments) -> Result:
-        return _for_rust(self._launcher.run_module(name, args))
+        result = _for_rust(self._launcher.run_module(name, args))
+        # The action takes these over, and is hidden only if it returns one.
+        result[self.SECRETS_KEY], self._launcher.returned_secrets = self._launcher.returned_secrets, None
+        return result
 
     def serve_module(self, name: str, args: Arguments) -> Result:
         """Runs it as a task would: through its action plugin, if it has one."""
@@ -70,7 +76,8 @@ class HostServices(Services):
         uploads = shell.tmpdir
         shell.tmpdir = None
         try:
-            return _for_rust(action.run(task_vars=self._launcher.task_vars))
+            result = _for_rust(action.run(task_vars=self._launcher.task_vars))
+            return {**result, self.SECRETS_KEY: getattr(action, "returned_secrets", None)}
         finally:
             action.cleanup()
             shell.tmpdir = uploads

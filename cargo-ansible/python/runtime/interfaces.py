@@ -22,6 +22,7 @@ class Task(Protocol):
     delegate_to: str | None
     diff: bool
     no_log: bool
+    poll: int
     copy: Callable[[], Task]
     get_path: Callable[[], str]
 

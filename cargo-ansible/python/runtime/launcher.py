@@ -9,7 +9,7 @@ from ansible import constants
 from ansible.errors import AnsibleActionFail, AnsibleConnectionFailure, AnsibleError
 from ansible.utils.display import Display
 
-from . import compat, host, marks, relay, sessions, twins
+from . import compat, hiding, host, marks, relay, sessions, twins
 from .answer import Answer, Status
 from .build import BUILD, NoExecutable, executable_for
 from .interfaces import Arguments, Result, Variables
@@ -27,6 +27,8 @@ class Launcher(compat.Action):
     # What `become` has said, if it would not start the script.
     _refusal: Answer | None = None
     keeps_channel = True
+    # Those in the results that it has read, if any of them must be hidden.
+    returned_secrets: list[str] | None = None
     rust_name: str
 
     def run(self, tmp: None = None, task_vars: Variables | None = None) -> Result:
@@ -39,6 +41,23 @@ class Launcher(compat.Action):
                 self.remove_remote_folder()
         for deprecated in BUILD["deprecated_returns"].get(self.rust_name, []):
             marks.mark_deprecated(result, deprecated["path"], deprecated["notice"])
+        if self.returned_secrets is not None:
+            hiding.hide(result, self.task, self.host_name())
+        return result
+
+    def add_settings(self, module: str, arguments: Arguments) -> None:
+        super().add_settings(module, arguments)
+        arguments.setdefault(hiding.ARGUMENT, hiding.argument(self.task))
+
+    def execute(self, command: str, stdin: bytes | None = None, with_become: bool = True) -> Result:
+        with hiding.withholding_output():
+            return super().execute(command, stdin, with_become)
+
+    def read_result(self, output: Result) -> Result:
+        result = super().read_result(output)
+        secrets = hiding.take_secrets(result, output["stdout"])
+        if secrets is not None:
+            self.returned_secrets = [*(self.returned_secrets or []), *secrets]
         return result
 
     def _run_plugin(self) -> Result:
@@ -62,6 +81,7 @@ class Launcher(compat.Action):
 
             arguments["_ansible_controller_files"] = collect(self, BUILD["modules"][name], arguments)
         arguments["_ansible_rust_secrets"] = compat.secrets_in(task_args)
+        arguments[hiding.ARGUMENT] = hiding.argument(self.task, is_trial=demands_sandbox)
         sandbox = self._switch(SANDBOX_VARIABLE)
         if sandbox is None and demands_sandbox:
             sandbox = True

@@ -28,7 +28,9 @@ def main():
         lines = output.decode("utf-8", "replace").split("\n")
         for line in lines:
             if line.startswith("{"):
-                print(json.dumps(json.loads(line)))  # As ASCII, which the job can print in any locale.
+                result = json.loads(line)
+                result.pop("__ansible_rust_hidden", None)  # A job returns a secret only under no_log.
+                print(json.dumps(result))  # As ASCII, which the job can print in any locale.
                 return
         statuses = [line.replace(plan["mark"], "") for line in lines if line]
         problem = "The executable gave no result:" + ",".join(statuses)

@@ -23,6 +23,7 @@ const FOR_MODULES: &[(&str, &str)] = runtime_files!(
     "compat.py",
     "controller_files.py",
     "exchange.py",
+    "hiding.py",
     "host.py",
     "interfaces.py",
     "keeper.py",

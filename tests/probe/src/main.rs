@@ -9,11 +9,13 @@ mod inventory;
 mod life;
 mod protocol;
 mod sandbox;
+mod secrets;
 
 ansible_module_core::main!(
     modules: [
         protocol::Echo,
         protocol::Misbehave,
+        secrets::Issue,
         protocol::Visit,
         protocol::Awkward,
         protocol::Bulk,

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Pipe;
-use crate::mask::Masker;
+use crate::mask::{self, Masker, Secrets};
 use crate::plugin::module::Module;
 use crate::spec::Spec;
 use crate::task::Context;
@@ -13,6 +13,9 @@ use crate::types::output_fields::read_result;
 use crate::validate::survey::collect_secrets;
 use crate::value::{base64, python};
 use crate::{Dict, Error, ErrorContext, Result, Value};
+
+/// Where the launcher lists the secrets in a module's return values, before ansible-core 2.22.
+const RETURNED_SECRETS_KEY: &str = "_ansible_rust_hidden";
 
 /// The managed host, as an action sees it.
 ///
@@ -68,13 +71,20 @@ impl<'a> Host<'a> {
     }
 
     fn run_own<M: Module>(&self, ctx: &mut Context, args: Dict) -> Result<Dict> {
-        collect_secrets(&Spec::from(M::DECL), &args, &mut ctx.option_secrets);
+        let mut secrets = Secrets::default();
+        collect_secrets(&Spec::from(M::DECL), &args, &mut secrets);
+        mask::learn(secrets);
         self.run(ctx, "own_module", M::DECL.name.unwrap_or_default(), args)
     }
 
     fn run(&self, ctx: &mut Context, service: &str, name: &str, args: Dict) -> Result<Dict> {
         let arguments = Dict::new().with("name", name).with("args", args);
-        let result = into_dict(self.0.ask(service, arguments)?)?;
+        let mut result = into_dict(self.0.ask(service, arguments)?)?;
+        if let Some(returned) = result.remove(RETURNED_SECRETS_KEY) {
+            let mut secrets = Secrets::default();
+            secrets.add(&returned);
+            mask::learn(secrets);
+        }
         adopt(ctx, &result);
         if result["failed"] == Value::Bool(true) {
             return Err(failure(name, result, &ctx.masker()));

@@ -82,7 +82,7 @@ impl Context {
         }
 
         // A controller that does its own masking is never told of these, so they are taken out here.
-        let masker = Masker::new(&self.private_secrets);
+        let masker = Masker::only(&self.private_secrets);
         let scrub = |value: Value| {
             let is_public = |key: &str| self.public_keys.contains(key);
             let mut masked = masker.value(value, &is_public, &mut |_| HIDDEN.into());
