@@ -45,12 +45,21 @@ pub struct Error {
 pub(crate) struct Details {
     /// Whether `stdout` and `stderr` among the fields break off at an arbitrary byte.
     pub output_is_cut_off: bool,
-    /// Whether the server has turned the request down, and so will not carry it out later.
-    pub is_refusal: bool,
+    /// Present if the server has turned a write down, and so will not carry it out later.
+    pub refusal: Option<Refusal>,
     /// What the user can do about it, for the very end of the message.
     pub advice: Option<&'static str>,
     /// Where in the author's source it arose, and then where it was passed on.
     pub places: Vec<&'static Location<'static>>,
+}
+
+/// Why a server has turned a write down.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Refusal {
+    /// It does not go with what the server holds now.
+    Conflict,
+    NotFound,
+    Other,
 }
 
 impl Error {
@@ -127,7 +136,28 @@ impl Error {
     /// this by itself of a write that is answered with a status from 400 to 499.
     #[must_use]
     pub fn refused(mut self) -> Self {
-        self.details.is_refusal = true;
+        self.details.refusal = Some(Refusal::Other);
+        self
+    }
+
+    /// Says that the server has turned the change down because of what it holds now, and has written none of it.
+    ///
+    /// A [resource](crate::resource) is then read and planned again, and a delete is tried again after the others. The
+    /// HTTP client says this by itself of the statuses 409 and 412.
+    #[must_use]
+    pub fn conflict(mut self) -> Self {
+        self.details.refusal = Some(Refusal::Conflict);
+        self
+    }
+
+    /// Marks the error of a write by its HTTP status.
+    pub(crate) fn refused_with(mut self, status: u16) -> Self {
+        self.details.refusal = match status {
+            409 | 412 => Some(Refusal::Conflict),
+            404 | 410 => Some(Refusal::NotFound),
+            400..500 => Some(Refusal::Other),
+            _ => None,
+        };
         self
     }
 

@@ -31,7 +31,8 @@
 //! ```
 //!
 //! [`Context`] makes changes, with check mode and diffs, and [`Secret`] keeps a value out of every log.
-//! [`resource`] creates, updates and deletes something from one struct of its properties.
+//! [`resource`] creates, updates and deletes something from one struct of its properties, and [`declared`] makes its
+//! modules from that struct too.
 //! The rest is in modules that each need the Cargo feature of their name:
 //!
 //! | Module | For |
@@ -90,8 +91,12 @@ pub mod files;
 #[cfg(feature = "http")]
 pub mod http;
 pub mod resource;
+#[cfg(feature = "http")]
+mod rest;
 
 mod plugin;
+
+pub mod declared;
 
 mod executable;
 

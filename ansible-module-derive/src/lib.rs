@@ -63,7 +63,7 @@ pub fn module_output(input: TokenStream) -> TokenStream {
 }
 
 /// Use it through `ansible-module-core`.
-#[proc_macro_derive(Properties, attributes(property))]
+#[proc_macro_derive(Properties, attributes(property, resource))]
 pub fn properties(input: TokenStream) -> TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
     // `ModuleArgs` reads the same item, and reports what is wrong with its attributes.

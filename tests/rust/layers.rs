@@ -24,7 +24,9 @@ const CORE: Rows = &[
     &["files"],
     &["http"],
     &["resource"],
+    &["rest"],
     &["plugin"],
+    &["declared"],
     &["executable"],
     &["testing"],
     &["private", "__private"],
@@ -152,7 +154,9 @@ fn assert_one_way(source: &str, root_file: &str, rows: Rows) {
         for name in finder.used {
             let module = re_exports.get(&name).unwrap_or(&name);
             let row = row_of(module).unwrap_or_else(|| panic!("`crate::{name}` is in no row"));
-            if row > own_row {
+            // Authors find `Rest` beside the client. The client does not use it.
+            let is_only_exported = relative == Path::new("http/mod") && module == "rest";
+            if row > own_row && !is_only_exported {
                 upward.push(format!("{} uses {module}", relative.display()));
             }
         }

@@ -50,7 +50,7 @@ impl<'a> Call<'a> {
         self.query().map_err(|error| {
             // Under `httpapi`, the code is the status.
             match error.field("code") {
-                Some(Value::Int(400..500)) => error.refused(),
+                Some(&Value::Int(status @ 400..500)) => error.refused_with(status as u16),
                 _ => error,
             }
         })

@@ -29,6 +29,7 @@ use crate::{Error, Result};
 #[derive(Clone)]
 pub struct Connection {
     link: DeviceLink,
+    address: String,
 }
 
 impl Context {
@@ -36,8 +37,11 @@ impl Context {
     #[track_caller]
     pub fn connection(&self) -> Result<Connection> {
         match &self.settings.link {
-            Some(link) => Ok(Connection { link: link.clone() }),
-            None if self.settings.has_persistent_connection => Err(Error::msg(
+            Some(link) => Ok(Connection {
+                link: link.clone(),
+                address: self.settings.persistent_socket.clone().unwrap_or_default(),
+            }),
+            None if self.settings.persistent_socket.is_some() => Err(Error::msg(
                 "this module cannot reach its persistent connection under `async`, or in the plain layout",
             )),
             None => Err(Error::msg(
@@ -49,6 +53,11 @@ impl Context {
 }
 
 impl Connection {
+    /// What tells this device from the others of a run, for a resource's [`Server`](crate::resource::Server).
+    pub fn address(&self) -> &str {
+        &self.address
+    }
+
     /// A call of a method of the connection, or of its `cliconf`, `httpapi` or `netconf` plugin.
     pub fn call(&self, method: &str) -> Call<'_> {
         Call::new(&self.link, method)

@@ -216,6 +216,11 @@ impl FieldDecl {
         self.ty.holds_secret() || matches!(self.no_log, Some(true))
     }
 
+    /// Whether a resource returns this property. Of secrets, it returns only those that the server has made.
+    pub(crate) const fn is_returned(&self) -> bool {
+        !self.is_secret() || self.property.computed
+    }
+
     /// Its name and its aliases.
     pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
         let aliases = self.aliases.iter().map(|(alias, _)| *alias);

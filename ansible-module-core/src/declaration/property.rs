@@ -20,8 +20,16 @@ pub struct PropertyDecl {
     pub write_only: bool,
     /// Whether it is sent at creation, and never compared.
     pub create_only: bool,
-    /// Whether the keys that the task's mapping lacks are removed.
+    /// Whether the server makes it, so that it is never sent.
+    pub computed: bool,
+    /// Whether what the task's mapping lacks, or an item of its list, is removed.
     pub exact: bool,
+    /// The suboption that tells the items of a list apart.
+    pub item_key: Option<&'static str>,
+    /// Whether it is a name in a task, and an id on the server.
+    pub is_reference: bool,
+    /// The key under which the server has a reference's id, if it wraps each in an object.
+    pub link: Option<&'static str>,
     /// The author's test of whether two single values mean the same.
     pub compare: Option<fn(&Value, &Value) -> bool>,
 }
@@ -48,12 +56,16 @@ impl PropertyDecl {
         changes: Changeable::Always,
         write_only: false,
         create_only: false,
+        computed: false,
         exact: false,
+        item_key: None,
+        is_reference: false,
+        link: None,
         compare: None,
     };
 
     /// Whether the server's value is compared with the task's.
     pub(crate) const fn is_compared(&self) -> bool {
-        !self.write_only && !self.create_only
+        !self.write_only && !self.create_only && !self.computed
     }
 }

@@ -99,7 +99,7 @@ impl ReturnDecl {
         if let Some(properties) = self.properties
             && let Some(option) = properties.option(key)
         {
-            return same(option.name, key) && !option.is_secret();
+            return same(option.name, key) && option.is_returned();
         }
         false
     }
@@ -134,6 +134,28 @@ impl ReturnDecl {
 }
 
 impl ReturnField {
+    pub(crate) const fn named(name: &'static str, doc: &'static str, ty: ReturnDecl) -> Self {
+        Self {
+            name,
+            doc,
+            mentions: &[],
+            ty,
+            placement: Placement::Named,
+            omit_none: false,
+            returned: None,
+            sample: None,
+            version_added: None,
+            removal: None,
+        }
+    }
+
+    pub(crate) const fn flattened(ty: ReturnDecl) -> Self {
+        Self {
+            placement: Placement::Flattened,
+            ..Self::named("", "", ty)
+        }
+    }
+
     pub(crate) const fn declares(&self, key: &str) -> bool {
         match self.placement {
             Placement::Named | Placement::Facts => same(self.name, key),

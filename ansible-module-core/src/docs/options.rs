@@ -177,7 +177,7 @@ fn remarks(option: &OptionSpec, configurable: bool) -> Vec<String> {
         remarks.push("Give a number of seconds, or a duration such as V(90s) or V(1h30m).".into());
     }
     remarks.extend(
-        property_remarks(&option.property)
+        property_remarks(&option.property, option.kinds.first() == Some(&Kind::List))
             .into_iter()
             .map(String::from),
     );
@@ -196,7 +196,7 @@ fn remarks(option: &OptionSpec, configurable: bool) -> Vec<String> {
     remarks
 }
 
-fn property_remarks(property: &PropertyDecl) -> Vec<&'static str> {
+fn property_remarks(property: &PropertyDecl, is_list: bool) -> Vec<&'static str> {
     let mut remarks = Vec::new();
     if property.required_to_create {
         remarks.push("Required for creation, and cannot be cleared.");
@@ -209,7 +209,12 @@ fn property_remarks(property: &PropertyDecl) -> Vec<&'static str> {
     if property.create_only {
         remarks.push("It is used only at creation.");
     }
-    if property.exact {
+    if property.computed {
+        remarks.push("Only the server sets it. It is accepted, and ignored, so that an export can be given back.");
+    }
+    if property.exact && is_list {
+        remarks.push("A suboption that an item leaves out is removed.");
+    } else if property.exact {
         remarks.push("The keys that it does not have are removed.");
     }
     remarks

@@ -97,7 +97,7 @@ fn add_keys(entry: &mut Dict, keys: Dict, is_deeper: bool) {
 fn properties(declared: &StructDecl, scope: Scope<'_>) -> Dict {
     let mut entries = Dict::new();
     for field in declared.flat_fields() {
-        if field.is_secret() {
+        if !field.is_returned() {
             continue;
         }
         let mut description = markup::paragraphs(field.doc, scope);

@@ -5,6 +5,7 @@
 /// ```text
 /// ansible_module_core::main!(
 ///     modules: [AppRelease, ConfigLine],
+///     resources: [AclPolicy, Role],
 ///     actions: [Backup],
 ///     filters: [human_bytes],
 ///     tests: [semver],
@@ -22,10 +23,12 @@ macro_rules! main {
             ::core::compile_error!(
                 "a panic must become a failed task; remove `panic = \"abort\"` from the profile"
             );
-            const __PLUGINS: &[__rt::Plugin] = &[$($($crate::__plugin!($list, $plugin),)*)*];
+            const __ENTRIES: &[&[__rt::Plugin]] = &[$($($crate::__plugins!($list, $plugin),)*)*];
+            const __PLUGINS: &[__rt::Plugin] =
+                &__rt::join_plugins::<{ __rt::count_plugins(__ENTRIES) }>(__ENTRIES);
             const _: () = {
                 let type_names = &[$($(::core::stringify!($plugin),)*)*];
-                let result = __rt::check_plugins(__PLUGINS, type_names);
+                let result = __rt::check_plugins(__ENTRIES, type_names, __PLUGINS);
                 ::core::assert!(!result.is_error(), "{}", result.message());
             };
             const __REGISTRY: __rt::Registry = __rt::Registry::new($crate::package!(), __PLUGINS);
@@ -34,7 +37,19 @@ macro_rules! main {
     };
 }
 
-/// The entry for one type in one list of `main!`.
+/// The plugins of one type in one list of `main!`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __plugins {
+    (resources, $resource:ty) => {
+        <$resource as $crate::__private::macros::Declaration>::MODULES
+    };
+    ($list:ident, $plugin:ty) => {
+        &[$crate::__plugin!($list, $plugin)]
+    };
+}
+
+/// The plugin of a type that is a single one.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __plugin {
@@ -60,7 +75,7 @@ macro_rules! __plugin {
         ::core::compile_error!(::core::concat!(
             "`main!` has no list `",
             ::core::stringify!($unknown),
-            "`; its lists are `modules`, `actions`, `filters`, `tests`, `lookups` and `inventories`"
+            "`; its lists are `modules`, `resources`, `actions`, `filters`, `tests`, `lookups` and `inventories`"
         ))
     };
 }

@@ -61,18 +61,42 @@ const fn server_for(_: &[Plugin]) -> Option<Serve> {
 
 /// The checks that only `main!` can make: a missing or shared name, a reserved option, and markup in an output.
 ///
-/// `type_names` has the Rust name of each plugin, for the messages.
-pub const fn check_plugins(plugins: &[Plugin], type_names: &[&str]) -> CheckResult {
+/// `entries` has the plugins of each listed type, and `type_names` its Rust name, for the messages.
+pub const fn check_plugins(
+    entries: &[&[Plugin]],
+    type_names: &[&str],
+    all: &[Plugin],
+) -> CheckResult {
     let mut index = 0;
-    while index < plugins.len() {
-        return_if_error!(check_plugin(
-            &plugins[index].decl,
-            type_names[index],
-            plugins
-        ));
+    each!(entry in entries => {
+        each!(plugin in *entry => {
+            return_if_error!(check_plugin(&plugin.decl, type_names[index], all));
+        });
         index += 1;
-    }
+    });
     CheckResult::OK
+}
+
+/// How many plugins the listed types have together.
+pub const fn count_plugins(entries: &[&[Plugin]]) -> usize {
+    let mut count = 0;
+    each!(entry in entries => {
+        count += entry.len();
+    });
+    count
+}
+
+/// The plugins of all listed types, which number `COUNT`.
+pub const fn join_plugins<const COUNT: usize>(entries: &[&[Plugin]]) -> [Plugin; COUNT] {
+    let mut joined = [Plugin::PLACEHOLDER; COUNT];
+    let mut index = 0;
+    each!(entry in entries => {
+        each!(plugin in *entry => {
+            joined[index] = *plugin;
+            index += 1;
+        });
+    });
+    joined
 }
 
 const fn check_plugin(plugin: &PluginDecl, type_name: &str, all: &[Plugin]) -> CheckResult {

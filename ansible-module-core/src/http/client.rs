@@ -57,6 +57,10 @@ impl Client {
         self
     }
 
+    pub(crate) fn base(&self) -> &str {
+        self.setup.base_url.as_deref().unwrap_or_default()
+    }
+
     /// Sends a header with every request.
     #[must_use]
     pub fn header(mut self, name: &str, value: impl Text) -> Self {

@@ -297,7 +297,7 @@ impl<'a> Exchange<'a> {
         let status = answer.status();
         let mut error = Response::rejection(answer);
         if status.is_client_error() && !self.hop.is_read() {
-            error = error.refused();
+            error = error.refused_with(status.as_u16());
         }
         let is_secure = self.hop.url().scheme() == "https" && self.hop.is_trusted();
         if status == 403 && is_secure && self.setup.transport.has_unused_identity() {

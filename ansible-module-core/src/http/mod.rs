@@ -46,3 +46,5 @@ pub use request::{Reads, Request, Writes};
 pub use response::Response;
 pub use session::SendAs;
 pub use text::{Text, encode, path};
+
+pub use crate::rest::{Method, Paging, Rest};

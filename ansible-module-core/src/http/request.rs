@@ -73,8 +73,11 @@ impl<'a, Effect> Request<'a, Effect> {
 
     fn complete(self) -> Result<Response> {
         let doing = self.draft.describe();
+        let url = self.draft.url.clone();
         let mut exchange = Exchange::new(self.setup, self.draft).context(&doing)?;
-        exchange.response().context(doing)
+        let mut response = exchange.response().context(doing)?;
+        response.asked_for = url;
+        Ok(response)
     }
 }
 
@@ -116,8 +119,13 @@ impl<'a> Request<'a, Writes> {
     }
 
     /// Sends the request.
+    ///
+    /// In a [resource](crate::resource)'s operation, it has `If-Match` if the object was read from this address with an `ETag`.
     #[track_caller]
-    pub fn send(self, _permit: &Permit) -> Result<Response> {
+    pub fn send(mut self, permit: &Permit) -> Result<Response> {
+        if let Some(etag) = permit.take_etag(&self.draft.url) {
+            self.draft.set_header("If-Match", etag);
+        }
         located(self.complete())
     }
 }
@@ -149,8 +157,10 @@ impl<'a> Request<'a, Reads> {
         let allowed = self.draft.allowed.clone();
         self.draft.allowed.extend(self.missing.statuses());
 
+        let url = self.draft.url.clone();
         let mut exchange = Exchange::new(self.setup, self.draft).context(&doing)?;
-        let response = exchange.response().context(&doing)?;
+        let mut response = exchange.response().context(&doing)?;
+        response.asked_for = url;
         let is_missing = self.missing.is_said_by(&response).context(&doing)?;
         let is_found =
             !is_missing && (response.is_success() || allowed.contains(&response.status()));

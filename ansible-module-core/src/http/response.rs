@@ -7,6 +7,7 @@ use reqwest::header::{CONTENT_ENCODING, CONTENT_LENGTH, HeaderValue};
 
 use super::kind;
 use super::transport::Incoming;
+use crate::task::Version;
 use crate::value::json_reader;
 use crate::{Error, ErrorContext, Result, Value};
 
@@ -21,6 +22,8 @@ pub struct Response {
     status: u16,
     headers: Vec<(String, String)>,
     body: Vec<u8>,
+    /// The address as the author asked for it. It is empty for a page of a listing.
+    pub(super) asked_for: String,
 }
 
 impl Response {
@@ -41,6 +44,15 @@ impl Response {
             .iter()
             .filter(move |(name, _)| *name == wanted)
             .map(|(_, value)| value.as_str())
+    }
+
+    /// Its `ETag`, unless that is a weak one, which `If-Match` can never match.
+    pub(crate) fn version(&self) -> Option<Version> {
+        let etag = self.header("ETag").filter(|etag| !etag.starts_with("W/"))?;
+        Some(Version {
+            url: self.asked_for.clone(),
+            etag: etag.to_owned(),
+        })
     }
 
     /// The body.
@@ -114,6 +126,7 @@ impl Response {
             status,
             headers,
             body,
+            asked_for: String::new(),
         })
     }
 

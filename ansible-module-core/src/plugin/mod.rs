@@ -14,7 +14,7 @@ pub mod inventory_data;
 pub mod lookup;
 pub mod module;
 
-use crate::declaration::{PluginDecl, PluginKind, ReturnDecl};
+use crate::declaration::{PluginDecl, PluginKind, ReturnDecl, StructDecl};
 use crate::task::Context;
 use crate::task::run::Surroundings;
 use crate::types::ModuleArgs;
@@ -22,6 +22,7 @@ use crate::types::codec::round_trip;
 use crate::{Dict, Result, Value};
 
 /// One plugin of an executable, without its Rust type.
+#[derive(Clone, Copy)]
 pub struct Plugin {
     pub(crate) decl: PluginDecl,
     /// Why the plugin's struct would not take validated arguments.
@@ -30,6 +31,17 @@ pub struct Plugin {
 }
 
 impl Plugin {
+    /// What an array holds until it is filled.
+    pub(crate) const PLACEHOLDER: Self = Self {
+        decl: PluginDecl {
+            kind: PluginKind::Module,
+            declared: &StructDecl::BLANK,
+            returns: ReturnDecl::block(&[]),
+        },
+        conversion_error: |_| None,
+        run: Run::OnHost(|_, _, _| Ok(Value::Null)),
+    };
+
     const fn new<A: ModuleArgs>(kind: PluginKind, returns: ReturnDecl, run: Run) -> Self {
         Self {
             decl: PluginDecl {

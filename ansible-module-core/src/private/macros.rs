@@ -10,8 +10,11 @@ pub use crate::declaration::{
     PropertyDecl, RemovalDecl, ReturnDecl, ReturnField, StructDecl, Support, TypeDecl, checks,
     package, warnings,
 };
+pub use crate::declared::checks::{check_declaration, check_target};
+pub use crate::declared::declaration::{Declaration, Page, Reference, ResourceDecl, reference};
+pub use crate::declared::{Info, Many, One};
 pub use crate::executable::main;
-pub use crate::executable::registry::{Registry, check_plugins};
+pub use crate::executable::registry::{Registry, check_plugins, count_plugins, join_plugins};
 pub use crate::plugin::Plugin;
 pub use crate::plugin::module::module;
 #[cfg(feature = "controller")]

@@ -1,5 +1,6 @@
 //! What a task can say about how a resource is reconciled.
 
+use std::num::NonZeroU8;
 use std::time::Duration;
 
 use ansible_module_derive::Choices;
@@ -23,33 +24,36 @@ pub enum UpdatePassword {
     OnCreate,
 }
 
-/// The settings of [`Context::reconcile_with`](crate::Context::reconcile_with) and its relatives.
+/// What the user has chosen, for [`Context::reconcile`](crate::Context::reconcile) and
+/// [`Context::reconcile_set`](crate::Context::reconcile_set).
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Policy {
     pub(super) append: bool,
     pub(super) update_password: UpdatePassword,
-    pub(super) read_back: bool,
-    pub(super) may_lose: &'static [&'static str],
     pub(super) recreate: bool,
     pub(super) wait: Option<Duration>,
     pub(super) purge: bool,
+    pub(super) purge_all: bool,
     pub(super) keep_going: bool,
+    pub(super) parallelism: usize,
 }
 
+/// How many requests a list has under way at once, unless its task says otherwise.
+pub const DEFAULT_PARALLELISM: NonZeroU8 = NonZeroU8::new(16).unwrap();
+
 impl Policy {
-    /// Sets are made exact, passwords are always updated, and a change is read back. Nothing is replaced,
-    /// waited for or purged.
+    /// Sets are made exact, and passwords are always updated. Nothing is replaced or purged.
     pub fn new() -> Self {
         Self {
             append: false,
             update_password: UpdatePassword::Always,
-            read_back: true,
-            may_lose: &[],
             recreate: false,
             wait: None,
             purge: false,
+            purge_all: false,
             keep_going: false,
+            parallelism: DEFAULT_PARALLELISM.get().into(),
         }
     }
 
@@ -66,27 +70,14 @@ impl Policy {
         }
     }
 
-    /// Whether the resource is read again after a change, to warn of a property that did not arrive.
-    ///
-    /// Turn it off for a service that is slow to read, or to show a change. The resulting state is
-    /// then a prediction, as in a dry run.
-    pub fn read_back(self, read_back: bool) -> Self {
-        Self { read_back, ..self }
-    }
-
-    /// Names what the server may rightly drop or alter along with a change, so that the read-back does not warn of it.
-    ///
-    /// Spell each as the warning does, such as `pending_email` or `status.reason`. A name covers all that is below it.
-    pub fn may_lose(self, may_lose: &'static [&'static str]) -> Self {
-        Self { may_lose, ..self }
-    }
-
     /// Whether a resource is deleted and created again if a `fixed` property differs. Otherwise that is an error.
     pub fn recreate(self, recreate: bool) -> Self {
         Self { recreate, ..self }
     }
 
     /// How long to go on reading until the resource is as wanted and ready, or is gone. A dry run never waits.
+    ///
+    /// Without this, a change has three seconds to show, and readiness is not asked for.
     pub fn wait(self, timeout: impl Into<Option<Duration>>) -> Self {
         Self {
             wait: timeout.into(),
@@ -95,14 +86,31 @@ impl Policy {
     }
 
     /// Whether a set loses the items that the task does not list, as far as
-    /// [`may_purge`](super::ResourceSet::may_purge) allows.
+    /// [`may_purge`](super::ResourceSet::may_purge) allows. With an empty list, that is an error.
     pub fn purge(self, purge: bool) -> Self {
         Self { purge, ..self }
+    }
+
+    /// The same as [`purge`](Self::purge), but the list may be empty. Give the user an option of its own for this.
+    pub fn purge_all(self, purge_all: bool) -> Self {
+        Self { purge_all, ..self }
+    }
+
+    pub(super) fn purges(&self) -> bool {
+        self.purge || self.purge_all
     }
 
     /// Whether the other items of a set are still tried after a write has failed. The task fails all the same.
     pub fn keep_going(self, keep_going: bool) -> Self {
         Self { keep_going, ..self }
+    }
+
+    /// How many requests a set with [workers](super::ResourceSet::WORKER) has under way at once. 1 is one after another.
+    pub fn parallelism(self, limit: u8) -> Self {
+        Self {
+            parallelism: limit.into(),
+            ..self
+        }
     }
 }
 

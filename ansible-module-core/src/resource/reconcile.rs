@@ -1,227 +1,281 @@
-//! The calls that an author makes, for one resource and for a set.
+//! The calls that an author makes, for one object and for a list.
 
 use std::cell::LazyCell;
 use std::collections::HashSet;
 
-use super::account::Summary;
 use super::data::reading::Reading;
-use super::engine::{Demand, Engine, Finished, Found, Item};
-use super::one::Alone;
+use super::engine::{self, Engine, Item};
+use super::outcome::Summary;
 use super::properties::from_options;
-use super::{ItemOutcome, Operation, Outcome, Policy, Properties, Resource, ResourceSet, State};
+use super::references::References;
+use super::{ItemStatus, Key, Operation, Outcome, Policy, Properties, Resource, ResourceSet};
+use super::{Server, State, key};
 use crate::error::located;
 use crate::task::Context;
-use crate::types::ModuleOutput;
-use crate::{Error, Result};
+use crate::types::{ModuleArgs, ModuleOutput};
+use crate::{Error, ErrorContext, Result, Value};
+
+/// What a task says about one object.
+pub(crate) struct Request<K, P> {
+    pub key: K,
+    pub renamed_from: Option<K>,
+    pub state: State,
+    pub properties: P,
+}
 
 impl Context {
-    /// Brings a resource to the wanted state, by the one call of `create`, `update` or `delete` that
-    /// it needs, if any.
+    /// Brings one object to the wanted state, by the one call of `create`, `update` or `delete` that it needs, if any.
     ///
-    /// A property that is `None` in `wanted` stays as it is. This sets `changed` and the diff, and
-    /// calls none of the three in a dry run.
+    /// A property that is `None` in `wanted` stays as it is. This sets `changed` and the diff, and calls none of the
+    /// three in a dry run. It fails unless the object is as asked afterwards, and has lost nothing.
     #[track_caller]
     pub fn reconcile<R: Resource>(
         &mut self,
         resource: &mut R,
-        state: State,
-        wanted: &R::Properties,
-    ) -> Result<Outcome<R::Properties>> {
-        self.reconcile_with(resource, state, wanted, Policy::new())
-    }
-
-    /// The same as [`reconcile`](Self::reconcile), for a module that appends, replaces or waits, say.
-    #[track_caller]
-    pub fn reconcile_with<R: Resource>(
-        &mut self,
-        resource: &mut R,
+        key: &R::Key,
         state: State,
         wanted: &R::Properties,
         policy: Policy,
-    ) -> Result<Outcome<R::Properties>> {
-        let mut alone = Alone::new(resource);
-        let name = alone.name.clone();
-        self.reconcile_item(&mut alone, &name, state, wanted, policy)
-    }
-
-    /// The same as [`reconcile_with`](Self::reconcile_with), for one item of a set. The others are left alone.
-    #[track_caller]
-    pub fn reconcile_item<S: ResourceSet>(
-        &mut self,
-        set: &mut S,
-        key: &S::Key,
-        state: State,
-        wanted: &S::Properties,
-        policy: Policy,
-    ) -> Result<Outcome<S::Properties>> {
-        let demand = Demand {
-            key,
+    ) -> Result<Outcome<R::Key, R::Properties>> {
+        let request = Request {
+            key: key.clone(),
+            renamed_from: None,
             state,
             properties: wanted,
         };
-        let finished = Engine::new(self, set, policy.purge(false), Some(key)).run(&[demand]);
-        let outcome = finished.and_then(outcome_of_one);
-        located(outcome.map_err(|error| named(&key.to_string(), error)))
+        located(self.reconcile_request(resource, request, policy, &References::default()))
     }
 
     /// Brings a whole list to the wanted state. Each item converts into its key, its state and its properties.
     ///
-    /// It lists once, checks every item before the first write, purges last, and reads back with one more listing.
+    /// It checks every item before the first write, and purges only once every listed item has been read back as asked.
     /// `None` is no list at all, and not an empty one, so purging with it is an error.
     ///
-    /// `output` makes the module's output from the account of the items. If an item fails, so does this call, and the
-    /// failed task still returns that output.
+    /// `output` makes the module's output from the outcomes. If an item fails, so does this call, and the failed task
+    /// still returns that output.
     #[track_caller]
     pub fn reconcile_set<S, I, O>(
         &mut self,
         set: &mut S,
         items: impl Into<Option<Vec<I>>>,
         policy: Policy,
-        output: impl FnOnce(Vec<ItemOutcome<S::Properties>>) -> O,
+        output: impl FnOnce(Vec<Outcome<S::Key, S::Properties>>) -> O,
     ) -> Result<O>
     where
         S: ResourceSet,
         I: Into<(S::Key, State, S::Properties)>,
         O: ModuleOutput,
     {
-        let items = match items.into() {
-            Some(items) => items,
-            None if policy.purge => {
-                return Err(Error::msg(
-                    "cannot purge without a list; to remove everything, give an empty one",
-                ));
-            }
-            None => Vec::new(),
-        };
-        let items: Vec<_> = items.into_iter().map(I::into).collect();
-        let mut keys = HashSet::new();
-        let mut demands = Vec::new();
-        for (key, state, properties) in &items {
-            if !keys.insert(key) {
-                return Err(Error::msg(format!("the task lists {key} twice")));
-            }
-            demands.push(Demand {
+        let items = items.into();
+        if items.is_none() && policy.purges() {
+            return Err(Error::msg("cannot purge without a list"));
+        }
+        let mut requests = Vec::new();
+        for item in items.into_iter().flatten() {
+            let (key, state, properties) = item.into();
+            requests.push(Request {
                 key,
-                state: *state,
+                renamed_from: None,
+                state,
                 properties,
             });
         }
-
-        let finished = located(Engine::new(self, set, policy, None).run(&demands))?;
-        let output = output(self.account(&finished.items)?);
-        self.keep_output(&output);
-        match failure(finished) {
-            Some(error) => located(Err(error)),
-            None => Ok(output),
-        }
+        located(self.reconcile_requests(set, requests, policy, &References::default(), output))
     }
 
-    /// Reads a resource and changes nothing, as an `_info` module does.
+    /// Reads one object and changes nothing, as an `_info` module does.
     ///
-    /// Unlike a direct call of [`Resource::read`], this masks the secrets that it finds.
+    /// A value that does not fit its property is `None`, with a warning.
     #[track_caller]
     pub fn read_resource<R: Resource>(
         &mut self,
         resource: &mut R,
+        key: &R::Key,
     ) -> Result<Option<R::Properties>> {
-        let mut alone = Alone::new(resource);
-        let found = self
-            .read_set(&mut alone)
-            .map_err(|error| named(&alone.name, error));
-        Ok(located(found)?.pop().map(|(_, properties)| properties))
+        located(self.read_one(resource, key, &References::default()))
     }
 
-    /// Lists a set and changes nothing, as an `_info` module does.
-    ///
-    /// Unlike a direct call of [`ResourceSet::list`], this masks the secrets that it finds. A value that does not fit
-    /// its property is `None`, with a warning.
+    /// The same as [`read_resource`](Self::read_resource), for every object of a set.
     #[track_caller]
     pub fn read_set<S: ResourceSet>(
         &mut self,
         set: &mut S,
     ) -> Result<Vec<(S::Key, S::Properties)>> {
-        let found = located(Engine::new(self, set, Policy::new(), None).read_typed())?;
-        let mut all = Vec::new();
-        for Found {
-            key,
-            properties,
-            reading,
-        } in found
-        {
-            for misfit in &reading.misfits {
-                self.warn(named(&key.to_string(), misfit.error()));
+        located(self.read_all(set, Policy::new(), &References::default()))
+    }
+
+    pub(crate) fn reconcile_request<R: Resource>(
+        &mut self,
+        resource: &mut R,
+        request: Request<R::Key, &R::Properties>,
+        policy: Policy,
+        references: &References,
+    ) -> Result<Outcome<R::Key, R::Properties>> {
+        references.require_all(R::Properties::DECL)?;
+        let policy = policy.purge(false).purge_all(false);
+        let mut engine = Engine::new(self, resource, policy, references);
+        let mut item = engine.item(request.key, request.state, request.properties);
+        item.old_key = request.renamed_from.filter(|old_key| *old_key != item.key);
+        let finished = engine.run_one(&mut item);
+        if let Some(error) = item.error.take() {
+            return Err(error.context(&item.name));
+        }
+        finished?;
+        outcome(&item, None, false)
+    }
+
+    pub(crate) fn reconcile_requests<S: ResourceSet, O: ModuleOutput>(
+        &mut self,
+        set: &mut S,
+        requests: Vec<Request<S::Key, S::Properties>>,
+        policy: Policy,
+        references: &References,
+        output: impl FnOnce(Vec<Outcome<S::Key, S::Properties>>) -> O,
+    ) -> Result<O> {
+        references.require_all(S::Properties::DECL)?;
+        if requests.is_empty() && policy.purge && !policy.purge_all {
+            return Err(Error::msg(
+                "cannot purge with an empty list, which would delete everything; if that is meant, set purge_all",
+            ));
+        }
+        let mut engine = Engine::new(self, set, policy, references);
+        let mut items = Vec::new();
+        let mut keys = HashSet::new();
+        for request in requests {
+            let mut item = engine.item(request.key, request.state, &request.properties);
+            item.old_key = request.renamed_from.filter(|old_key| *old_key != item.key);
+            if let Some(key) = item.keys().find(|key| !keys.insert((*key).clone())) {
+                let name = engine::name(&engine.server, key);
+                return Err(Error::msg(format!("the task lists {name} twice")));
             }
+            items.push(item);
+        }
+        let finished = engine.run_list(&mut items);
+        drop(engine);
+
+        let is_unread = items.iter().all(|item| item.plan.is_none());
+        if is_unread && let Err(error) = finished {
+            return Err(error);
+        }
+        let output = output(self.outcomes(&items, finished.is_err())?);
+        self.keep_output(&output);
+        finished?;
+        match first_failure(items) {
+            Some(error) => Err(error),
+            None => Ok(output),
+        }
+    }
+
+    pub(crate) fn read_one<R: Resource>(
+        &mut self,
+        resource: &mut R,
+        key: &R::Key,
+        references: &References,
+    ) -> Result<Option<R::Properties>> {
+        let server = resource.server();
+        let found = Engine::new(self, resource, Policy::new(), references).read(key);
+        match found.with_context(|| engine::name(&server, key))? {
+            Some(reading) => Ok(Some(self.typed(&server, key, reading)?)),
+            None => Ok(None),
+        }
+    }
+
+    pub(crate) fn read_all<S: ResourceSet>(
+        &mut self,
+        set: &mut S,
+        policy: Policy,
+        references: &References,
+    ) -> Result<Vec<(S::Key, S::Properties)>> {
+        let server = set.server();
+        let found = Engine::new(self, set, policy, references).read_all()?;
+        let mut all = Vec::new();
+        for (key, reading) in found {
+            let properties = self.typed(&server, &key, reading)?;
             all.push((key, properties));
         }
         Ok(all)
     }
 
-    fn account<P: Properties>(&self, items: &[Item]) -> Result<Vec<ItemOutcome<P>>> {
+    pub(crate) fn read_ids<S: ResourceSet>(&mut self, set: &mut S) -> Result<Vec<(String, Value)>> {
+        Engine::new(self, set, Policy::new(), &References::default()).read_ids()
+    }
+
+    fn typed<P: Properties>(
+        &mut self,
+        server: &Server,
+        key: &impl Key,
+        read: Reading,
+    ) -> Result<P> {
+        for misfit in &read.misfits {
+            self.warn(misfit.error().context(engine::name(server, key)));
+        }
+        from_options(read.options)
+    }
+
+    fn outcomes<K: Key, P: Properties>(
+        &self,
+        items: &[Item<K, P>],
+        has_failed: bool,
+    ) -> Result<Vec<Outcome<K, P>>> {
+        let has_failed = has_failed || items.iter().any(|item| item.error.is_some());
         // A return value may reach `register` as it is, and an error never does.
         let masker = LazyCell::new(|| self.masker());
-        let mut account = Vec::new();
+        let mut outcomes = Vec::new();
         for item in items {
-            let summary = Summary {
-                name: item.name.clone(),
-                operation: item.operation(),
-                status: item.status,
-                changed: item.changed,
-                msg: item
-                    .error
-                    .as_ref()
-                    .map(|error| masker.text(&error.to_string())),
-            };
-            account.push(ItemOutcome {
-                summary,
-                before: typed(item.before.as_ref())?,
-                after: typed(item.after.as_ref())?,
-            });
+            let msg = item
+                .error
+                .as_ref()
+                .map(|error| masker.text(&error.to_string()));
+            // Ansible prints all of a failed task's result.
+            let is_brief = has_failed && !item.changed && item.status != ItemStatus::Failed;
+            outcomes.push(outcome(item, msg, is_brief)?);
         }
-        Ok(account)
+        Ok(outcomes)
     }
 }
 
-fn typed<P: Properties>(reading: Option<&Reading>) -> Result<Option<P>> {
-    match reading {
-        Some(reading) => Ok(Some(from_options(reading.options.clone())?)),
+fn outcome<K: Key, P: Properties>(
+    item: &Item<K, P>,
+    msg: Option<String>,
+    is_brief: bool,
+) -> Result<Outcome<K, P>> {
+    let typed = |reading: Option<&Reading>| match reading {
+        Some(reading) => from_options(reading.options.clone()).map(Some),
         None => Ok(None),
-    }
-}
-
-fn outcome_of_one<P: Properties>(mut finished: Finished) -> Result<Outcome<P>> {
-    let item = &mut finished.items[0];
-    if let Some(error) = item.error.take().or(finished.error) {
-        return Err(error);
-    }
+    };
+    let parts = key::parts(&item.key);
+    let operation: Option<Operation> = item.operation();
     Ok(Outcome {
-        operation: item.operation().unwrap_or(Operation::Keep),
-        state: typed(item.after.as_ref())?,
+        key: item.key.clone(),
+        summary: Summary {
+            name: key::text(&item.key),
+            parts: (parts.len() > 1).then_some(parts),
+            operation,
+            status: item.status,
+            changed: item.changed,
+            msg,
+        },
+        before: typed(item.before.as_ref())?,
+        after: typed(item.latest.as_ref().or(item.under_old_key.as_ref()))?,
+        is_brief,
     })
 }
 
 /// The first item's error, with its fields, and how many others there are.
-fn failure(finished: Finished) -> Option<Error> {
-    let total = finished.items.len();
+fn first_failure<K, P>(items: Vec<Item<K, P>>) -> Option<Error> {
+    let total = items.len();
     let mut errors = Vec::new();
-    for item in finished.items {
+    for item in items {
         if let Some(error) = item.error {
-            errors.push(named(&item.name, error));
+            errors.push(error.context(item.name));
         }
     }
     let count = errors.len();
-    match errors.into_iter().next() {
-        Some(first) if count > 1 => Some(first.context(format!(
-            "{count} of {total} items failed, and this was the first"
-        ))),
-        Some(only) => Some(only),
-        None => finished.error,
+    let first = errors.into_iter().next()?;
+    if count == 1 {
+        return Some(first);
     }
-}
-
-fn named(name: &str, error: Error) -> Error {
-    if name.is_empty() {
-        error
-    } else {
-        error.context(name)
-    }
+    Some(first.context(format!(
+        "{count} of {total} items failed, and this was the first"
+    )))
 }

@@ -9,7 +9,7 @@ mod diff;
 mod dropped;
 pub mod hiding;
 pub mod panic;
-mod permit;
+pub mod permit;
 pub mod predicted;
 pub mod report;
 mod result_values;
@@ -22,10 +22,9 @@ pub mod settings;
 mod shorten;
 mod syslog;
 pub mod trace;
-#[allow(dead_code)]
 pub mod turn;
 
 pub use change::Change;
 pub use context::Context;
 pub use deprecation::Deprecation;
-pub use permit::Permit;
+pub use permit::{Permit, Version};

@@ -1,6 +1,7 @@
 //! The permit that a change needs, and how one is lent out.
 
 use std::fmt::Display;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::backoff::Backoff;
@@ -12,7 +13,17 @@ use crate::{Error, Result};
 /// Only the closures of [`Context::converge`](crate::Context::converge) and
 /// [`Context::change`](crate::Context::change) get one, and every call in this crate that alters the host
 /// asks for it. Ask for one in your own functions that do.
-pub struct Permit(());
+pub struct Permit {
+    /// The version of the object that the change was planned on, until a write has used it.
+    version: Mutex<Option<Version>>,
+}
+
+/// The `ETag` that an address has answered with.
+#[derive(Clone, PartialEq)]
+pub struct Version {
+    pub url: String,
+    pub etag: String,
+}
 
 impl Permit {
     /// Masks a secret that the change itself makes, such as a fresh token, even if the change then fails.
@@ -20,6 +31,13 @@ impl Permit {
     /// It is the same as [`Secret::new`].
     pub fn secret<T: ArgType>(&self, value: T) -> Secret<T> {
         Secret::new(value)
+    }
+
+    /// The `ETag` that the first write to this address has to match.
+    pub(crate) fn take_etag(&self, url: &str) -> Option<String> {
+        let mut version = self.version.lock().unwrap_or_else(PoisonError::into_inner);
+        let taken = version.take_if(|version| version.url == url)?;
+        Some(taken.etag)
     }
 
     /// Calls `is_done` at growing intervals until it says so, as for a job that the change has started.
@@ -47,7 +65,14 @@ impl Permit {
 
 /// Lends a permit to `apply`.
 pub(crate) fn lend<T>(apply: impl FnOnce(&Permit) -> T) -> T {
-    apply(&Permit(()))
+    lend_at(None, apply)
+}
+
+/// Lends a permit for a change that rests on this version of an object.
+pub(crate) fn lend_at<T>(version: Option<Version>, apply: impl FnOnce(&Permit) -> T) -> T {
+    apply(&Permit {
+        version: Mutex::new(version),
+    })
 }
 
 impl std::fmt::Debug for Permit {

@@ -53,7 +53,8 @@ pub struct Settings {
     pub sessions: Value,
     /// The secrets in the arguments that the controller knows of. It masks them everywhere but in the host's log.
     pub controller_secrets: Value,
-    pub has_persistent_connection: bool,
+    /// The socket of the task's persistent connection, if it has one.
+    pub persistent_socket: Option<String>,
     pub link: Option<DeviceLink>,
 }
 
@@ -109,7 +110,7 @@ impl Settings {
             controller_files,
             sessions,
             controller_secrets: internal["rust_secrets"].clone(),
-            has_persistent_connection: text("socket").is_some(),
+            persistent_socket: text("socket").map(Into::into),
             link: text("rust_relay").map(|socket| DeviceLink::Relay(socket.into())),
         };
         Ok((settings, params))

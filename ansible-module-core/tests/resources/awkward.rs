@@ -72,11 +72,11 @@ fn the_server_ends_up_as_promised_and_loses_nothing() {
     let mut changed = 0;
     for _ in 0..100 {
         let ways = [
-            (Update::Merge, "body"),
-            (Update::ReplaceKeys, "whole_keys"),
-            (Update::ReplaceObject, "whole_object"),
+            (Update::Merge, "merges"),
+            (Update::ReplaceKeys, "replaces_keys"),
+            (Update::ReplaceObject, "replaces_object"),
         ];
-        let (update, send) = random.choice(ways).unwrap();
+        let (update, server) = random.choice(ways).unwrap();
         let mut object = some_options(&mut random);
         fake::merge(
             &mut object,
@@ -99,7 +99,7 @@ fn the_server_ends_up_as_promised_and_loses_nothing() {
             let before = stored();
             let mut arguments = some_options(&mut random);
             let expected = meaning(&promised(&before, &arguments));
-            arguments["send"] = json!(send);
+            arguments["server"] = json!(server);
             let case = format!("{arguments} on {before}");
 
             let task = task(arguments);

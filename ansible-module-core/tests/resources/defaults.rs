@@ -2,13 +2,13 @@
 
 use ansible_module_core::prelude::*;
 use ansible_module_core::resource::{
-    Changes, Clearable, Policy, Properties, Resource, ResourceSet, State, Stored,
+    Changes, Clearable, Policy, Properties, Resource, ResourceSet, Server, State, Stored,
 };
 use ansible_module_core::testing::{Task, TaskResult};
 use serde_json::json;
 
-use crate::fake::{given, requests};
-use crate::thing::{Thing, list, write};
+use crate::fake::{self, given, last_body, requests};
+use crate::thing::{list, write};
 
 #[derive(ModuleArgs, Properties)]
 struct Lamp {
@@ -36,10 +36,39 @@ fn always<T: ?Sized>(_: &T, _: &T) -> bool {
 
 struct Lamps;
 
-impl ResourceSet for Lamps {
+impl Resource for Lamps {
     type Key = String;
     type Properties = Lamp;
 
+    fn server(&self) -> Server {
+        Server::merges("lamp", &fake::address())
+    }
+
+    fn read(&mut self, name: &String) -> Result<Option<Stored<Lamp>>> {
+        let found = self.list()?.into_iter().find(|(listed, _)| listed == name);
+        Ok(found.map(|(_, lamp)| lamp))
+    }
+
+    fn create(&mut self, _: &Permit, name: &String, wanted: Changes<Lamp>) -> Result<()> {
+        write("POST", name, wanted.body())
+    }
+
+    fn update(
+        &mut self,
+        _: &Permit,
+        name: &String,
+        _: &Stored<Lamp>,
+        changes: Changes<Lamp>,
+    ) -> Result<()> {
+        write("PATCH", name, changes.body())
+    }
+
+    fn delete(&mut self, _: &Permit, name: &String, _: &Stored<Lamp>) -> Result<()> {
+        write("DELETE", name, Dict::new())
+    }
+}
+
+impl ResourceSet for Lamps {
     fn list(&mut self) -> Result<Vec<(String, Stored<Lamp>)>> {
         let mut lamps = Vec::new();
         for (name, object) in list()? {
@@ -48,40 +77,8 @@ impl ResourceSet for Lamps {
         Ok(lamps)
     }
 
-    fn create(&mut self, _: &Permit, name: &String, wanted: Changes<Lamp>) -> Result<()> {
-        write("POST", name, wanted.body())
-    }
-
-    fn update(&mut self, _: &Permit, name: &String, changes: Changes<Lamp>) -> Result<()> {
-        write("PATCH", name, changes.body())
-    }
-
-    fn delete(&mut self, _: &Permit, name: &String) -> Result<()> {
-        write("DELETE", name, Dict::new())
-    }
-}
-
-struct OneLamp;
-
-impl Resource for OneLamp {
-    type Properties = Lamp;
-
-    fn read(&mut self) -> Result<Option<Lamp>> {
-        // Only the resource's own properties may hold a value that does not fit.
-        assert!(Thing::from_server(&json!({"count": "many"}).into()).is_err());
-        Ok(Some(Lamp::from_server(&list()?[0].1)?))
-    }
-
-    fn create(&mut self, permit: &Permit, wanted: Changes<Lamp>) -> Result<()> {
-        Lamps.create(permit, &"it".into(), wanted)
-    }
-
-    fn update(&mut self, permit: &Permit, changes: Changes<Lamp>) -> Result<()> {
-        Lamps.update(permit, &"it".into(), changes)
-    }
-
-    fn delete(&mut self, permit: &Permit) -> Result<()> {
-        Lamps.delete(permit, &"it".into())
+    fn may_purge(&self, _: &String, _: &Stored<Lamp>) -> bool {
+        true
     }
 }
 
@@ -109,7 +106,7 @@ impl Module for LampModule {
             .purge(true)
             .wait(Some(std::time::Duration::from_millis(1)));
         let Some(name) = self.name else {
-            ctx.reconcile_with(&mut OneLamp, State::Present, &self.lamp, policy)?;
+            ctx.reconcile(&mut Lamps, &"it".into(), State::Present, &self.lamp, policy)?;
             return Ok(Output { count: 1 });
         };
         let items = vec![(name, State::Present, self.lamp)];
@@ -127,7 +124,7 @@ fn succeeds(arguments: serde_json::Value) -> TaskResult {
 }
 
 #[test]
-fn everything_is_ready_may_be_purged_and_needs_its_password_set() {
+fn everything_is_ready_and_needs_its_password_set() {
     given(json!({}));
     assert!(succeeds(json!({"password": "word"})).changed());
     assert!(succeeds(json!({"name": "it", "password": "word"})).changed());
@@ -152,41 +149,7 @@ fn a_compare_function_sees_neither_a_blank_nor_an_unknown_choice() {
 
 #[test]
 fn a_cleared_property_is_null_to_the_server() {
-    let mut lamp = Lamp::from_server(&json!({}).into()).unwrap();
-    lamp.watts = Some(Clearable::Cleared);
-    assert_eq!(lamp.to_server().to_string(), r#"{"watts": null}"#);
-}
-
-/// Written before the trait had `is_ready`.
-struct Older;
-
-impl Older {
-    fn is_ready(&self) -> Result<bool> {
-        Ok(false)
-    }
-}
-
-impl Resource for Older {
-    type Properties = Lamp;
-
-    fn read(&mut self) -> Result<Option<Lamp>> {
-        Err(format!("ready: {}", self.is_ready()?).into())
-    }
-
-    fn create(&mut self, _: &Permit, _: Changes<Lamp>) -> Result<()> {
-        Ok(())
-    }
-
-    fn update(&mut self, _: &Permit, _: Changes<Lamp>) -> Result<()> {
-        Ok(())
-    }
-
-    fn delete(&mut self, _: &Permit) -> Result<()> {
-        Ok(())
-    }
-}
-
-#[test]
-fn a_provided_method_does_not_hide_the_authors_own() {
-    assert_eq!(Older.read().err().unwrap().to_string(), "ready: false");
+    given(json!({"watts": 40}));
+    succeeds(json!({"watts": ""}));
+    assert_eq!(last_body(), json!({"watts": null}));
 }

@@ -1,7 +1,6 @@
 //! One case for each promise about a resource.
 
 use ansible_module_core::prelude::*;
-use ansible_module_core::resource::Properties;
 use ansible_module_core::testing::{Task, json};
 use ansible_module_core::{documentation, package};
 
@@ -64,9 +63,10 @@ fn an_update_sends_only_what_differs() {
         sent(json!({"email": "A@X", "admin": true, "expiry": null})),
         json!({"isAdmin": true})
     );
+    let whole = &last_write()["whole"];
     assert_eq!(
-        last_write()["whole"],
-        json!({"email": "a@x", "isAdmin": true, "expiry": 5})
+        [&whole["email"], &whole["admin"], &whole["expiry"]],
+        [&json!("a@x"), &json!(true), &json!(5)]
     );
     assert_eq!(sent(json!({})), Value::Null);
 }
@@ -133,13 +133,18 @@ fn a_mapping_inside_a_list_loses_the_keys_that_the_task_drops() {
 
 #[test]
 fn creation_needs_its_required_properties() {
-    let message = failure(json!({"email": "", "quota": {"soft": 1}}));
+    let message = failure(json!({"quota": {"soft": 1}}));
     assert_eq!(
         message,
         "missing required arguments for creation: email, quota.hard"
     );
     given(json!({"isAdmin": true}));
     assert!(failure(json!({"quota": {"soft": 1}})).ends_with("creation: quota.hard"));
+}
+
+#[test]
+fn an_empty_text_counts_as_given_at_creation() {
+    assert_eq!(sent(json!({"email": ""})), json!({"email": ""}));
 }
 
 #[test]
@@ -193,6 +198,7 @@ fn a_diff_shows_that_a_secret_changes_and_neither_value() {
     let expected = json!({
         "before": {"routes": route, "api_key": "<hidden 2>", "password": "<hidden 3>"},
         "after": {"routes": route, "api_key": "<hidden 4>", "password": "<hidden 5>"},
+        "before_header": "account", "after_header": "account",
     });
     assert_eq!(result["diff"], expected);
     // From 2.22 on a result holds real values, so a secret must not be in it at all.
@@ -216,8 +222,13 @@ impl Module for AccountInfo {
     type Output = ();
 
     fn run(self, ctx: &mut Context) -> Result<()> {
-        let account = SERVER.with_borrow_mut(|server| ctx.read_resource(server))?;
-        ctx.debug(&account.context("no account")?.to_server()["api_key"]);
+        let account = SERVER.with_borrow_mut(|server| ctx.read_resource(server, &()))?;
+        ctx.debug(
+            account
+                .and_then(|account| account.api_key)
+                .context("no key")?
+                .expose(),
+        );
         Ok(())
     }
 }
@@ -226,34 +237,25 @@ impl Module for AccountInfo {
 fn a_secret_that_is_only_read_is_masked() {
     given(json!({"api_key": "old-key-1"}));
     let result = Task::<AccountInfo>::new(json!({"_ansible_verbosity": 3})).run();
-    assert_eq!(result["invocation"]["debug"], json!(["\"********\""]));
+    assert_eq!(result["invocation"]["debug"], json!(["********"]));
 }
 
 #[test]
-fn a_property_that_does_not_arrive_is_named() {
+fn a_property_that_does_not_arrive_fails_the_task_after_a_few_seconds() {
     given(json!({"quota": {"hard": 1}}));
     SERVER.with_borrow_mut(|server| server.ignores = Some("quota"));
     let result = task(json!({"admin": true, "quota": {"hard": 2}})).run();
-    let warning = "After the change, these properties are still not as the task asks: quota.hard.";
-    assert_eq!(result.warnings(), [warning]);
-    assert_eq!(result["quota"]["hard"], json!(1));
-    let undeleted = task(json!({"state": "absent"})).run();
-    assert!(undeleted.warnings()[0].contains("still exists"));
-}
+    assert_eq!(
+        result.msg(),
+        r#"account: the server accepted the change, but afterwards: it does not have the wanted quota.hard, but {"quota": {"soft": null, "hard": 1}}"#
+    );
+    assert!(result.changed());
 
-#[test]
-#[should_panic(expected = "still not as the task asks: admin")]
-fn a_property_that_does_not_arrive_fails_the_test_kit() {
-    SERVER.with_borrow_mut(|server| server.ignores = Some("isAdmin"));
-    task(json!({"email": "a@x", "admin": true})).assert_idempotent();
-}
-
-#[test]
-fn reading_back_can_be_turned_off() {
-    SERVER.with_borrow_mut(|server| server.ignores = Some("isAdmin"));
-    let result = task(json!({"email": "a@x", "admin": true, "read_back": false})).run();
-    assert!(result.warnings().is_empty() && result["admin"] == json!(true));
-    assert_eq!(SERVER.with_borrow(|server| server.reads), 1);
+    let undeleted = task(json!({"state": "absent", "wait": "1ms"})).run();
+    assert_eq!(
+        undeleted.msg(),
+        "account: timed out after 1ms: it still exists"
+    );
 }
 
 #[test]

@@ -67,6 +67,11 @@ pub fn with<T>(work: impl FnOnce(&mut Fake) -> T) -> T {
     FAKE.with_borrow_mut(work)
 }
 
+/// Each test has a server of its own.
+pub fn address() -> String {
+    format!("{} {:?}", std::process::id(), std::thread::current().id())
+}
+
 /// Starts afresh with one object, `it`.
 pub fn given(object: Json) {
     FAKE.set(Fake::default());

@@ -1,6 +1,6 @@
 //! Servers send values in other forms than they take, and some that no option could hold.
 
-use ansible_module_core::resource::Properties;
+use ansible_module_core::resource::Stored;
 use serde_json::json;
 
 use crate::fake::{self, given, last_body, stored};
@@ -97,7 +97,7 @@ fn an_unknown_choice_differs_from_any_wanted_one_and_blocks_nothing_else() {
     let bronze = json!({"tier": "bronze", "plan": "bronze", "tiers": ["gold", "bronze"], "by_team": {"a": "bronze", "b": "gold"}});
     given(bronze.clone());
     assert!(changes(
-        json!({"note": "x", "by_team": {"b": "silver"}, "send": "whole_keys"})
+        json!({"note": "x", "by_team": {"b": "silver"}, "server": "replaces_keys"})
     ));
     assert_eq!(
         (&stored()["tier"], &stored()["by_team"]),
@@ -197,7 +197,7 @@ fn a_value_that_does_not_fit_fails_only_a_task_that_names_it() {
 
         fake::with(|fake| fake.update = fake::Update::ReplaceObject);
         assert!(
-            changes(json!({"ratio": 0.5, "send": "whole_object"})),
+            changes(json!({"ratio": 0.5, "server": "replaces_object"})),
             "{object}"
         );
         let mut expected = object;
@@ -222,52 +222,31 @@ fn the_author_can_make_sense_of_such_a_value() {
 }
 
 #[test]
-fn the_typed_state_is_not_handed_out_if_it_would_erase_a_value() {
+fn an_update_by_hand_is_refused_if_it_could_erase_a_value() {
     given(json!({"tier": "bronze"}));
-    let result = task(json!({"note": "x", "send": "after"})).run();
-    assert!(
-        result.failed() && result.msg().contains("`tier` does not fit"),
-        "{result}"
-    );
-    assert_eq!(stored(), json!({"tier": "bronze"}));
-    assert!(changes(json!({"tier": "gold", "send": "after"})));
+    let message = failure(json!({"note": "x", "server": "by_hand"}));
+    assert!(message.contains("`tier` does not fit"), "{message}");
+    assert!(changes(json!({"tier": "gold", "server": "by_hand"})));
 }
 
 #[test]
-fn of_several_objects_none_is_taken_for_the_one_returned() {
+fn a_whole_object_needs_the_servers_own() {
     given(json!({"owner": "ann"}));
-    fake::with(|fake| {
-        fake.objects
-            .insert("other".into(), json!({"owner": "bob", "tier": "bronze"}))
-    });
-    let result = task(json!({"note": "x", "read": "from_all", "send": "whole_object"})).run();
-    assert!(
-        result
-            .msg()
-            .contains("the server's other keys are not known")
-            && !result.changed(),
-        "{result}"
-    );
-    assert!(failure(json!({"tier": "gold", "read": "from_all"})).contains("`tier` does not fit"));
+    for server in ["replaces_keys", "replaces_object"] {
+        let message = failure(json!({"note": "x", "read": "by_hand", "server": server}));
+        assert!(
+            message.starts_with("an update could erase the keys that the module does not declare"),
+            "{message}"
+        );
+    }
 }
 
 #[test]
-fn outside_a_resource_only_an_unknown_choice_is_let_pass() {
-    let read = |object: serde_json::Value| {
-        Thing::from_server(&object.into()).map(|thing| thing.to_server().to_string())
-    };
-    given(json!({}));
-    assert!(changes(json!({"state": "absent"})));
-
-    assert_eq!(
-        read(json!({"tier": "bronze", "note": 1})).unwrap(),
-        r#"{"note": "1", "active": false, "count": 0}"#
-    );
-    assert!(read(json!({"tiers": ["bronze"]})).is_err() && read(json!({"count": "x"})).is_err());
-    assert_eq!(
-        read(json!(null)).unwrap_err().to_string(),
-        "the server sent null, not an object"
-    );
+fn an_answer_that_is_no_object_is_an_error() {
+    let error = Stored::<Thing>::from_server(&json!(null).into())
+        .err()
+        .unwrap();
+    assert_eq!(error.to_string(), "the server sent null, not an object");
 }
 
 #[test]

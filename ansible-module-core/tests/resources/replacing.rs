@@ -3,7 +3,15 @@
 use serde_json::json;
 
 use crate::fake::{self, Fault, given, last_body, requests, stored};
-use crate::thing::{changes, failure, plain, task};
+use crate::thing::{cause, changes, failure, plain, task};
+
+/// The arguments of a task that moves the thing to another zone, with all that the server hides.
+pub fn replacing(mut arguments: serde_json::Value) -> serde_json::Value {
+    let usual =
+        json!({"zone": "b", "recreate": true, "template": "small", "password": "first-word"});
+    fake::merge(&mut arguments, usual);
+    arguments
+}
 
 #[test]
 fn a_property_can_be_fixed_only_once_it_is_set() {
@@ -57,19 +65,19 @@ fn a_replacement_keeps_what_the_task_does_not_name() {
         "zone": "a", "note": "x", "limit": 5, "tags": ["a"], "config": {"a": 1}, "synonyms": {"a": ["b"]},
         "quota": {"hard": 1, "unit": "GB"}, "owner": "ann",
     }));
-    let replacing = task(json!({
+    let replacement = task(json!({
         "zone": "b", "limit": "", "tags": ["b"], "config": {"b": 2}, "synonyms": {}, "template": "small", "password": "first-word",
-        "append": true, "recreate": true, "send": "whole_object", "label": "it",
+        "append": true, "recreate": true, "server": "replaces_object",
     }));
-    let dry = replacing.check();
+    let dry = replacement.check();
     assert_eq!(
         dry.warnings(),
-        ["it: The resource would be deleted and created again, to change zone."]
+        ["thing: It would be deleted and created again, to change zone."]
     );
     assert_eq!("replaced", dry["diff"]["after"]["state"]);
     assert_eq!(requests(), [""; 0]);
 
-    let real = replacing.run();
+    let real = replacement.run();
     assert!(
         real.warnings().is_empty() && real["diff"] == dry["diff"] && "replace" == real["operation"],
         "{real}"
@@ -85,12 +93,23 @@ fn a_replacement_keeps_what_the_task_does_not_name() {
 }
 
 #[test]
-fn a_replacement_that_drops_an_undeclared_key_says_so() {
+fn a_replacement_carries_undeclared_keys_over_whatever_the_server() {
     given(json!({"zone": "a", "owner": "ann"}));
-    let result = task(json!({"zone": "b", "recreate": true})).run();
+    assert!(changes(replacing(json!({}))));
+    assert_eq!(stored()["owner"], "ann");
+}
+
+#[test]
+fn a_replacement_that_would_lose_a_hidden_value_is_refused_before_the_delete() {
+    given(json!({"zone": "a"}));
     assert_eq!(
-        result.warnings(),
-        ["The change has erased what it should have left alone: owner."]
+        failure(json!({"zone": "b", "recreate": true})),
+        "cannot replace it: template, password would be lost, since the server does not show it; give it in the task"
+    );
+    given(json!({"zone": "a", "hook": {"key": "*****"}}));
+    assert_eq!(
+        failure(replacing(json!({}))),
+        "cannot replace it: `hook.key` would be lost, since the server shows only asterisks for it"
     );
 }
 
@@ -98,7 +117,7 @@ fn a_replacement_that_drops_an_undeclared_key_says_so() {
 fn all_checks_come_before_the_delete() {
     given(json!({"zone": "a"}));
     assert_eq!(
-        failure(json!({"zone": "b", "note": "invalid", "recreate": true})),
+        failure(replacing(json!({"note": "invalid"}))),
         "no such note"
     );
     given(json!({"zone": "a", "tier": "bronze"}));
@@ -112,12 +131,10 @@ fn all_checks_come_before_the_delete() {
 fn a_replacement_that_fails_half_way_returns_what_was_deleted() {
     given(json!({"zone": "a", "note": "x", "pin": 4321}));
     fake::with(|fake| fake.faults.insert(1, Fault::Refused));
-    let result = task(json!({"zone": "b", "recreate": true})).run();
+    let result = task(replacing(json!({}))).run();
     assert!(
         result.changed()
-            && result
-                .msg()
-                .starts_with("it was deleted, but not created again: refused"),
+            && cause(&result).starts_with("it was deleted, but not created again: refused"),
         "{result}"
     );
     assert_eq!(plain(&result["deleted"]["note"]), json!("x"));
@@ -128,7 +145,7 @@ fn a_replacement_that_fails_half_way_returns_what_was_deleted() {
 fn a_refused_delete_ends_the_replacement() {
     given(json!({"zone": "a"}));
     fake::with(|fake| fake.faults.insert(0, Fault::Refused));
-    let result = task(json!({"zone": "b", "recreate": true})).run();
+    let result = task(replacing(json!({}))).run();
     assert!(result.failed() && !result.changed());
     assert_eq!(requests(), ["DELETE it"]);
 }
@@ -144,7 +161,7 @@ fn a_part_of_a_block_that_the_server_never_shows_is_no_reason_to_replace() {
 #[test]
 fn a_block_in_a_map_keeps_its_undeclared_keys_and_is_returned_whole() {
     given(json!({"zone": "a", "disks": {"a": {"size": 1, "uuid": "x"}}}));
-    let result = task(json!({"zone": "b", "recreate": true, "send": "whole_object"})).run();
+    let result = task(replacing(json!({}))).run();
     assert_eq!(stored()["disks"]["a"]["uuid"], "x");
     assert_eq!(
         plain(&result["disks"]),

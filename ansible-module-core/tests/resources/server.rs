@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ansible_module_core::prelude::*;
 use ansible_module_core::resource::{
-    Changes, Clearable, Policy, Properties, Resource, State, UpdatePassword,
+    self, Changes, Clearable, PasswordCheck, Policy, Properties, Resource, State, Stored,
+    UpdatePassword,
 };
 
 #[derive(Default)]
@@ -13,7 +14,6 @@ pub struct Server {
     pub account: Option<Dict>,
     /// Each write, as `{method, body, added, removed}`.
     pub writes: Vec<Dict>,
-    pub reads: usize,
     /// A key that the server accepts and does not store.
     pub ignores: Option<&'static str>,
     pub can_check_passwords: bool,
@@ -36,9 +36,8 @@ pub struct AccountModule {
     /// When to set the password.
     #[arg(default = "always")]
     update_password: UpdatePassword,
-    /// Whether to read the account again after a change.
-    #[arg(default = true)]
-    read_back: bool,
+    /// How long a change has to show.
+    wait: Option<std::time::Duration>,
     #[arg(flatten)]
     account: Account,
 }
@@ -70,7 +69,7 @@ pub struct Account {
     /// Quota.
     quota: Option<Quota>,
     /// A key that the server tells.
-    api_key: Option<Secret<String>>,
+    pub api_key: Option<Secret<String>>,
     /// A password that it does not.
     #[property(write_only)]
     password: Option<Secret<String>>,
@@ -107,10 +106,10 @@ impl Module for AccountModule {
         let policy = Policy::new()
             .append(self.append)
             .update_password(self.update_password)
-            .read_back(self.read_back);
+            .wait(self.wait);
         SERVER.with_borrow_mut(|server| {
             Ok(ctx
-                .reconcile_with(server, self.state, &self.account, policy)?
+                .reconcile(server, &(), self.state, &self.account, policy)?
                 .into_properties())
         })
     }
@@ -124,7 +123,10 @@ impl Server {
             .with("body", body.clone())
             .with("added", changes.added(|account| &account.teams))
             .with("removed", changes.removed(|account| &account.teams))
-            .with("whole", changes.after().to_server());
+            .with(
+                "whole",
+                ansible_module_core::OutputType::to_output(changes.after()),
+            );
         self.writes.push(write);
         if let (Value::Dict(body), Some(key)) = (&mut body, self.ignores) {
             body.remove(key);
@@ -151,25 +153,35 @@ fn merge_patch(target: Value, patch: Value) -> Value {
 }
 
 impl Resource for Server {
+    type Key = ();
     type Properties = Account;
 
-    fn read(&mut self) -> Result<Option<Account>> {
-        self.reads += 1;
+    fn server(&self) -> resource::Server {
+        resource::Server::merges("account", &crate::fake::address())
+    }
+
+    fn read(&mut self, _: &()) -> Result<Option<Stored<Account>>> {
         match &self.account {
-            Some(account) => Ok(Some(Account::from_server(&account.clone().into())?)),
+            Some(account) => Ok(Some(Stored::from_server(&account.clone().into())?)),
             None => Ok(None),
         }
     }
 
-    fn create(&mut self, _: &Permit, wanted: Changes<Account>) -> Result<()> {
+    fn create(&mut self, _: &Permit, _: &(), wanted: Changes<Account>) -> Result<()> {
         self.write("POST", &wanted)
     }
 
-    fn update(&mut self, _: &Permit, changes: Changes<Account>) -> Result<()> {
+    fn update(
+        &mut self,
+        _: &Permit,
+        _: &(),
+        _: &Stored<Account>,
+        changes: Changes<Account>,
+    ) -> Result<()> {
         self.write("PATCH", &changes)
     }
 
-    fn delete(&mut self, _: &Permit) -> Result<()> {
+    fn delete(&mut self, _: &Permit, _: &(), _: &Stored<Account>) -> Result<()> {
         self.writes.push(Dict::new().with("method", "DELETE"));
         if self.ignores.is_none() {
             self.account = None;
@@ -177,7 +189,12 @@ impl Resource for Server {
         Ok(())
     }
 
-    fn password_works(&mut self, wanted: &Account) -> Result<bool> {
+    fn check_password(
+        &mut self,
+        _: &(),
+        _: &Stored<Account>,
+        wanted: &Account,
+    ) -> Result<PasswordCheck> {
         let stored = self
             .account
             .as_ref()
@@ -186,6 +203,9 @@ impl Resource for Server {
             .password
             .as_ref()
             .map(|password| password.expose().as_str());
-        Ok(self.can_check_passwords && stored == given)
+        if self.can_check_passwords && stored == given {
+            return Ok(PasswordCheck::Works);
+        }
+        Ok(PasswordCheck::Differs)
     }
 }

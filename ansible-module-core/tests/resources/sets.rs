@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ansible_module_core::__private::macros::{FromOutput, OutputType};
 use ansible_module_core::prelude::*;
 use ansible_module_core::resource::{
-    Changes, ItemOutcome, ItemStatus, Operation, Properties, ResourceSet, State, Stored,
+    Changes, ItemStatus, Operation, Outcome, Resource, ResourceSet, Server, State, Stored,
 };
 use ansible_module_core::testing::{Task, TaskResult};
 use ansible_module_core::{documentation, package};
@@ -13,14 +13,47 @@ use fastrand::Rng;
 use serde_json::{Value as Json, json};
 
 use crate::fake::{self, Fake, Fault, requests};
-use crate::thing::{self, Code, Send, Settings, Thing, plain};
+use crate::thing::{self, Code, Settings, Thing, plain};
 
-struct Things(Send);
+struct Things(Server);
 
-impl ResourceSet for Things {
+impl Resource for Things {
     type Key = String;
     type Properties = Thing;
 
+    fn server(&self) -> Server {
+        self.0.clone()
+    }
+
+    fn read(&mut self, name: &String) -> Result<Option<Stored<Thing>>> {
+        let found = self.list()?.into_iter().find(|(listed, _)| listed == name);
+        Ok(found.map(|(_, thing)| thing))
+    }
+
+    fn create(&mut self, _: &Permit, name: &String, wanted: Changes<Thing>) -> Result<()> {
+        thing::write("POST", name, wanted.body())
+    }
+
+    fn update(
+        &mut self,
+        _: &Permit,
+        name: &String,
+        _: &Stored<Thing>,
+        changes: Changes<Thing>,
+    ) -> Result<()> {
+        thing::write("PATCH", name, changes.body())
+    }
+
+    fn delete(&mut self, _: &Permit, name: &String, _: &Stored<Thing>) -> Result<()> {
+        thing::write("DELETE", name, Dict::new())
+    }
+
+    fn check_changes(&mut self, _: &String, changes: &Changes<Thing>) -> Result<()> {
+        thing::check(changes)
+    }
+}
+
+impl ResourceSet for Things {
     fn list(&mut self) -> Result<Vec<(String, Stored<Thing>)>> {
         let mut things = Vec::new();
         for (name, object) in thing::list()? {
@@ -33,24 +66,8 @@ impl ResourceSet for Things {
         Ok(things)
     }
 
-    fn create(&mut self, _: &Permit, name: &String, wanted: Changes<Thing>) -> Result<()> {
-        thing::write("POST", name, thing::body(self.0, &wanted)?)
-    }
-
-    fn update(&mut self, _: &Permit, name: &String, changes: Changes<Thing>) -> Result<()> {
-        thing::write("PATCH", name, thing::body(self.0, &changes)?)
-    }
-
-    fn delete(&mut self, _: &Permit, name: &String) -> Result<()> {
-        thing::write("DELETE", name, Dict::new())
-    }
-
-    fn may_purge(&self, name: &String) -> bool {
+    fn may_purge(&self, name: &String, _: &Stored<Thing>) -> bool {
         name != "root"
-    }
-
-    fn check_changes(&mut self, _: &String, changes: &Changes<Thing>) -> Result<()> {
-        thing::check(changes)
     }
 }
 
@@ -63,6 +80,9 @@ struct ListModule {
     /// Purge.
     #[arg(default = false)]
     purge: bool,
+    /// Purge, even with an empty list.
+    #[arg(default = false)]
+    purge_all: bool,
     /// Keep going.
     #[arg(default = false)]
     keep_going: bool,
@@ -93,7 +113,7 @@ impl From<Item> for (String, State, Thing) {
 #[derive(ModuleOutput)]
 struct Account {
     /// What was done.
-    things: Vec<ItemOutcome<Thing>>,
+    things: Vec<Outcome<String, Thing>>,
 }
 
 impl Module for ListModule {
@@ -107,9 +127,10 @@ impl Module for ListModule {
             .settings
             .policy()
             .purge(self.purge)
+            .purge_all(self.purge_all)
             .keep_going(self.keep_going);
         ctx.reconcile_set(
-            &mut Things(self.settings.send),
+            &mut Things(self.settings.server()),
             self.things,
             policy,
             |things| Account { things },
@@ -133,7 +154,13 @@ impl Module for ItemModule {
     fn run(self, ctx: &mut Context) -> Result<Option<Thing>> {
         let Item { name, state, thing } = self.item;
         let policy = self.settings.policy().purge(true);
-        let outcome = ctx.reconcile_item(&mut Things(Send::Body), &name, state, &thing, policy)?;
+        let outcome = ctx.reconcile(
+            &mut Things(self.settings.server()),
+            &name,
+            state,
+            &thing,
+            policy,
+        )?;
         Ok(outcome.into_properties())
     }
 }
@@ -147,9 +174,12 @@ impl Module for InfoModule {
     type Output = ();
 
     fn run(self, ctx: &mut Context) -> Result<()> {
-        for (name, thing) in ctx.read_set(&mut Things(Send::Body))? {
-            let thing = thing.to_server();
-            ctx.warn(format!("{name} {} {}", thing["pin"], thing["code"]));
+        for (name, thing) in ctx.read_set(&mut Things(Server::merges("thing", "")))? {
+            let pin = thing.pin.as_ref().map(Secret::expose);
+            ctx.warn(format!(
+                "{name} {pin:?} {:?}",
+                thing.code.map(|code| code.0)
+            ));
         }
         Ok(())
     }
@@ -197,18 +227,18 @@ fn headers(result: &TaskResult) -> Vec<&str> {
         .unwrap_or(std::slice::from_ref(&result["diff"]));
     entries
         .iter()
-        .filter_map(|entry| entry["after_header"].as_str())
+        .filter_map(|entry| entry["after_header"].as_str()?.strip_prefix("thing "))
         .collect()
 }
 
 #[test]
-fn a_list_is_read_twice_and_purged_last() {
+fn a_list_is_written_in_order_and_purged_last() {
     given(
         json!({"a": {}, "b": {"note": "x"}, "c": {"note": "x"}, "d": {}, "e": {"zone": "a"}, "root": {}}),
     );
     let things = json!([
         {"name": "new", "note": "x"}, {"name": "b", "note": "x"}, {"name": "c", "note": "y"},
-        {"name": "d", "state": "absent"}, {"name": "e", "zone": "b"}, {"name": "none", "state": "absent"},
+        {"name": "d", "state": "absent"}, {"name": "e", "zone": "b", "template": "t", "password": "first-word"}, {"name": "none", "state": "absent"},
     ]);
     let task = task(json!({"things": things, "purge": true, "recreate": true}));
     let dry = task.check();
@@ -219,7 +249,6 @@ fn a_list_is_read_twice_and_purged_last() {
             "POST new", "PATCH c", "DELETE d", "DELETE e", "POST e", "DELETE a"
         ]
     );
-    assert_eq!(fake::with(|fake| fake.listings), 1 + 2);
     assert_eq!(headers(&result), ["new", "c", "d", "e", "a"]);
     assert_eq!(
         account(&result),
@@ -246,8 +275,7 @@ fn a_list_is_read_twice_and_purged_last() {
         );
     }
 
-    assert!(!task.run().changed());
-    assert_eq!(fake::with(|fake| fake.listings), 1 + 2 + 1);
+    assert!(!self::task(json!({"things": [{"name": "new"}, {"name": "b"}, {"name": "c"}, {"name": "e"}], "purge": true})).run().changed());
 }
 
 #[test]
@@ -256,9 +284,9 @@ fn every_item_is_checked_before_the_first_write() {
     let things = json!([{"name": "new"}, {"name": "b"}, {"name": "a", "zone": "b"}, {"name": "c", "note": "invalid"}]);
     let result = task(json!({"things": things, "purge": true, "keep_going": true})).run();
     assert!(
-        result
-            .msg()
-            .starts_with("2 of 5 items failed, and this was the first: a: cannot change zone"),
+        result.msg().starts_with(
+            "2 of 5 items failed, and this was the first: thing a: cannot change zone"
+        ),
         "{result}"
     );
     assert_eq!(
@@ -278,16 +306,17 @@ fn every_item_is_checked_before_the_first_write() {
 #[test]
 fn a_key_that_comes_twice_is_named() {
     let twice = json!({"things": [{"name": "a"}, {"name": "b"}, {"name": "a", "state": "absent"}]});
-    assert_eq!(task(twice).run().msg(), "the task lists a twice");
+    assert_eq!(task(twice).run().msg(), "the task lists thing a twice");
 
-    given(json!({"a": {}, "A": {}}));
+    given(json!({"a": {"id": 1}, "A": {"id": 2}}));
     assert_eq!(
-        task(json!({"things": []})).run().msg(),
-        "the server lists a twice"
+        task(json!({"things": [{"name": "a"}]})).run().msg(),
+        "the server lists thing a twice"
     );
-    assert_eq!(
-        Task::<ItemModule>::new(json!({"name": "a"})).run().msg(),
-        "a: the server lists a twice"
+    assert!(
+        task(json!({"things": [{"name": "b"}]}))
+            .assert_idempotent()
+            .changed()
     );
 }
 
@@ -307,8 +336,13 @@ fn no_list_is_not_an_empty_list() {
     }
     assert!(!task(json!({})).assert_idempotent().changed());
     assert!(!task(json!({"things": []})).assert_idempotent().changed());
+    let refused = task(json!({"things": [], "purge": true})).run();
     assert!(
-        task(json!({"things": [], "purge": true}))
+        refused.msg().starts_with("cannot purge with an empty list"),
+        "{refused}"
+    );
+    assert!(
+        task(json!({"things": [], "purge_all": true}))
             .assert_idempotent()
             .changed()
     );
@@ -317,10 +351,10 @@ fn no_list_is_not_an_empty_list() {
 
 #[test]
 fn a_listing_that_fails_is_an_error() {
-    fake::with(|fake| fake.broken_listing = Some(2));
+    fake::with(|fake| fake.broken_listing = Some(3));
     let result = task(json!({"things": [{"name": "a"}]})).run();
     assert!(
-        result.changed() && result.msg().contains("reading it back failed"),
+        result.changed() && result.msg().contains("reading the change back failed"),
         "{result}"
     );
     assert_eq!(account(&result), ["a create done*"]);
@@ -349,7 +383,7 @@ fn a_failure_ends_the_writes_unless_the_author_goes_on() {
                 "old delete not_tried"
             ]
         );
-        assert_eq!(result.msg(), r#"b: refused {"password": "********"}"#);
+        assert_eq!(result.msg(), r#"thing b: refused {"password": "********"}"#);
         assert_eq!(
             r#"refused {"password": "********"}"#,
             result.registered("things")[1]["msg"]
@@ -373,7 +407,7 @@ fn nothing_is_purged_before_the_rest_has_shown() {
     given(json!({"old": {}}));
     fake::with(|fake| fake.faults.insert(0, Fault::Ignored));
     let result =
-        task(json!({"things": [{"name": "a"}, {"name": "b"}], "purge": true, "wait": "1ms"})).run();
+        task(json!({"things": [{"name": "a"}, {"name": "b"}], "purge": true, "wait": "1ms", "keep_going": true})).run();
     assert_eq!(
         account(&result),
         ["a create failed*", "b create done*", "old delete not_tried"]
@@ -389,7 +423,7 @@ fn nothing_is_purged_before_the_rest_has_shown() {
 fn each_item_keeps_its_own_undeclared_keys() {
     given(json!({"a": {"owner": "ann", "tier": "bronze"}, "coded-b": {"owner": "bob"}}));
     fake::with(|fake| fake.update = fake::Update::ReplaceObject);
-    task(json!({"things": [{"name": "coded-b", "note": "x"}, {"name": "a", "note": "x"}], "send": "whole_object"})).assert_idempotent();
+    task(json!({"things": [{"name": "coded-b", "note": "x"}, {"name": "a", "note": "x"}], "server": "replaces_object"})).assert_idempotent();
     assert_eq!(
         objects()["a"],
         json!({"owner": "ann", "tier": "bronze", "note": "x"})
@@ -406,7 +440,7 @@ fn the_single_module_touches_only_its_own_item() {
     let result = Task::<ItemModule>::new(json!({"name": "b", "count": 1}))
         .watch(objects)
         .assert_idempotent();
-    assert!("y" == result["note"] && "b" == result["diff"]["before_header"]);
+    assert!("y" == result["note"] && "thing b" == result["diff"]["before_header"]);
     assert_eq!(requests(), ["PATCH b"]);
 
     let with_password =
@@ -432,10 +466,10 @@ fn secrets_are_masked_in_all_three_modules() {
         );
     }
     assert!(
-        info.warnings()[0].starts_with("coded-b: the server's value of `count` does not fit"),
+        info.warnings()[0].starts_with("thing coded-b: the server's value of `count` does not fit"),
         "{info}"
     );
-    assert_eq!(info.warnings()[2], r#"coded-b null "b""#);
+    assert_eq!(info.warnings()[2], r#"coded-b None Some("b")"#);
 }
 
 #[test]
@@ -474,11 +508,11 @@ fn the_account_is_documented_and_an_action_can_read_it() {
     let result =
         task(json!({"things": [{"name": "b", "note": "y"}, {"name": "c", "state": "absent"}]}))
             .run();
-    let items = Vec::<ItemOutcome<Thing>>::from_output(result["things"].clone()).unwrap();
+    let items = Vec::<Outcome<String, Thing>>::from_output(result["things"].clone()).unwrap();
     assert_eq!(items.to_output(), result["things"]);
     let item = &items[0];
     assert_eq!(
-        (item.name(), item.operation(), item.status()),
+        (item.key().as_str(), item.operation(), item.status()),
         ("b", Some(Operation::Update), ItemStatus::Done)
     );
     assert!(item.changed() && !items[1].changed());
@@ -496,7 +530,7 @@ fn after_any_failed_write_the_account_and_the_server_agree_and_a_second_run_fini
         let mut things = Vec::new();
         let purge = random.bool();
         for name in ["a", "b", "c", "d", "e", "root"] {
-            let mut object = || json!({"note": random.u8(..2).to_string(), "zone": random.u8(..2).to_string(), "active": true, "count": 1});
+            let mut object = || json!({"note": random.u8(..2).to_string(), "zone": random.u8(..2).to_string(), "active": true, "count": 1, "template": "t", "password": "first-word"});
             let (old, mut new) = (object(), object());
             let exists = random.bool();
             if exists {
@@ -529,7 +563,7 @@ fn after_any_failed_write_the_account_and_the_server_agree_and_a_second_run_fini
         given(before.clone());
         fake::with(|fake| fake.faults.insert(faulty, fault));
         let task = task(
-            json!({"things": things, "purge": purge, "keep_going": keep_going, "recreate": true}),
+            json!({"things": things, "purge": purge, "purge_all": purge, "keep_going": keep_going, "recreate": true, "update_password": "on_create"}),
         );
 
         let result = task.run();
@@ -546,11 +580,10 @@ fn after_any_failed_write_the_account_and_the_server_agree_and_a_second_run_fini
             let was_sent = requests()
                 .iter()
                 .any(|request| request.ends_with(&format!(" {name}")));
-            assert_eq!(
-                item["after"]["note"].as_str(),
-                now.as_ref().and_then(|now| now["note"].as_str()),
-                "{case}"
-            );
+            if let Some(after) = item.get("after") {
+                let note = now.as_ref().and_then(|now| now["note"].as_str());
+                assert_eq!(after["note"].as_str(), note, "{case}");
+            }
             assert_eq!(
                 "failed" == item["status"],
                 failed.as_deref() == Some(name),
@@ -599,14 +632,13 @@ fn after_any_failed_write_the_account_and_the_server_agree_and_a_second_run_fini
 }
 
 #[test]
-fn what_goes_with_a_deleted_item_is_not_called_a_bug() {
-    for (purge, warning) in [
-        (true, "a: It has lost tags, perhaps"),
-        (false, "a: The change has erased"),
-    ] {
-        given(json!({"a": {"tags": ["b"]}, "b": {}}));
+fn only_what_named_a_deleted_item_may_go_with_it() {
+    for (tag, may_go) in [("b", true), ("c", false)] {
+        given(json!({"a": {"tags": [tag]}, "b": {}}));
         fake::with(|fake| fake.adds = Some(json!({"tags": null})));
-        let result = task(json!({"things": [{"name": "a", "note": "x"}], "purge": purge})).run();
-        assert!(result.warnings()[0].starts_with(warning), "{result}");
+        let things = json!([{"name": "b", "state": "absent"}, {"name": "a", "note": "x"}]);
+        let result = task(json!({"things": things, "wait": "1ms"})).run();
+        assert_eq!(result.failed(), !may_go, "{result}");
+        assert_eq!(result.warnings().len(), usize::from(may_go), "{result}");
     }
 }

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use ansible_module_core::prelude::*;
 use ansible_module_core::resource::{
-    Changes, Clearable, Policy, Properties, Resource, State, UpdatePassword,
+    Changes, Clearable, PasswordCheck, Policy, Properties, Resource, Server, State, Stored,
+    UpdatePassword,
 };
 use ansible_module_core::testing::{Task, TaskResult};
 use ansible_module_core::{ByteSize, CustomArg, JsonText};
@@ -86,7 +87,7 @@ pub struct Thing {
     #[property(create_only)]
     template: Option<String>,
     /// A secret that the server returns.
-    pin: Option<Secret<u32>>,
+    pub pin: Option<Secret<u32>>,
     /// A secret that it does not.
     #[property(write_only)]
     password: Option<Secret<String>>,
@@ -161,13 +162,13 @@ fn same_host(left: &str, right: &str) -> bool {
     left.eq_ignore_ascii_case(right)
 }
 
-/// What `update` sends.
+/// What the module takes the server to do with an update.
 #[derive(Choices, Clone, Copy)]
-pub enum Send {
-    Body,
-    WholeKeys,
-    WholeObject,
-    After,
+pub enum Takes {
+    Merges,
+    ReplacesKeys,
+    ReplacesObject,
+    ByHand,
 }
 
 /// How `read` gets its properties.
@@ -176,8 +177,6 @@ enum Read {
     FromServer,
     /// It makes sense of `code` by itself.
     WithCode,
-    /// It reads every object, and picks one.
-    FromAll,
     /// It fills in `note` by hand.
     ByHand,
     /// It adds `synonyms`, as if from a second request.
@@ -193,17 +192,17 @@ pub struct Settings {
     /// Recreate.
     #[arg(default = false)]
     recreate: bool,
-    /// Read back.
-    #[arg(default = true)]
-    read_back: bool,
+    /// Whether the server keeps what it hides.
+    #[arg(default = true, no_log = false)]
+    keeps_passwords: bool,
     /// Wait.
     wait: Option<Duration>,
     /// When to set the password.
     #[arg(default = "always")]
     update_password: UpdatePassword,
-    /// What `update` sends.
-    #[arg(default = "body")]
-    pub send: Send,
+    /// What the server does with an update.
+    #[arg(default = "merges")]
+    server: Takes,
 }
 
 impl Settings {
@@ -211,10 +210,22 @@ impl Settings {
         Policy::new()
             .append(self.append)
             .recreate(self.recreate)
-            .read_back(self.read_back)
             .wait(self.wait)
             .update_password(self.update_password)
-            .may_lose(&["pending", "status"])
+    }
+
+    pub fn server(&self) -> Server {
+        let address = fake::address();
+        let mut server = match self.server {
+            Takes::Merges => Server::merges("thing", &address),
+            Takes::ReplacesKeys => Server::replaces_keys("thing", &address),
+            Takes::ReplacesObject => Server::replaces_object("thing", &address),
+            Takes::ByHand => Server::by_hand("thing", &address),
+        };
+        if self.keeps_passwords {
+            server = server.keeps_passwords();
+        }
+        server.may_lose(&["pending", "status"]).reads_by_listing()
     }
 }
 
@@ -225,8 +236,6 @@ pub struct ThingModule {
     /// Whether it exists.
     #[arg(default = "present")]
     state: State,
-    /// What messages call it.
-    label: Option<String>,
     /// How it is read.
     #[arg(default = "from_server")]
     read: Read,
@@ -251,14 +260,18 @@ impl Module for ThingModule {
 
     fn run(self, ctx: &mut Context) -> Result<Output> {
         let mut remote = Remote {
-            label: self.label,
+            server: self.settings.server(),
             read: self.read,
-            send: self.settings.send,
         };
-        let outcome =
-            ctx.reconcile_with(&mut remote, self.state, &self.thing, self.settings.policy())?;
+        let outcome = ctx.reconcile(
+            &mut remote,
+            &(),
+            self.state,
+            &self.thing,
+            self.settings.policy(),
+        )?;
         Ok(Output {
-            operation: outcome.operation().as_str().into(),
+            operation: outcome.operation().unwrap().as_str().into(),
             has_changed: outcome.changed(),
             thing: outcome.into_properties(),
         })
@@ -266,73 +279,80 @@ impl Module for ThingModule {
 }
 
 struct Remote {
-    label: Option<String>,
+    server: Server,
     read: Read,
-    send: Send,
 }
 
 impl Resource for Remote {
+    type Key = ();
     type Properties = Thing;
 
-    fn name(&self) -> Option<String> {
-        self.label.clone()
+    fn server(&self) -> Server {
+        self.server.clone()
     }
 
-    fn read(&mut self) -> Result<Option<Thing>> {
-        let mut found = None;
-        for (name, object) in list()? {
-            if name != "it" && !matches!(self.read, Read::FromAll) {
-                continue;
+    fn read(&mut self, _: &()) -> Result<Option<Stored<Thing>>> {
+        let Some((_, object)) = list()?.into_iter().find(|(name, _)| name == "it") else {
+            return Ok(None);
+        };
+        let mut stored: Stored<Thing> = match self.read {
+            Read::WithSynonyms => {
+                let mut rest = object.as_dict().unwrap().clone();
+                rest.remove("synonyms");
+                Stored::from_server(&rest.into())?
             }
-            let mut thing = match self.read {
-                Read::WithSynonyms => {
-                    let mut rest = object.as_dict().unwrap().clone();
-                    rest.remove("synonyms");
-                    Thing::from_server(&rest.into())?
-                }
-                Read::ByHand => std::thread::spawn(|| Thing::from_server(&Dict::new().into()))
-                    .join()
-                    .unwrap()?,
-                _ => Thing::from_server(&object)?,
-            };
-            match self.read {
-                Read::ByHand => thing.note = object["note"].as_str().map(String::from),
-                Read::WithCode => {
-                    thing.code = object["code"]["id"].as_str().map(|id| Code(id.into()))
-                }
-                Read::WithSynonyms => thing.synonyms = object["synonyms"].deserialize()?,
-                Read::FromServer | Read::FromAll => {}
-            }
-            if name == "it" {
-                found = Some(thing);
-            }
+            Read::ByHand => Stored::<Thing>::from_server(&Dict::new().into())?
+                .into_properties()
+                .into(),
+            _ => Stored::from_server(&object)?,
+        };
+        let thing = stored.properties_mut();
+        match self.read {
+            Read::ByHand => thing.note = object["note"].as_str().map(String::from),
+            Read::WithCode => thing.code = object["code"]["id"].as_str().map(|id| Code(id.into())),
+            Read::WithSynonyms => thing.synonyms = object["synonyms"].deserialize()?,
+            Read::FromServer => {}
         }
-        Ok(found)
+        Ok(Some(stored))
     }
 
-    fn create(&mut self, _: &Permit, wanted: Changes<Thing>) -> Result<()> {
-        write("POST", "it", body(self.send, &wanted)?)
+    fn create(&mut self, _: &Permit, _: &(), wanted: Changes<Thing>) -> Result<()> {
+        write("POST", "it", wanted.body())
     }
 
-    fn update(&mut self, _: &Permit, changes: Changes<Thing>) -> Result<()> {
+    fn update(
+        &mut self,
+        _: &Permit,
+        _: &(),
+        _: &Stored<Thing>,
+        changes: Changes<Thing>,
+    ) -> Result<()> {
         REMOVED_TIERS.set(changes.removed(|thing| &thing.tiers).len());
-        write("PATCH", "it", body(self.send, &changes)?)
+        write("PATCH", "it", changes.body())
     }
 
-    fn delete(&mut self, _: &Permit) -> Result<()> {
+    fn delete(&mut self, _: &Permit, _: &(), _: &Stored<Thing>) -> Result<()> {
         write("DELETE", "it", Dict::new())
     }
 
-    fn password_works(&mut self, wanted: &Thing) -> Result<bool> {
+    fn check_password(
+        &mut self,
+        _: &(),
+        _: &Stored<Thing>,
+        wanted: &Thing,
+    ) -> Result<PasswordCheck> {
         let given = wanted.password.as_ref().map(|word| word.expose().as_str());
-        Ok(fake::stored()["password"].as_str() == given)
+        if fake::stored()["password"].as_str() == given {
+            return Ok(PasswordCheck::Works);
+        }
+        Ok(PasswordCheck::Differs)
     }
 
-    fn check_changes(&mut self, changes: &Changes<Thing>) -> Result<()> {
+    fn check_changes(&mut self, _: &(), changes: &Changes<Thing>) -> Result<()> {
         check(changes)
     }
 
-    fn is_ready(&self) -> Result<bool> {
+    fn is_ready(&self, _: &Stored<Thing>) -> Result<bool> {
         Ok(is_ready())
     }
 }
@@ -360,15 +380,6 @@ pub fn check(changes: &Changes<Thing>) -> Result<()> {
     }
 }
 
-pub fn body(send: Send, changes: &Changes<Thing>) -> Result<Dict> {
-    match send {
-        Send::Body => Ok(changes.body()),
-        Send::WholeKeys => changes.whole_keys(),
-        Send::WholeObject => changes.whole_object(),
-        Send::After => Ok(changes.after().to_server()),
-    }
-}
-
 /// The server answers under other names than it is told.
 pub fn write(method: &str, name: &str, body: Dict) -> Result<()> {
     let text = body
@@ -384,9 +395,7 @@ pub fn write(method: &str, name: &str, body: Dict) -> Result<()> {
         Err(Fault::Refused | Fault::RefusedTooLate) => Err(Error::msg(format!("refused {body}"))
             .with_field("status", 422)
             .refused()),
-        Err(Fault::Vanished | Fault::NotFound) => {
-            Err(Error::msg("not found").with_field("status", 404).refused())
-        }
+        Err(Fault::Vanished | Fault::NotFound) => Err(Error::msg("not found").conflict()),
         Err(fault) => Err(Error::msg(format!("{fault:?}"))),
     }
 }
@@ -419,7 +428,16 @@ pub fn fails_alike(dry: TaskResult, real: TaskResult) -> String {
         assert!(result.failed() && !result.changed(), "{result}");
     }
     assert_eq!(dry.msg(), real.msg());
-    real.msg().to_owned()
+    cause(&real).to_owned()
+}
+
+/// A failed task's message, without the name of the thing in front.
+#[track_caller]
+pub fn cause(result: &TaskResult) -> &str {
+    match result.msg().split_once(": ") {
+        Some(("thing" | "account", cause)) => cause,
+        _ => panic!("it names no thing: {result}"),
+    }
 }
 
 /// A part of a result, to compare with serde_json's `json!`.

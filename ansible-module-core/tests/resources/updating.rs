@@ -3,11 +3,26 @@
 use serde_json::json;
 
 use crate::fake::{self, Fault, Update, given, last_body, stored};
-use crate::thing::{changes, plain, task};
+use crate::thing::{cause, changes, failure, plain, task};
 
 fn given_to(update: Update, object: serde_json::Value) {
     given(object);
     fake::with(|fake| fake.update = update);
+}
+
+/// What a task fails for having lost.
+#[track_caller]
+fn lost(mut arguments: serde_json::Value) -> String {
+    arguments["wait"] = json!("1ms");
+    let result = task(arguments).run();
+    assert!(result.changed(), "{result}");
+    let (_, names) = result
+        .msg()
+        .split_once("it has lost what it was to keep: ")
+        .expect(result.msg());
+    let mut names: Vec<&str> = names.split(", ").collect();
+    names.sort();
+    names.join(", ")
 }
 
 fn fail_next_write(fault: Fault) {
@@ -25,7 +40,7 @@ fn a_whole_object_keeps_undeclared_keys_at_every_depth() {
     });
     given_to(Update::ReplaceObject, object.clone());
     assert!(changes(json!({
-        "send": "whole_object", "note": "y", "limit": "", "quota": {"hard": 3}, "disks": {"a": {"size": 2}},
+        "server": "replaces_object", "note": "y", "limit": "", "quota": {"hard": 3}, "disks": {"a": {"size": 2}},
         "ports": [{"port": 53}, {"port": 80}], "routes": [{"port": 3}, {"port": 1}],
     })));
     fake::merge(
@@ -40,8 +55,8 @@ fn a_whole_object_keeps_undeclared_keys_at_every_depth() {
 
 #[test]
 fn what_the_server_shows_of_a_password_is_not_sent_back() {
-    given(json!({"password": "******"}));
-    assert!(changes(json!({"note": "x", "send": "whole_object"})));
+    given(json!({"password": "******", "hook": "****"}));
+    assert!(changes(json!({"note": "x", "server": "replaces_object"})));
     assert_eq!(last_body(), json!({"note": "x"}));
 }
 
@@ -49,23 +64,23 @@ fn what_the_server_shows_of_a_password_is_not_sent_back() {
 fn a_whole_object_keeps_a_password_that_works() {
     given_to(Update::ReplaceObject, json!({"password": "first-word"}));
     assert!(changes(
-        json!({"note": "x", "password": "first-word", "send": "whole_object"})
+        json!({"note": "x", "password": "first-word", "server": "replaces_object"})
     ));
     assert_eq!(stored(), json!({"note": "x", "password": "first-word"}));
 }
 
 #[test]
 fn no_other_update_has_a_password_that_is_not_to_be_set() {
-    for (send, update_password) in [
-        ("body", "always"),
-        ("whole_keys", "always"),
-        ("whole_object", "on_create"),
+    for (server, update_password) in [
+        ("merges", "always"),
+        ("replaces_keys", "always"),
+        ("replaces_object", "on_create"),
     ] {
         given(json!({"password": "first-word"}));
         assert!(changes(
-            json!({"note": "x", "password": "first-word", "send": send, "update_password": update_password})
+            json!({"note": "x", "password": "first-word", "server": server, "update_password": update_password})
         ));
-        assert_eq!(last_body(), json!({"note": "x"}), "{send}");
+        assert_eq!(last_body(), json!({"note": "x"}), "{server}");
     }
 }
 
@@ -73,7 +88,7 @@ fn no_other_update_has_a_password_that_is_not_to_be_set() {
 fn a_property_from_another_request_is_part_of_the_whole() {
     given(json!({"code": {"id": "x1"}}));
     assert!(changes(
-        json!({"note": "x", "read": "with_code", "send": "whole_keys"})
+        json!({"note": "x", "read": "with_code", "server": "replaces_keys"})
     ));
     assert_eq!(last_body(), json!({"note": "x"}));
 }
@@ -85,7 +100,7 @@ fn whole_keys_keep_their_other_entries() {
         json!({"config": {"a": 1, "b": 2}, "limit": 1, "note": "x"}),
     );
     assert!(changes(
-        json!({"config": {"a": 5}, "limit": "", "send": "whole_keys"})
+        json!({"config": {"a": 5}, "limit": "", "server": "replaces_keys"})
     ));
     assert_eq!(
         last_body(),
@@ -95,12 +110,11 @@ fn whole_keys_keep_their_other_entries() {
 
 #[test]
 fn the_read_back_names_what_was_lost() {
-    for (update, send, lost) in [
-        (Update::ReplaceKeys, "body", "config.b"),
-        (Update::ReplaceObject, "after", "owner, peers, pendingx"),
+    for (update, server, names) in [
+        (Update::ReplaceKeys, "merges", "config.b"),
         (
             Update::ReplaceObject,
-            "body",
+            "merges",
             "config.b, note, owner, peers, pendingx",
         ),
     ] {
@@ -111,18 +125,7 @@ fn the_read_back_names_what_was_lost() {
                 "hidden": false, "errors": 0, "none": [], "pending": "x", "status": {"reason": "new"},
             }),
         );
-        let warnings = task(json!({"config": {"a": 5}, "send": send}))
-            .run()
-            .warnings()
-            .join(" ");
-        let mut names: Vec<&str> = warnings
-            .trim_end_matches('.')
-            .split([':', ','])
-            .skip(1)
-            .map(str::trim)
-            .collect();
-        names.sort();
-        assert_eq!(names.join(", "), lost, "{warnings}");
+        assert_eq!(lost(json!({"config": {"a": 5}, "server": server})), names);
     }
 }
 
@@ -130,65 +133,92 @@ fn the_read_back_names_what_was_lost() {
 fn a_key_that_was_emptied_is_lost_too() {
     given(json!({"owner": "ann", "peers": [1], "version": 1}));
     fake::with(|fake| fake.adds = Some(json!({"owner": "", "peers": [], "version": 2})));
-    let result = task(json!({"note": "x"})).run();
-    assert_eq!(
-        result.warnings(),
-        ["The change has erased what it should have left alone: owner, peers."]
-    );
-}
-
-#[test]
-#[should_panic(expected = "erased what it should have left alone: config.b")]
-fn a_loss_fails_the_test_kit() {
-    given_to(Update::ReplaceKeys, json!({"config": {"a": 1, "b": 2}}));
-    task(json!({"config": {"a": 5}})).assert_idempotent();
+    assert_eq!(lost(json!({"note": "x"})), "owner, peers");
 }
 
 #[test]
 fn a_loss_is_noticed_among_properties_that_are_read_by_hand() {
     given_to(Update::ReplaceObject, json!({"note": "x"}));
-    let result = task(json!({"active": true, "read": "by_hand"})).run();
-    assert!(
-        result.warnings().join(" ").contains("left alone: note."),
-        "{result}"
+    assert_eq!(
+        lost(
+            json!({"active": false, "count": 0, "tags": [], "password": "first-word", "read": "by_hand"})
+        ),
+        "note"
     );
 }
 
 #[test]
-fn a_property_that_went_back_to_its_default_is_named() {
+fn a_property_that_went_back_to_its_default_is_lost() {
     given(json!({"tier": "gold", "tags": ["a"]}));
     fake::with(|fake| fake.adds = Some(json!({"tier": "silver"})));
-    let result = task(json!({"tags": ["b"]})).assert_idempotent();
+    assert_eq!(lost(json!({"tags": ["b"]})), "tier");
+}
+
+#[test]
+fn a_whole_object_is_not_sent_without_what_the_server_hides() {
+    let update = |mut arguments: serde_json::Value| {
+        fake::merge(
+            &mut arguments,
+            json!({"note": "x", "server": "replaces_object", "keeps_passwords": false}),
+        );
+        arguments
+    };
+    for (object, arguments, erased) in [
+        (json!({"template": "t"}), json!({}), "password"),
+        (
+            json!({"template": "t"}),
+            json!({"password": "first-word", "update_password": "on_create"}),
+            "password",
+        ),
+        (json!({}), json!({"password": "first-word"}), "template"),
+        (
+            json!({"template": "t", "hooks": [{"key": "***"}]}),
+            json!({"password": "first-word"}),
+            "`hooks.key`",
+        ),
+    ] {
+        given_to(Update::ReplaceObject, object);
+        let message = failure(update(arguments));
+        assert!(
+            message.starts_with(&format!("an update could erase {erased}, since")),
+            "{message}"
+        );
+    }
+    given_to(
+        Update::ReplaceObject,
+        json!({"template": "t", "glob": "**"}),
+    );
+    assert!(changes(update(json!({"password": "first-word"}))));
     assert_eq!(
-        result.warnings(),
-        ["The change has also altered what the task did not ask for: tier."]
+        stored(),
+        json!({"template": "t", "glob": "**", "note": "x", "password": "first-word"})
     );
 }
 
 #[test]
 fn an_exact_map_loses_the_keys_that_the_task_lacks() {
-    for (update, send) in [
-        (Update::Merge, "body"),
-        (Update::ReplaceKeys, "whole_keys"),
-        (Update::ReplaceObject, "whole_object"),
+    for (update, server) in [
+        (Update::Merge, "merges"),
+        (Update::ReplaceKeys, "replaces_keys"),
+        (Update::ReplaceObject, "replaces_object"),
     ] {
         given_to(
             update,
             json!({"synonyms": {"a": ["b"], "c": ["d"]}, "labels": {"x": {"y": 1, "z": 2}}, "raw": {"a": 1, "b": 2}}),
         );
         assert!(!changes(
-            json!({"synonyms": {"c": ["d"], "a": ["b"]}, "send": send})
+            json!({"synonyms": {"c": ["d"], "a": ["b"]}, "server": server})
         ));
 
         let fewer = json!({"synonyms": {"a": ["b"]}, "labels": {"x": {"y": 1}}, "raw": {"a": 1}});
         let mut arguments = fewer.clone();
-        arguments["send"] = json!(send);
+        arguments["server"] = json!(server);
         let predicted = task(arguments.clone()).check();
         assert_eq!(plain(&predicted["synonyms"]), fewer["synonyms"]);
         assert!(changes(arguments));
         assert_eq!(stored(), fewer);
 
-        assert!(changes(json!({"synonyms": {}, "send": send})));
+        assert!(changes(json!({"synonyms": {}, "server": server})));
         assert_eq!(stored()["synonyms"], json!({}));
     }
 }
@@ -217,7 +247,6 @@ fn a_failed_write_is_a_change_unless_the_opposite_is_certain() {
         (Fault::RefusedTooLate, json!({"state": "absent"})),
         (Fault::RequestLost, json!({"note": "y"})),
         (Fault::Refused, json!({"password": "first-word"})),
-        (Fault::Refused, json!({"note": "y", "read_back": false})),
     ] {
         given(json!({"note": "x"}));
         fail_next_write(fault);
@@ -238,7 +267,7 @@ fn a_failed_write_is_a_change_unless_the_opposite_is_certain() {
     fake::with(|fake| fake.broken_listing = Some(2));
     let result = task(json!({"note": "y"})).run();
     assert!(
-        result.changed() && result.msg().starts_with("refused"),
+        result.changed() && cause(&result).starts_with("refused"),
         "{result}"
     );
 }
@@ -247,7 +276,7 @@ fn a_failed_write_is_a_change_unless_the_opposite_is_certain() {
 fn a_resource_that_vanishes_before_the_delete_is_deleted() {
     given(json!({}));
     fail_next_write(Fault::Vanished);
-    assert!(changes(json!({"state": "absent"})));
+    assert!(!task(json!({"state": "absent"})).run().failed());
 
     for fault in [Fault::NotFound, Fault::AnswerLost] {
         given(json!({}));
@@ -265,64 +294,61 @@ fn a_change_is_reported_without_the_diff() {
 }
 
 #[test]
-fn the_name_is_on_the_diff_and_in_each_error_and_warning() {
+fn the_name_is_on_the_diff_and_in_each_error() {
     given(json!({"zone": "a"}));
-    let named = |mut arguments: serde_json::Value| {
-        arguments["label"] = json!("thing ann");
-        task(arguments).run()
-    };
+    let named = |arguments| task(arguments).run();
     let diff = &named(json!({"note": "x"}))["diff"];
-    assert!("thing ann" == diff["before_header"] && "thing ann" == diff["after_header"]);
+    assert!("thing" == diff["before_header"] && "thing" == diff["after_header"]);
     assert!(
         named(json!({"zone": "b"}))
             .msg()
-            .starts_with("thing ann: cannot change zone")
+            .starts_with("thing: cannot change zone")
     );
 
     fail_next_write(Fault::Refused);
     assert!(
         named(json!({"note": "y"}))
             .msg()
-            .starts_with("thing ann: refused")
+            .starts_with("thing: refused")
     );
 
     fake::with(|fake| fake.objects.clear());
     fail_next_write(Fault::Ignored);
     assert_eq!(
-        named(json!({})).warnings(),
-        ["thing ann: The resource does not exist after the change."]
+        named(json!({"wait": "1ms"})).msg(),
+        "thing: timed out after 1ms: it does not exist"
     );
 
     fake::with(|fake| fake.broken_listing = Some(fake.listings + 2));
     let result = named(json!({}));
     assert_eq!(
         result.msg(),
-        "thing ann: the change was made, but reading it back failed: the listing broke off"
+        "reading the change back failed: thing: the listing broke off"
     );
     assert!(result.changed());
-    assert_eq!(named(json!({})).msg(), "thing ann: the listing broke off");
+    assert_eq!(named(json!({})).msg(), "thing: the listing broke off");
 }
 
 #[test]
 fn a_value_that_comes_back_unreadable_is_named() {
     given(json!({}));
     fake::with(|fake| fake.adds = Some(json!({"count": "a few"})));
-    let result = task(json!({"count": 3})).run();
+    let result = task(json!({"count": 3, "wait": "1ms"})).run();
     assert!(
-        result.warnings()[0].starts_with("After the change, the server's value of `count`"),
+        cause(&result).contains("the server's value of `count`"),
         "{result}"
     );
 }
 
 #[test]
 fn an_exact_map_from_a_second_request_loses_the_keys_that_the_task_drops() {
-    for send in ["body", "whole_keys", "whole_object"] {
+    for server in ["merges", "replaces_keys", "replaces_object"] {
         given(json!({"synonyms": {"a": ["b"], "c": ["d"]}}));
-        if send != "body" {
+        if server != "merges" {
             fake::with(|fake| fake.update = fake::Update::ReplaceKeys);
         }
         assert!(changes(
-            json!({"synonyms": {"a": ["b"]}, "read": "with_synonyms", "send": send})
+            json!({"synonyms": {"a": ["b"]}, "read": "with_synonyms", "server": server})
         ));
         assert_eq!(stored(), json!({"synonyms": {"a": ["b"]}}));
     }

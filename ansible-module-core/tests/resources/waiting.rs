@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::fake::{self, Fault, given, requests};
+use crate::replacing::replacing;
 use crate::thing::{changes, task};
 
 const LONG: &str = "1m";
@@ -31,12 +32,10 @@ fn each_operation_is_waited_for() {
 }
 
 #[test]
-fn waiting_reads_back_whatever_the_policy_says() {
+fn a_change_that_shows_a_little_late_needs_no_waiting() {
     given(json!({}));
     fake::with(|fake| fake.lag = 1);
-    assert!(changes(
-        json!({"note": "x", "wait": LONG, "read_back": false})
-    ));
+    assert!(changes(json!({"note": "x"})));
 }
 
 #[test]
@@ -50,7 +49,7 @@ fn a_thing_that_is_as_wanted_is_still_waited_for_until_it_is_ready() {
     fake::with(|fake| fake.unready = usize::MAX);
     assert_eq!(
         task(json!({"wait": SHORT})).run().msg(),
-        "timed out after 1ms: it is not ready"
+        "thing: timed out after 1ms: it is not ready"
     );
     assert!(changes(json!({"state": "absent", "wait": LONG})));
 }
@@ -61,14 +60,14 @@ fn a_timeout_keeps_changed_and_says_what_it_last_saw() {
         (
             Some(json!({"note": "x", "count": 1, "pin": 1234})),
             json!({"note": "y", "pin": 4321}),
-            r#"it does not have the wanted note, pin yet, but {"note": "x"}"#,
+            r#"it does not have the wanted note, pin, but {"note": "x"}"#,
         ),
         (
             Some(json!({})),
             json!({"state": "absent"}),
             "it still exists",
         ),
-        (None, json!({}), "it does not exist yet"),
+        (None, json!({}), "it does not exist"),
     ] {
         fake::FAKE.take();
         fake::with(|fake| {
@@ -79,7 +78,7 @@ fn a_timeout_keeps_changed_and_says_what_it_last_saw() {
         let mut arguments = arguments;
         arguments["wait"] = json!(SHORT);
         let result = task(arguments).run();
-        assert_eq!(result.msg(), format!("timed out after 1ms: {seen}"));
+        assert_eq!(result.msg(), format!("thing: timed out after 1ms: {seen}"));
         assert!(result.changed() && result.warnings().is_empty(), "{result}");
     }
 }
@@ -88,10 +87,7 @@ fn a_timeout_keeps_changed_and_says_what_it_last_saw() {
 fn a_dry_run_never_waits() {
     given(json!({"zone": "a"}));
     fake::with(|fake| fake.unready = usize::MAX);
-    for arguments in [
-        json!({"wait": SHORT}),
-        json!({"zone": "b", "recreate": true, "wait": SHORT}),
-    ] {
+    for arguments in [json!({"wait": SHORT}), replacing(json!({"wait": SHORT}))] {
         assert!(!task(arguments).check().failed());
         assert_eq!(listings(), 1);
     }
@@ -101,7 +97,7 @@ fn a_dry_run_never_waits() {
 fn a_replacement_waits_for_the_old_one_to_go() {
     given(json!({"zone": "a"}));
     fake::with(|fake| fake.faults.insert(0, Fault::Ignored));
-    let result = task(json!({"zone": "b", "recreate": true, "wait": SHORT})).run();
+    let result = task(replacing(json!({"wait": SHORT}))).run();
     assert!(
         result.changed()
             && result
@@ -112,9 +108,5 @@ fn a_replacement_waits_for_the_old_one_to_go() {
     assert_eq!(requests(), ["DELETE it"]);
 
     fake::with(|fake| fake.lag = 2);
-    assert!(
-        !task(json!({"zone": "b", "recreate": true, "wait": LONG}))
-            .run()
-            .failed()
-    );
+    assert!(!task(replacing(json!({"wait": LONG}))).run().failed());
 }

@@ -17,12 +17,12 @@ pub fn args(args: &ArgsStruct, errors: &Errors) {
     if let Some(name) = &args.settings.name {
         require_docs(&args.ident, &args.docs, errors);
         plugin_name(name, errors);
-    } else {
+    } else if args.resource.is_none() {
         no_plugin_settings(&args.settings, errors);
     }
     former_names(&args.settings, errors);
     groups(&args.settings, errors);
-    sandbox(&args.settings, errors);
+    sandbox(args, errors);
     option_names(&args.fields, errors);
     for field in &args.fields {
         if !field.is_flattened() {
@@ -90,11 +90,12 @@ fn groups(settings: &ModuleSettings, errors: &Errors) {
     }
 }
 
-fn sandbox(settings: &ModuleSettings, errors: &Errors) {
+fn sandbox(args: &ArgsStruct, errors: &Errors) {
+    let settings = &args.settings;
     let Some(sandbox) = &settings.sandbox else {
         return;
     };
-    if settings.check_mode.is_none() && settings.read_only.is_none() {
+    if settings.check_mode.is_none() && settings.read_only.is_none() && args.resource.is_none() {
         errors.at(
             &sandbox.keyword,
             "`sandbox` guards a dry run, and this module has none; add `check_mode` or `read_only`",
@@ -125,7 +126,7 @@ fn no_field_twice(constraint: &Constraint, errors: &Errors) {
     }
 }
 
-fn plugin_name(name: &LitStr, errors: &Errors) {
+pub fn plugin_name(name: &LitStr, errors: &Errors) {
     let text = name.value();
     let repaired = valid_name(&text);
     if repaired == text && !text.is_empty() {

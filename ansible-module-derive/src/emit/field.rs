@@ -120,9 +120,13 @@ fn property(settings: &PropertySettings, index: usize, owner: &Ident) -> TokenSt
         create_only,
         exact,
         compare,
+        computed,
+        item_key,
+        refers_to,
+        link,
         given: all_given,
     } = settings;
-    if all_given.is_empty() {
+    if all_given.is_empty() && server_name.is_none() {
         return quote!(__rt::PropertyDecl::PLAIN);
     }
     let server_name = option(server_name.as_ref());
@@ -143,6 +147,13 @@ fn property(settings: &PropertySettings, index: usize, owner: &Ident) -> TokenSt
         let function = replace_self(function, owner);
         quote!(|__left, __right| __rt::same_by(#function, __left, __right))
     }));
+    let computed = computed.is_some();
+    let item_key = option(item_key.as_ref().map(|key| {
+        let (codec, ident) = (codec_name(index), name_of(key));
+        quote!(__rt::checks::name_in_item(&#codec.typed.ty, #ident))
+    }));
+    let is_reference = refers_to.is_some();
+    let link = option(link.as_ref());
     quote! {
         __rt::PropertyDecl {
             server_name: #server_name,
@@ -154,6 +165,10 @@ fn property(settings: &PropertySettings, index: usize, owner: &Ident) -> TokenSt
             create_only: #create_only,
             exact: #exact,
             compare: #compare,
+            computed: #computed,
+            item_key: #item_key,
+            is_reference: #is_reference,
+            link: #link,
         }
     }
 }
@@ -224,6 +239,18 @@ pub fn checks(index: usize, field: &Field) -> TokenStream {
         checks.extend(const_check(
             flag.span(),
             quote!(__rt::checks::exact(&#decl)),
+        ));
+    }
+    if let Some(key) = &field.property.item_key {
+        checks.extend(const_check(
+            key.span(),
+            quote!(__rt::checks::item_key(&#decl)),
+        ));
+    }
+    if let Some(target) = &field.property.refers_to {
+        checks.extend(const_check(
+            target.span(),
+            quote!(__rt::checks::reference(&#decl)),
         ));
     }
     for name in field.names() {

@@ -11,6 +11,7 @@ mod field;
 pub mod function;
 pub mod output;
 pub mod properties;
+mod resource;
 mod values;
 mod variant;
 

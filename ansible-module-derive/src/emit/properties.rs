@@ -6,7 +6,7 @@ use syn::DeriveInput;
 use syn::spanned::Spanned;
 
 use super::values::replace_self;
-use super::{const_check, scoped};
+use super::{const_check, resource, scoped};
 use crate::model::args::ArgsStruct;
 
 /// `args` is `None` for an item with errors, which gets the impls and no further checks.
@@ -14,8 +14,10 @@ pub fn impls(input: &DeriveInput, args: Option<&ArgsStruct>) -> TokenStream {
     let ident = &input.ident;
     let (parameters, arguments, bounds) = input.generics.split_for_impl();
     let checks = args.map(checks);
+    let declaration = args.and_then(|args| Some(resource::impls(args, args.resource.as_ref()?)));
     scoped(quote! {
         #checks
+        #declaration
 
         #[automatically_derived]
         impl #parameters __rt::Properties for #ident #arguments #bounds {

@@ -6,6 +6,8 @@ use syn::{Attribute, Data, DataEnum, DeriveInput, LitStr};
 use super::constraint::{Constraint, ConstraintKind};
 use super::field::Field;
 use super::one_of::{self, OptionVariant};
+use super::property;
+use super::resource::ResourceSettings;
 use super::retirement::{Deprecation, FormerName};
 use super::sandbox::Sandbox;
 use super::support::Support;
@@ -129,6 +131,7 @@ pub struct ArgsStruct {
     pub docs: Docs,
     pub fields: Vec<Field>,
     pub settings: ModuleSettings,
+    pub resource: Option<ResourceSettings>,
 }
 
 #[derive(Default)]
@@ -176,11 +179,19 @@ impl ArgsStruct {
     pub fn new(
         ident: &Ident,
         attributes: &[Attribute],
-        fields: Vec<Field>,
+        mut fields: Vec<Field>,
         errors: &Errors,
     ) -> Self {
         let misplaced = "`#[arg(..)]` belongs on a field; the struct takes `#[module(..)]`";
         reject_attribute(attributes, "arg", misplaced, errors);
+
+        if let Some(casing) = property::rename_all(attributes, errors) {
+            for field in fields.iter_mut().filter(|field| !field.is_flattened()) {
+                let name = field.name();
+                let renamed = LitStr::new(&casing.apply(&name.value()), name.span());
+                field.property.server_name.get_or_insert(renamed);
+            }
+        }
 
         let mut settings = ModuleSettings::default();
         for (key, setting) in GRAMMAR.read(attributes, errors) {
@@ -196,6 +207,7 @@ impl ArgsStruct {
             docs: Docs::read(attributes),
             fields,
             settings,
+            resource: ResourceSettings::read(attributes, errors),
         }
     }
 }

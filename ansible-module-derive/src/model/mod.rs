@@ -11,6 +11,7 @@ pub mod one_of;
 pub mod output;
 pub mod property;
 pub mod removal;
+pub mod resource;
 pub mod retirement;
 pub mod sandbox;
 pub mod support;

@@ -1,11 +1,11 @@
-//! A field's `#[property(..)]`.
+//! `#[property(..)]`, on a field and on a struct.
 //!
 //! `ModuleArgs` writes these settings into the field's declaration, and `Properties` checks them.
 
 use proc_macro2::{Ident, TokenStream};
-use syn::{Attribute, LitStr};
+use syn::{Attribute, LitStr, Type};
 
-use crate::errors::Errors;
+use crate::errors::{Errors, did_you_mean};
 use crate::syntax::grammar::Grammar;
 use crate::syntax::literal::Given;
 
@@ -21,6 +21,10 @@ enum Key {
     CreateOnly,
     Exact,
     Compare,
+    Computed,
+    ItemKey,
+    RefersTo,
+    Link,
 }
 
 const GRAMMAR: Grammar<Key> = Grammar {
@@ -36,6 +40,10 @@ const GRAMMAR: Grammar<Key> = Grammar {
         ("create_only", Key::CreateOnly),
         ("exact", Key::Exact),
         ("compare", Key::Compare),
+        ("computed", Key::Computed),
+        ("item_key", Key::ItemKey),
+        ("refers_to", Key::RefersTo),
+        ("link", Key::Link),
     ],
     repeatable: &[],
     hints: &[
@@ -48,6 +56,8 @@ const GRAMMAR: Grammar<Key> = Grammar {
             "default",
             "write `if_missing = ..` for what it means if the server leaves the key out",
         ),
+        ("read_only", "write `computed`"),
+        ("rename_all", "write it on the struct"),
         ("immutable", "write `fixed`"),
     ],
 };
@@ -64,6 +74,10 @@ pub struct PropertySettings {
     pub create_only: Option<Ident>,
     pub exact: Option<Ident>,
     pub compare: Option<TokenStream>,
+    pub computed: Option<Ident>,
+    pub item_key: Option<Ident>,
+    pub refers_to: Option<Type>,
+    pub link: Option<LitStr>,
     /// The names of all the given settings.
     pub given: Vec<Ident>,
 }
@@ -85,9 +99,71 @@ impl PropertySettings {
                 Key::CreateOnly => settings.create_only = Some(setting.flag(errors)),
                 Key::Exact => settings.exact = Some(setting.flag(errors)),
                 Key::Compare => settings.compare = setting.tokens("function_name", errors),
+                Key::Computed => settings.computed = Some(setting.flag(errors)),
+                Key::ItemKey => settings.item_key = setting.value("field_name", errors),
+                Key::RefersTo => settings.refers_to = setting.value("OtherResource", errors),
+                Key::Link => settings.link = setting.text(errors),
             }
             settings.given.push(setting.name);
         }
         settings
+    }
+}
+
+/// How a server spells the names of properties.
+#[derive(Clone, Copy)]
+pub enum Casing {
+    Camel,
+    Pascal,
+    Kebab,
+    ScreamingSnake,
+}
+
+const CASINGS: [(&str, Casing); 4] = [
+    ("camelCase", Casing::Camel),
+    ("PascalCase", Casing::Pascal),
+    ("kebab-case", Casing::Kebab),
+    ("SCREAMING_SNAKE_CASE", Casing::ScreamingSnake),
+];
+
+const ON_STRUCT: Grammar<()> = Grammar {
+    attribute: "property",
+    once: &[("rename_all", ())],
+    repeatable: &[],
+    hints: &[],
+};
+
+/// Reads a struct's `#[property(rename_all = "..")]`.
+pub fn rename_all(attributes: &[Attribute], errors: &Errors) -> Option<Casing> {
+    let (_, setting) = ON_STRUCT.read(attributes, errors).pop()?;
+    let given = setting.text(errors)?;
+    let found = CASINGS.iter().find(|(name, _)| *name == given.value());
+    if found.is_none() {
+        let advice = did_you_mean(&given.value(), &CASINGS.map(|(name, _)| name));
+        errors.at(&given, format!("there is no such spelling{advice}"));
+    }
+    found.map(|(_, casing)| *casing)
+}
+
+impl Casing {
+    /// `name` is in snake case.
+    pub fn apply(self, name: &str) -> String {
+        let mut starts_word = matches!(self, Self::Pascal);
+        match self {
+            Self::Kebab => name.replace('_', "-"),
+            Self::ScreamingSnake => name.to_uppercase(),
+            Self::Camel | Self::Pascal => {
+                let mut joined = String::new();
+                for letter in name.chars() {
+                    match letter {
+                        '_' => {}
+                        _ if starts_word => joined.extend(letter.to_uppercase()),
+                        _ => joined.push(letter),
+                    }
+                    starts_word = letter == '_';
+                }
+                joined
+            }
+        }
     }
 }

@@ -36,6 +36,16 @@ impl Docs {
         })
     }
 
+    pub fn first_line(&self) -> Option<String> {
+        text(self.lines.first()?)
+    }
+
+    pub fn after_first_line(&self) -> Self {
+        Self {
+            lines: self.lines.iter().skip(1).cloned().collect(),
+        }
+    }
+
     /// The options in `O(..)` markup outside code.
     pub fn mentions(&self) -> Vec<Mention> {
         let mut mentions = Vec::new();

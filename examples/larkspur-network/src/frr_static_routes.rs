@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use ansible_module_core::CustomArg;
 use ansible_module_core::prelude::*;
-use ansible_module_core::resource::{ItemOutcome, Policy, State as Presence};
+use ansible_module_core::resource::{Outcome, Policy, State as Presence};
 
 use crate::route::{self, Destination, NextHop};
 use crate::router::{Hops, Router, Table};
@@ -116,12 +115,15 @@ impl Module for FrrStaticRoutes {
     type Output = Output;
 
     fn run(self, ctx: &mut Context) -> Result<Output> {
-        let mut router = Router::read(ctx.connection()?)?;
+        let mut router = Router::connect(ctx.connection()?)?;
         let before = router.table.clone();
         let (presence, policy) = match self.state {
             State::Merged | State::Replaced => (Presence::Present, Policy::new()),
             State::Overridden => (Presence::Present, Policy::new().purge(true)),
-            State::Deleted => (Presence::Absent, Policy::new().purge(self.config.is_none())),
+            State::Deleted => (
+                Presence::Absent,
+                Policy::new().purge_all(self.config.is_none()),
+            ),
             State::Gathered => {
                 return Ok(Output {
                     gathered: Some(listed(before)),
@@ -152,12 +154,11 @@ impl Module for FrrStaticRoutes {
     }
 }
 
-fn report(before: Table, outcomes: &[ItemOutcome<Hops>]) -> Output {
+fn report(before: Table, outcomes: &[Outcome<Destination, Hops>]) -> Output {
     let mut commands = Vec::new();
     let mut after = before.clone();
     for outcome in outcomes {
-        let destination =
-            Destination::from_base(outcome.name().into()).expect("the name is its key");
+        let destination = *outcome.key();
         let hops = hops_of(outcome.after());
         commands.extend(route::commands(
             &destination,
@@ -231,7 +232,7 @@ mod tests {
         let result = task(json!({"interface": "eth0"}), "% Too many next hops").run();
         assert_eq!(
             result.msg(),
-            "192.0.2.0/24: the router says: Too many next hops"
+            "route 192.0.2.0/24: the router says: Too many next hops"
         );
         assert_eq!(result["commands"], json!([]));
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use ansible_module_core::CustomArg;
 use ansible_module_core::connection::Connection;
 use ansible_module_core::prelude::*;
-use ansible_module_core::resource::{Changes, Properties, ResourceSet, Stored};
+use ansible_module_core::resource::{Changes, Properties, Resource, ResourceSet, Server, Stored};
 
 use crate::route::{self, Destination, NextHop};
 
@@ -27,7 +27,7 @@ pub struct Router {
 }
 
 impl Router {
-    pub fn read(device: Connection) -> Result<Self> {
+    pub fn connect(device: Connection) -> Result<Self> {
         let config = device.call("get_config").query()?;
         let config = config.as_str().unwrap_or_default();
         // After a timeout, the late answer to another command may come in its place.
@@ -82,20 +82,18 @@ impl Router {
     }
 }
 
-impl ResourceSet for Router {
+impl Resource for Router {
     type Key = Destination;
     type Properties = Hops;
 
-    fn list(&mut self) -> Result<Vec<(Destination, Stored<Hops>)>> {
-        if self.has_written {
-            *self = Self::read(self.device.clone())?;
-        }
-        let mut routes = Vec::new();
-        for (destination, hops) in &self.table {
-            let next_hops = Some(hops.clone());
-            routes.push((*destination, Hops { next_hops }.into()));
-        }
-        Ok(routes)
+    fn server(&self) -> Server {
+        Server::by_hand("route", self.device.address()).reads_by_listing()
+    }
+
+    fn read(&mut self, destination: &Destination) -> Result<Option<Stored<Hops>>> {
+        let mut routes = self.list()?;
+        routes.retain(|(listed, _)| listed == destination);
+        Ok(routes.pop().map(|(_, hops)| hops))
     }
 
     fn create(
@@ -111,12 +109,36 @@ impl ResourceSet for Router {
         &mut self,
         permit: &Permit,
         destination: &Destination,
+        _: &Stored<Hops>,
         changes: Changes<Hops>,
     ) -> Result<()> {
         self.configure(permit, destination, &changes.values().next_hops)
     }
 
-    fn delete(&mut self, permit: &Permit, destination: &Destination) -> Result<()> {
+    fn delete(
+        &mut self,
+        permit: &Permit,
+        destination: &Destination,
+        _: &Stored<Hops>,
+    ) -> Result<()> {
         self.configure(permit, destination, &None)
+    }
+}
+
+impl ResourceSet for Router {
+    fn list(&mut self) -> Result<Vec<(Destination, Stored<Hops>)>> {
+        if self.has_written {
+            *self = Self::connect(self.device.clone())?;
+        }
+        let mut routes = Vec::new();
+        for (destination, hops) in &self.table {
+            let next_hops = Some(hops.clone());
+            routes.push((*destination, Hops { next_hops }.into()));
+        }
+        Ok(routes)
+    }
+
+    fn may_purge(&self, _: &Destination, _: &Stored<Hops>) -> bool {
+        true
     }
 }

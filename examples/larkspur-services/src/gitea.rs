@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use ansible_module_core::http::{Client, UrlOptions, path};
 use ansible_module_core::prelude::*;
-use ansible_module_core::resource::Properties;
+use ansible_module_core::resource::{Properties, Stored};
 
 #[derive(ModuleArgs)]
 pub struct Gitea {
     /// Address of the Gitea server.
     #[arg(env = "GITEA_URL")]
-    url: String,
+    pub url: String,
     /// Access token of an administrator.
     #[arg(env = "GITEA_TOKEN")]
     token: Secret<String>,
@@ -60,12 +60,12 @@ enum Visibility {
 }
 
 /// A user as the API gives one has no teams, so they come from their own requests.
-pub fn account(user: &Value, teams: &[Team]) -> Result<Account> {
-    let mut account = Account::from_server(user)?;
+pub fn account(user: &Value, teams: &[Team]) -> Result<Stored<Account>> {
+    let mut account = Stored::<Account>::from_server(user)?;
     let own_teams = teams
         .iter()
         .filter(|team| team.members.contains(&user["id"]));
-    account.teams = Some(own_teams.map(|team| team.name.clone()).collect());
+    account.properties_mut().teams = Some(own_teams.map(|team| team.name.clone()).collect());
     Ok(account)
 }
 

@@ -2,7 +2,9 @@
 
 use ansible_module_core::http::{Client, path};
 use ansible_module_core::prelude::*;
-use ansible_module_core::resource::{Changes, Policy, Resource, State, UpdatePassword};
+use ansible_module_core::resource::{
+    Changes, PasswordCheck, Policy, Resource, Server, State, Stored, UpdatePassword,
+};
 
 use crate::gitea::{self, Account, Gitea, Team};
 
@@ -34,158 +36,150 @@ impl Module for GiteaUser {
     type Output = Option<Account>;
 
     fn run(self, ctx: &mut Context) -> Result<Option<Account>> {
-        let mut user = UserOnServer {
+        let mut users = Users {
             gitea: &self.gitea,
             client: self.gitea.admin_client()?,
-            username: &self.username,
-            found: Value::Null,
             teams: Vec::new(),
-            is_password_unverifiable: false,
         };
         let policy = Policy::new()
             .append(self.append)
             .update_password(self.update_password);
-        let outcome = ctx.reconcile_with(&mut user, self.state, &self.account, policy)?;
-        if user.is_password_unverifiable {
-            ctx.warn(format!(
-                "{} may not sign in, so the password cannot be checked, and is set in every run. \
-                 To avoid that, use update_password=on_create.",
-                self.username
-            ));
-        }
+        let outcome = ctx.reconcile(
+            &mut users,
+            &self.username,
+            self.state,
+            &self.account,
+            policy,
+        )?;
         Ok(outcome.into_properties())
     }
 }
 
-struct UserOnServer<'a> {
+struct Users<'a> {
     gitea: &'a Gitea,
     client: Client,
-    username: &'a str,
-    /// The user as the server last showed it.
-    found: Value,
+    /// The teams as they were last read.
     teams: Vec<Team>,
-    is_password_unverifiable: bool,
 }
 
-impl Resource for UserOnServer<'_> {
+impl Resource for Users<'_> {
+    type Key = String;
     type Properties = Account;
 
-    fn name(&self) -> Option<String> {
-        Some(format!("user {}", self.username))
+    fn server(&self) -> Server {
+        Server::merges("user", &self.gitea.url)
     }
 
-    fn read(&mut self) -> Result<Option<Account>> {
+    fn read(&mut self, name: &String) -> Result<Option<Stored<Account>>> {
         self.teams = gitea::teams(&self.client)?;
-        let Some(user) = self.find("users")? else {
+        let Some(user) = self.find("users", name)? else {
             return Ok(None);
         };
         // An organization answers as a user too.
-        if self.find("orgs")?.is_some() {
+        if self.find("orgs", name)?.is_some() {
             return Ok(None);
         }
-        self.found = user;
-        Ok(Some(gitea::account(&self.found, &self.teams)?))
+        Ok(Some(gitea::account(&user, &self.teams)?))
     }
 
-    fn create(&mut self, permit: &Permit, wanted: Changes<Account>) -> Result<()> {
-        // An unknown team must not leave half a user behind.
-        self.memberships(wanted.added(|account| &account.teams))?;
-
+    fn create(&mut self, permit: &Permit, name: &String, wanted: Changes<Account>) -> Result<()> {
         let body = wanted
             .body()
-            .with("username", self.username)
+            .with("username", name)
             .with("must_change_password", false);
         let response = self.client.post("admin/users").json(&body).send(permit)?;
-        self.found = response.json()?;
         // Gitea takes only some of the properties at creation.
-        self.update(permit, wanted)
+        self.update(permit, name, &Stored::from_response(&response)?, wanted)
     }
 
-    fn update(&mut self, permit: &Permit, changes: Changes<Account>) -> Result<()> {
-        let joined = self.memberships(changes.added(|account| &account.teams))?;
-        let left = self.memberships(changes.removed(|account| &account.teams))?;
-
+    fn update(
+        &mut self,
+        permit: &Permit,
+        name: &String,
+        stored: &Stored<Account>,
+        changes: Changes<Account>,
+    ) -> Result<()> {
         // Gitea insists on being told again how the user signs in.
-        let login_name = match self.found["login_name"].as_str() {
-            None | Some("") => self.username,
-            Some(name) => name,
+        let login_name = match stored["login_name"].as_str() {
+            None | Some("") => name,
+            Some(login_name) => login_name,
         };
         let body = changes
             .body()
             .with("login_name", login_name)
-            .with("source_id", self.found["source_id"].clone());
+            .with("source_id", stored["source_id"].clone());
         self.client
-            .patch(self.admin_path()?)
+            .patch(path(&["admin", "users", name])?)
             .json(&body)
             .send(permit)?;
 
-        for membership in joined {
-            self.client.put(membership).send(permit)?;
+        for team in changes.added(|account| &account.teams) {
+            self.client.put(self.membership(team, name)?).send(permit)?;
         }
-        for membership in left {
-            self.client.delete(membership).send(permit)?;
+        for team in changes.removed(|account| &account.teams) {
+            self.client
+                .delete(self.membership(team, name)?)
+                .send(permit)?;
         }
         Ok(())
     }
 
-    fn delete(&mut self, permit: &Permit) -> Result<()> {
-        self.client.delete(self.admin_path()?).send(permit)?;
+    fn delete(&mut self, permit: &Permit, name: &String, _: &Stored<Account>) -> Result<()> {
+        self.client
+            .delete(path(&["admin", "users", name])?)
+            .send(permit)?;
         Ok(())
     }
 
-    fn password_works(&mut self, wanted: &Account) -> Result<bool> {
-        if self.found["prohibit_login"] == Value::Bool(true) {
-            self.is_password_unverifiable = true;
-            return Ok(false);
+    /// An unknown team must not leave half a user behind.
+    fn check_changes(&mut self, name: &String, changes: &Changes<Account>) -> Result<()> {
+        for team in changes.added(|account| &account.teams) {
+            self.membership(team, name)?;
+        }
+        Ok(())
+    }
+
+    fn check_password(
+        &mut self,
+        name: &String,
+        stored: &Stored<Account>,
+        wanted: &Account,
+    ) -> Result<PasswordCheck> {
+        if stored["prohibit_login"] == Value::Bool(true) {
+            return Ok(PasswordCheck::Unknown("the user may not sign in".into()));
         }
         let password = wanted.password.as_ref().context("no password is given")?;
         let client = self
             .gitea
             .anonymous_client()?
-            .basic(self.username, password.expose());
+            .basic(name, password.expose());
         // A user who may not use the API gets 403, but only with the right password.
         let response = client.get("user").allow_statuses([401, 403]).send()?;
-        Ok(response.status() != 401)
+        Ok(match response.status() {
+            401 => PasswordCheck::Differs,
+            _ => PasswordCheck::Works,
+        })
     }
 }
 
-impl UserOnServer<'_> {
+impl Users<'_> {
     /// The user or organization that has the name now. Gitea redirects a former name to whoever had it.
-    fn find(&self, kind: &str) -> Result<Option<Value>> {
-        let request = self.client.get(path(&[kind, self.username])?);
-        let response = request.allow_statuses([404]).send()?;
-        if response.status() == 404 {
+    fn find(&self, kind: &str, name: &str) -> Result<Option<Value>> {
+        let Some(response) = self.client.get(path(&[kind, name])?).send_optional()? else {
             return Ok(None);
-        }
+        };
         let found = response.json()?;
-        if !gitea::text(&found, "username")?.eq_ignore_ascii_case(self.username) {
+        if !gitea::text(&found, "username")?.eq_ignore_ascii_case(name) {
             return Ok(None);
         }
         Ok(Some(found))
     }
 
-    fn admin_path(&self) -> Result<String> {
-        path(&["admin", "users", self.username])
-    }
-
-    /// The path of the user's membership in each of these teams.
-    fn memberships(&self, names: Vec<&String>) -> Result<Vec<String>> {
-        let mut paths = Vec::new();
-        for name in names {
-            let team = self
-                .teams
-                .iter()
-                .find(|team| team.name.eq_ignore_ascii_case(name));
-            let Some(team) = team else {
-                return Err(Error::msg(format!("there is no team {name}")).refused());
-            };
-            paths.push(path(&[
-                "teams",
-                &team.id.to_string(),
-                "members",
-                self.username,
-            ])?);
-        }
-        Ok(paths)
+    /// The path of a user's membership in a team.
+    fn membership(&self, team: &str, user: &str) -> Result<String> {
+        let is_named = |other: &&Team| other.name.eq_ignore_ascii_case(team);
+        let found = self.teams.iter().find(is_named);
+        let found = found.with_context(|| format!("there is no team {team}"))?;
+        path(&["teams", &found.id.to_string(), "members", user])
     }
 }

@@ -38,7 +38,7 @@ impl Module for GiteaUserInfo {
         for user in gitea::list(&client, "admin/users")? {
             users.push(User {
                 username: gitea::text(&user, "login")?.to_owned(),
-                account: gitea::account(&user, &teams)?,
+                account: gitea::account(&user, &teams)?.into_properties(),
             });
         }
         Ok(Users { users })

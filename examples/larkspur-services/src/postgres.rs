@@ -1,7 +1,9 @@
 //! The option that every PostgreSQL plugin connects with.
 
 use ansible_module_core::prelude::*;
-use postgres::{Client, NoTls};
+use postgres::{Client, Config, NoTls};
+
+const DEFAULT_PORT: u16 = 5432;
 
 #[derive(ModuleArgs)]
 pub struct Database {
@@ -13,6 +15,13 @@ pub struct Database {
 }
 
 impl Database {
+    /// The same for every user and database of one server.
+    pub fn address(&self) -> Result<String> {
+        let config: Config = self.dsn.expose().parse()?;
+        let port = config.get_ports().first().unwrap_or(&DEFAULT_PORT);
+        Ok(format!("{:?}:{port}", config.get_hosts()))
+    }
+
     pub fn connect(&self) -> Result<Client> {
         Client::connect(self.dsn.expose(), NoTls).context("cannot connect to PostgreSQL")
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use ansible_module_core::http::{Client, Response, UrlOptions, path};
 use ansible_module_core::prelude::*;
-use ansible_module_core::resource::{Changes, Policy, Properties, Resource, State};
+use ansible_module_core::resource::{Changes, Policy, Properties, Resource, Server, State, Stored};
 
 /// Manage a Meilisearch index.
 ///
@@ -56,67 +56,69 @@ impl Module for SearchIndex {
         if let Some(key) = &self.api_key {
             client = client.bearer(key.expose());
         }
-        let mut index = IndexOnServer {
+        let mut indexes = Indexes {
             client,
-            path: path(&["indexes", &self.name])?,
-            name: self.name,
+            url: self.url,
             timeout: self.wait_timeout,
         };
         let policy = Policy::new().recreate(self.recreate);
-        let outcome = ctx.reconcile_with(&mut index, self.state, &self.index, policy)?;
+        let outcome = ctx.reconcile(&mut indexes, &self.name, self.state, &self.index, policy)?;
         Ok(outcome.into_properties())
     }
 }
 
-struct IndexOnServer {
+struct Indexes {
     client: Client,
-    name: String,
-    path: String,
+    url: String,
     timeout: Duration,
 }
 
-impl Resource for IndexOnServer {
+impl Resource for Indexes {
+    type Key = String;
     type Properties = Index;
 
-    fn name(&self) -> Option<String> {
-        Some(format!("index {}", self.name))
+    fn server(&self) -> Server {
+        Server::by_hand("index", &self.url)
     }
 
-    fn read(&mut self) -> Result<Option<Index>> {
-        let response = self.client.get(&self.path).allow_statuses([404]).send()?;
-        if response.status() == 404 {
-            // A wrong `url` gives that status too.
-            if "index_not_found" != response.json()?["code"] {
-                return Err(Error::msg(
-                    "the server answered 404, but not as Meilisearch does",
-                ));
-            }
+    fn read(&mut self, name: &String) -> Result<Option<Stored<Index>>> {
+        let request = self.client.get(path(&["indexes", name])?);
+        let Some(response) = request
+            .missing_when(404, "index_not_found")
+            .send_optional()?
+        else {
             return Ok(None);
-        }
-        let synonyms = self.client.get(self.synonyms_path()).send()?.json()?;
+        };
+        let synonyms = self.client.get(synonyms_path(name)?).send()?.json()?;
         let object: Dict = response.json()?.deserialize()?;
-        Ok(Some(Index::from_server(
+        Ok(Some(Stored::from_server(
             &object.with("synonyms", synonyms).into(),
         )?))
     }
 
-    fn create(&mut self, permit: &Permit, wanted: Changes<Index>) -> Result<()> {
+    fn create(&mut self, permit: &Permit, name: &String, wanted: Changes<Index>) -> Result<()> {
         let Index {
             primary_key,
             synonyms,
         } = wanted.values();
         let primary_key = primary_key.as_ref().filter(|key| !key.is_empty());
         let body = Dict::new()
-            .with("uid", &self.name)
+            .with("uid", name)
             .with("primaryKey", primary_key);
         self.finish(
             permit,
             self.client.post("indexes").json(&body).send(permit)?,
         )?;
-        self.set_synonyms(permit, synonyms.as_ref())
+        self.set_synonyms(permit, name, synonyms.as_ref())
     }
 
-    fn update(&mut self, permit: &Permit, changes: Changes<Index>) -> Result<()> {
+    fn update(
+        &mut self,
+        permit: &Permit,
+        name: &String,
+        _: &Stored<Index>,
+        changes: Changes<Index>,
+    ) -> Result<()> {
         let Index {
             primary_key,
             synonyms,
@@ -125,32 +127,39 @@ impl Resource for IndexOnServer {
             let body = Dict::new().with("primaryKey", key);
             self.finish(
                 permit,
-                self.client.patch(&self.path).json(&body).send(permit)?,
+                self.client
+                    .patch(path(&["indexes", name])?)
+                    .json(&body)
+                    .send(permit)?,
             )?;
         }
-        self.set_synonyms(permit, synonyms.as_ref())
+        self.set_synonyms(permit, name, synonyms.as_ref())
     }
 
-    fn delete(&mut self, permit: &Permit) -> Result<()> {
-        self.finish(permit, self.client.delete(&self.path).send(permit)?)
+    fn delete(&mut self, permit: &Permit, name: &String, _: &Stored<Index>) -> Result<()> {
+        self.finish(
+            permit,
+            self.client.delete(path(&["indexes", name])?).send(permit)?,
+        )
     }
 }
 
-impl IndexOnServer {
-    fn synonyms_path(&self) -> String {
-        format!("{}/settings/synonyms", self.path)
-    }
+fn synonyms_path(name: &str) -> Result<String> {
+    path(&["indexes", name, "settings", "synonyms"])
+}
 
+impl Indexes {
     fn set_synonyms(
         &self,
         permit: &Permit,
+        name: &str,
         synonyms: Option<&BTreeMap<String, BTreeSet<String>>>,
     ) -> Result<()> {
         if let Some(synonyms) = synonyms {
             self.finish(
                 permit,
                 self.client
-                    .put(self.synonyms_path())
+                    .put(synonyms_path(name)?)
                     .json(synonyms)
                     .send(permit)?,
             )?;

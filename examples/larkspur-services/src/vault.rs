@@ -12,7 +12,7 @@ const TOKEN_HEADER: &str = "X-Vault-Token";
 pub struct Vault {
     /// Address of the Vault server.
     #[arg(env = "VAULT_ADDR")]
-    url: String,
+    pub url: String,
     /// User to log in as, with the method `userpass`.
     login_user: String,
     /// That user's password.
@@ -99,4 +99,15 @@ impl Login for Userpass {
         request.allow_statuses([403]).read_only().send()?;
         Ok(())
     }
+}
+
+/// The policies that Vault has built in, and those of the client's own token.
+pub fn policies_in_use(client: &Client) -> Result<Vec<String>> {
+    let token = client.get("auth/token/lookup-self").send()?.json()?;
+    let mut names = vec!["root".to_owned(), "default".to_owned()];
+    for source in ["policies", "identity_policies"] {
+        let more: Option<Vec<String>> = token["data"][source].deserialize()?;
+        names.extend(more.unwrap_or_default());
+    }
+    Ok(names)
 }

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use ansible_module_core::http::{Client, path};
 use ansible_module_core::prelude::*;
-use ansible_module_core::resource::{Changes, Policy, Properties, Resource, State, UpdatePassword};
+use ansible_module_core::resource::{
+    Changes, PasswordCheck, Policy, Properties, Resource, Server, State, Stored, UpdatePassword,
+};
 
 use crate::vault::Vault;
 
@@ -57,59 +59,74 @@ impl Module for VaultUser {
         if self.name.contains('/') {
             return Err(Error::msg("a user's name cannot hold a slash"));
         }
-        let mut user = UserOnServer {
-            path: path(&["auth", "userpass", "users", &self.name])?,
+        let mut users = Users {
             client: self.vault.client(ctx)?,
             vault: &self.vault,
-            name: &self.name,
         };
-        // Vault shows the policies under their former name too.
-        let policy = Policy::new()
-            .update_password(self.update_password)
-            .may_lose(&["policies", "ttl"]);
-        let outcome = ctx.reconcile_with(&mut user, self.state, &self.user, policy)?;
+        let policy = Policy::new().update_password(self.update_password);
+        let outcome = ctx.reconcile(&mut users, &self.name, self.state, &self.user, policy)?;
         Ok(outcome.into_properties())
     }
 }
 
-struct UserOnServer<'a> {
+struct Users<'a> {
     vault: &'a Vault,
     client: Client,
-    name: &'a str,
-    path: String,
 }
 
-impl Resource for UserOnServer<'_> {
+fn user_path(name: &str) -> Result<String> {
+    path(&["auth", "userpass", "users", name])
+}
+
+impl Resource for Users<'_> {
+    type Key = String;
     type Properties = User;
 
-    fn name(&self) -> Option<String> {
-        Some(format!("user {}", self.name))
+    fn server(&self) -> Server {
+        // Vault shows two of the properties under their former names too.
+        Server::replaces_keys("user", &self.vault.url).may_lose(&["policies", "ttl"])
     }
 
-    fn read(&mut self) -> Result<Option<User>> {
-        let response = self.client.get(&self.path).allow_statuses([404]).send()?;
-        if response.status() == 404 {
-            return Ok(None);
+    fn read(&mut self, name: &String) -> Result<Option<Stored<User>>> {
+        match self.client.get(user_path(name)?).send_optional()? {
+            Some(response) => Ok(Some(Stored::from_server(&response.json()?["data"])?)),
+            None => Ok(None),
         }
-        Ok(Some(User::from_server(&response.json()?["data"])?))
     }
 
-    fn create(&mut self, permit: &Permit, wanted: Changes<User>) -> Result<()> {
-        self.update(permit, wanted)
-    }
-
-    fn update(&mut self, permit: &Permit, changes: Changes<User>) -> Result<()> {
-        self.client.post(&self.path).json(&changes).send(permit)?;
+    fn create(&mut self, permit: &Permit, name: &String, wanted: Changes<User>) -> Result<()> {
+        self.client
+            .post(user_path(name)?)
+            .json(&wanted)
+            .send(permit)?;
         Ok(())
     }
 
-    fn delete(&mut self, permit: &Permit) -> Result<()> {
-        self.client.delete(&self.path).send(permit)?;
+    fn update(
+        &mut self,
+        permit: &Permit,
+        name: &String,
+        _: &Stored<User>,
+        changes: Changes<User>,
+    ) -> Result<()> {
+        self.create(permit, name, changes)
+    }
+
+    fn delete(&mut self, permit: &Permit, name: &String, _: &Stored<User>) -> Result<()> {
+        self.client.delete(user_path(name)?).send(permit)?;
         Ok(())
     }
 
-    fn password_works(&mut self, wanted: &User) -> Result<bool> {
+    fn check_password(
+        &mut self,
+        name: &String,
+        _: &Stored<User>,
+        wanted: &User,
+    ) -> Result<PasswordCheck> {
         let password = wanted.password.as_ref().context("no password is given")?;
-        self.vault.login_as(self.name, password)?.works()
+        if self.vault.login_as(name, password)?.works()? {
+            return Ok(PasswordCheck::Works);
+        }
+        Ok(PasswordCheck::Differs)
     }
 }

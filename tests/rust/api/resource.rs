@@ -2,7 +2,7 @@
 
 use ansible_module_core::http::{Client, path};
 use ansible_module_core::prelude::*;
-use ansible_module_core::resource::{Changes, Properties, Resource, State};
+use ansible_module_core::resource::{self, Changes, Policy, Properties, Resource, State, Stored};
 use ansible_module_core::testing::{Task, TaskResult, json};
 use mockito::{Matcher, Server};
 
@@ -33,40 +33,59 @@ impl Module for ThingModule {
     fn run(self, ctx: &mut Context) -> Result<()> {
         let mut remote = Remote {
             client: crate::client(&self.url),
-            path: path(&["things", &self.name])?,
+            url: self.url,
         };
-        ctx.reconcile(&mut remote, self.state, &self.thing)?;
+        ctx.reconcile(
+            &mut remote,
+            &self.name,
+            self.state,
+            &self.thing,
+            Policy::new(),
+        )?;
         Ok(())
     }
 }
 
 struct Remote {
     client: Client,
-    path: String,
+    url: String,
 }
 
 impl Resource for Remote {
+    type Key = String;
     type Properties = Thing;
 
-    fn read(&mut self) -> Result<Option<Thing>> {
-        let response = self.client.get(&self.path).allow_statuses([404]).send()?;
-        if response.status() == 404 {
-            return Ok(None);
+    fn server(&self) -> resource::Server {
+        resource::Server::merges("thing", &self.url)
+    }
+
+    fn read(&mut self, name: &String) -> Result<Option<Stored<Thing>>> {
+        match self.client.get(path(&["things", name])?).send_optional()? {
+            Some(response) => Ok(Some(Stored::from_response(&response)?)),
+            None => Ok(None),
         }
-        Ok(Some(Thing::from_server(&response.json()?)?))
     }
 
-    fn create(&mut self, permit: &Permit, wanted: Changes<Thing>) -> Result<()> {
-        self.update(permit, wanted)
-    }
-
-    fn update(&mut self, permit: &Permit, changes: Changes<Thing>) -> Result<()> {
-        self.client.patch(&self.path).json(&changes).send(permit)?;
+    fn create(&mut self, permit: &Permit, name: &String, wanted: Changes<Thing>) -> Result<()> {
+        self.client
+            .patch(path(&["things", name])?)
+            .json(&wanted)
+            .send(permit)?;
         Ok(())
     }
 
-    fn delete(&mut self, permit: &Permit) -> Result<()> {
-        self.client.delete(&self.path).send(permit)?;
+    fn update(
+        &mut self,
+        permit: &Permit,
+        name: &String,
+        _: &Stored<Thing>,
+        changes: Changes<Thing>,
+    ) -> Result<()> {
+        self.create(permit, name, changes)
+    }
+
+    fn delete(&mut self, permit: &Permit, name: &String, _: &Stored<Thing>) -> Result<()> {
+        self.client.delete(path(&["things", name])?).send(permit)?;
         Ok(())
     }
 }
@@ -88,7 +107,7 @@ fn a_name_that_would_mean_something_else_is_an_error_before_any_request() {
         let result = run(&server, json!({"name": name, "state": "absent"}));
         assert_eq!(
             result.msg(),
-            format!("'{name}' cannot be a name in the path things/{name}")
+            format!("thing {name}: '{name}' cannot be a name in the path things/{name}")
         );
     }
     any.assert();
@@ -161,7 +180,9 @@ fn an_answer_that_is_nearly_json_is_not_quoted() {
     answer.with_body(r#"{"token": "stored-token",}"#).create();
     let result = run(&server, json!({"name": "a"}));
     assert!(
-        result.msg().starts_with("the response is not JSON")
+        result
+            .msg()
+            .starts_with("thing a: the response is not JSON")
             && result.msg().ends_with("(26 bytes, application/json)"),
         "{result}"
     );

@@ -17,4 +17,4 @@ pub use fields::{
 };
 pub use neighbours::{flatten, variant_options, variants_agree};
 pub use outputs::{output_field, top_level_field, top_level_output};
-pub use properties::{comparison, exact, if_missing, property};
+pub use properties::{comparison, exact, if_missing, item_key, name_in_item, property, reference};

@@ -56,7 +56,7 @@ const fn shared_property(properties: &StructDecl, other: &ReturnDecl) -> Option<
             if let Some(key) = shared_property(inner, other) {
                 return Some(key);
             }
-        } else if !field.is_secret() && other.declares(field.name) {
+        } else if field.is_returned() && other.declares(field.name) {
             return Some(field.name);
         }
     });
@@ -87,7 +87,7 @@ const fn top_level_properties(properties: &StructDecl) -> CheckResult {
     each!(field in properties.fields => {
         if let Some(inner) = field.flattened() {
             return_if_error!(top_level_properties(inner));
-        } else if !field.is_secret() && top_level_key(field.name, field.ty.kind).is_error() {
+        } else if field.is_returned() && top_level_key(field.name, field.ty.kind).is_error() {
             return CheckResult::error(&["Ansible acts on `", field.name, "` at the top of a result; "])
                 .and(&["return the properties in a field of a `ModuleOutput` struct"]);
         }

@@ -1,7 +1,9 @@
 //! Whether a field can be a property of a resource.
 
 use super::values::fits;
-use crate::declaration::{Changeable, CheckResult, FieldDecl, Kind, StructDecl, TypeDecl, same};
+use crate::declaration::{
+    Changeable, CheckResult, FieldDecl, Kind, PropertyDecl, StructDecl, TypeDecl, same,
+};
 
 /// Checks a field of a struct that derives `Properties`.
 pub const fn property(field: &FieldDecl) -> CheckResult {
@@ -86,8 +88,13 @@ const fn block(inner: &StructDecl, owner: &str) -> CheckResult {
 
 const fn all_compared(inner: &StructDecl) -> CheckResult {
     each!(field in inner.fields => {
-        if !field.property.is_compared() {
-            let kind = if field.property.write_only { "write-only" } else { "`create_only`" };
+        if !field.property.is_compared() || field.property.is_reference {
+            let kind = match &field.property {
+                PropertyDecl { write_only: true, .. } => "write-only",
+                PropertyDecl { create_only: true, .. } => "`create_only`",
+                PropertyDecl { computed: true, .. } => "`computed`",
+                _ => "a reference",
+            };
             return CheckResult::error(&["`", field.name, "` is ", kind, ", "])
                 .and(&["so it cannot be a suboption; move it to the top, or flatten its struct"]);
         }
@@ -105,14 +112,65 @@ const fn is_in_list(ty: &TypeDecl) -> bool {
     }
 }
 
-/// `exact` is for a mapping of values or of lists.
+/// `exact` is for a mapping of values or of lists, and for a list of structs.
 pub const fn exact(field: &FieldDecl) -> CheckResult {
     let merges_blocks = field.ty.innermost().options.is_some() && !is_in_list(&field.ty);
-    if !matches!(field.ty.kind, Kind::Dict) || merges_blocks {
+    let is_mapping = matches!(field.ty.kind, Kind::Dict) && !merges_blocks;
+    if !is_mapping && item_struct(&field.ty).is_none() {
+        return CheckResult::error(&["`exact` is for a `Dict`, a map of values or lists, "])
+            .and(&["or a list of structs; remove it from `", field.name, "`"]);
+    }
+    CheckResult::OK
+}
+
+/// The struct that a list or a set has as its items.
+const fn item_struct(ty: &TypeDecl) -> Option<&'static StructDecl> {
+    match (ty.kind, ty.item) {
+        (Kind::List, Some(item)) => item.options,
+        _ => None,
+    }
+}
+
+/// The option's name for a field of a list's items. An unknown one stays as it is, for [`item_key`] to report.
+pub const fn name_in_item(list: &TypeDecl, ident: &'static str) -> &'static str {
+    if let Some(item) = item_struct(list)
+        && let Some(field) = item.field(&[ident])
+    {
+        return field.name;
+    }
+    ident
+}
+
+/// `item_key` must name a single value that every item has.
+pub const fn item_key(field: &FieldDecl) -> CheckResult {
+    let Some(key) = field.property.item_key else {
+        return CheckResult::OK;
+    };
+    let Some(item) = item_struct(&field.ty) else {
         return CheckResult::error(&[
-            "`exact` is for a `Dict`, or a map of values or lists; remove it from `",
+            "`item_key` is for a list or a set of structs; remove it from `",
         ])
         .and(&[field.name, "`"]);
+    };
+    match item.option(key) {
+        None => CheckResult::error(&["the items of `", field.name, "` have no field `", key, "`"]),
+        Some(found) if found.ty.optional || matches!(found.ty.kind, Kind::List | Kind::Dict) => {
+            CheckResult::error(&["`", key, "` cannot tell the items apart; "])
+                .and(&["make it a single value, and no `Option`"])
+        }
+        Some(_) => CheckResult::OK,
+    }
+}
+
+/// A reference is a name, or a list of names.
+pub const fn reference(field: &FieldDecl) -> CheckResult {
+    let name = match (field.ty.kind, field.ty.item) {
+        (Kind::List, Some(item)) => item,
+        _ => &field.ty,
+    };
+    if !matches!(name.kind, Kind::Str) || !name.choices.is_empty() || field.is_secret() {
+        return CheckResult::error(&["a task gives a reference by name; make `", field.name])
+            .and(&["` an `Option` of a `String`, or of a set or a list of them"]);
     }
     CheckResult::OK
 }

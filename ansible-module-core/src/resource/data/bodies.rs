@@ -1,12 +1,11 @@
 //! The body of an update, for each way in which a server may take one.
 
-use super::compare::same_item;
+use super::compare::partners;
 use super::forms::{self, answer_name, server_name};
-use super::pairing::pair;
 use super::patch::apply_free_form;
 use super::reading::{Reading, as_option};
 use super::shape::{Shape, entries, is_cleared};
-use crate::declaration::{StructDecl, TypeDecl};
+use crate::declaration::{PropertyDecl, StructDecl, TypeDecl};
 use crate::{Dict, Value};
 
 /// All that is known to be stored, under the keys of a request.
@@ -39,7 +38,8 @@ pub fn successor(declared: &StructDecl, old: &Dict, properties: &Dict) -> Dict {
     let mut object = forms::undeclared(declared, old);
     for field in declared.flat_fields() {
         if let Some(value) = properties.get(field.name) {
-            let value = replacement(&field.ty, &old[answer_name(field)], value);
+            let old = &old[answer_name(field)];
+            let value = replacement(&field.property, &field.ty, old, value);
             object.insert(server_name(field), value);
         }
     }
@@ -55,9 +55,9 @@ fn block_part(declared: &StructDecl, object: &Dict, patch: &Dict) -> Dict {
         };
         let old = &object[answer_name(field)];
         let value = if field.property.exact {
-            with_removals(old, replacement(&field.ty, old, change))
+            with_removals(old, replacement(&field.property, &field.ty, old, change))
         } else {
-            merged_part(&field.ty, old, change)
+            merged_part(&field.property, &field.ty, old, change)
         };
         body.insert(server_name(field), value);
     }
@@ -81,7 +81,7 @@ pub fn whole_keys(stored: &Dict, merge_patch: &Dict) -> Dict {
     body
 }
 
-fn merged_part(ty: &TypeDecl, old: &Value, change: &Value) -> Value {
+fn merged_part(property: &PropertyDecl, ty: &TypeDecl, old: &Value, change: &Value) -> Value {
     match (Shape::of(ty), change) {
         (Shape::Block(declared), Value::Dict(patch)) => {
             block_part(declared, &entries(old), patch).into()
@@ -89,18 +89,18 @@ fn merged_part(ty: &TypeDecl, old: &Value, change: &Value) -> Value {
         (Shape::Map(item), Value::Dict(map)) => {
             let mut part = Dict::new();
             for (key, entry) in map {
-                part.insert(key, merged_part(item, &old[key], entry));
+                part.insert(key, merged_part(property, item, &old[key], entry));
             }
             part.into()
         }
         (Shape::FreeForm, _) => change.clone(),
         // A raw value may be a mapping, and is replaced all the same.
-        _ => with_removals(old, replacement(ty, old, change)),
+        _ => with_removals(old, replacement(property, ty, old, change)),
     }
 }
 
 /// A value that takes the place of the old one. A block in it that was there before keeps its undeclared keys.
-fn replacement(ty: &TypeDecl, old: &Value, new: &Value) -> Value {
+fn replacement(property: &PropertyDecl, ty: &TypeDecl, old: &Value, new: &Value) -> Value {
     match (Shape::of(ty), new) {
         (Shape::Block(declared), Value::Dict(block)) => {
             successor(declared, &entries(old), block).into()
@@ -108,14 +108,15 @@ fn replacement(ty: &TypeDecl, old: &Value, new: &Value) -> Value {
         (Shape::Map(item), Value::Dict(map)) => {
             let mut replaced = Dict::new();
             for (key, entry) in map {
-                replaced.insert(key, replacement(item, &old[key], entry));
+                replaced.insert(key, replacement(property, item, &old[key], entry));
             }
             replaced.into()
         }
         (Shape::List(item) | Shape::Set(item), Value::List(items)) => {
             let mut replaced = Vec::new();
-            for (new_item, old_item) in items.iter().zip(predecessors(item, old.items(), items)) {
-                replaced.push(replacement(item, old_item, new_item));
+            let old_items = predecessors(property, item, old.items(), items);
+            for (new_item, old_item) in items.iter().zip(old_items) {
+                replaced.push(replacement(property, item, old_item, new_item));
             }
             replaced.into()
         }
@@ -125,13 +126,18 @@ fn replacement(ty: &TypeDecl, old: &Value, new: &Value) -> Value {
 }
 
 /// For each new item, the server's item that it is the same as, or null.
-fn predecessors<'a>(item: &TypeDecl, old: &'a [Value], new: &[Value]) -> Vec<&'a Value> {
+fn predecessors<'a>(
+    property: &PropertyDecl,
+    item: &TypeDecl,
+    old: &'a [Value],
+    new: &[Value],
+) -> Vec<&'a Value> {
     let mut found = vec![&Value::Null; new.len()];
     if item.innermost().options.is_none() {
         return found;
     }
     let old_options: Vec<Value> = old.iter().map(|sent| as_option(item, sent)).collect();
-    let partners = pair(&old_options, new, &|old, new| same_item(item, old, new));
+    let partners = partners(property, item, &old_options, new);
     for (sent, partner) in old.iter().zip(partners) {
         if let Some(position) = partner {
             found[position] = sent;

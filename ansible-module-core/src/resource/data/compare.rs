@@ -5,62 +5,104 @@
 
 use std::collections::HashSet;
 
-use super::pairing::pair;
-use super::shape::{Shape, entries, is_blank, is_cleared};
-use crate::declaration::{StructDecl, TypeDecl};
+use super::pairing::{Lookup, pair};
+use super::reading::{Reading, as_option};
+use super::shape::{Shape, entries, is_blank, is_cleared, is_empty, is_zero};
+use crate::declaration::{Changeable, FieldDecl, Kind, PropertyDecl, StructDecl, TypeDecl};
 use crate::{Dict, Value};
 
 /// The patch that brings `current` to `wanted`. Properties that cannot be compared are left out.
 pub fn between(declared: &StructDecl, current: &Dict, wanted: &Dict, append: bool) -> Dict {
     let comparison = Comparison {
-        custom: None,
         append,
-        in_item: false,
+        ..Comparison::default()
     };
     comparison.block_change(declared, current, wanted)
 }
 
-/// Whether a stored item of a list will do for a wanted one.
-pub fn same_item(ty: &TypeDecl, stored: &Value, wanted: &Value) -> bool {
-    let comparison = Comparison {
-        custom: None,
-        append: false,
-        in_item: true,
-    };
-    comparison.same_item(ty, stored, wanted)
+/// Whether an object has these properties, and no value for any other that can be changed.
+pub fn is_reset(declared: &StructDecl, current: &Reading, defaults: &Dict) -> bool {
+    if !current.misfits.is_empty() {
+        return false;
+    }
+    for field in declared.flat_fields() {
+        if !field.property.is_compared() || field.property.changes == Changeable::Never {
+            continue;
+        }
+        let comparison = Comparison {
+            in_exact_item: true,
+            ..Comparison::default().of(&field.property)
+        };
+        let (value, default) = (&current.options[field.name], &defaults[field.name]);
+        let is_default = if default.is_null() {
+            is_zero(value) || is_unset(field, value)
+        } else {
+            comparison.same_item(&field.ty, value, default)
+        };
+        if !is_default {
+            return false;
+        }
+    }
+    true
+}
+
+/// For each stored item of a list, the position of the wanted one that it stands for.
+pub fn partners(
+    property: &PropertyDecl,
+    item: &TypeDecl,
+    stored: &[Value],
+    wanted: &[Value],
+) -> Vec<Option<usize>> {
+    let comparison = Comparison::default().of(property);
+    comparison.partners(item, stored, wanted)
 }
 
 /// How one property is compared.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Comparison {
     custom: Option<fn(&Value, &Value) -> bool>,
+    item_key: Option<&'static str>,
     append: bool,
     /// Inside an item of a list or a set, a mapping is replaced and not merged.
     in_item: bool,
+    /// Inside an item of an `exact` list, a suboption that the task leaves out must have no value.
+    in_exact_item: bool,
 }
 
 impl Comparison {
+    fn of(self, property: &PropertyDecl) -> Self {
+        Self {
+            custom: property.compare,
+            item_key: property.item_key,
+            ..self
+        }
+    }
+
     fn block_change(self, declared: &StructDecl, current: &Dict, wanted: &Dict) -> Dict {
         let mut patch = Dict::new();
         for field in declared.flat_fields() {
             let name = field.name;
-            if wanted[name].is_null() || !field.property.is_compared() {
-                continue;
-            }
-            let comparison = Self {
-                custom: field.property.compare,
-                ..self
-            };
-            if field.property.exact {
-                if !comparison.same_item(&field.ty, &current[name], &wanted[name]) {
-                    patch.insert(name, wanted[name].clone());
-                }
-            } else if let Some(change) = comparison.change(&field.ty, &current[name], &wanted[name])
+            if field.property.is_compared()
+                && let Some(change) = self.field_change(field, &current[name], &wanted[name])
             {
                 patch.insert(name, change);
             }
         }
         patch
+    }
+
+    fn field_change(self, field: &FieldDecl, current: &Value, wanted: &Value) -> Option<Value> {
+        if wanted.is_null() {
+            let must_go = self.in_exact_item && !is_unset(field, current);
+            return must_go.then_some(Value::Null);
+        }
+        let mut comparison = self.of(&field.property);
+        if field.property.exact && field.ty.kind == Kind::Dict {
+            let is_same = comparison.same_item(&field.ty, current, wanted);
+            return (!is_same).then(|| wanted.clone());
+        }
+        comparison.in_exact_item |= field.property.exact;
+        comparison.change(&field.ty, current, wanted)
     }
 
     /// What to set, or `None` if `current` will do.
@@ -78,8 +120,9 @@ impl Comparison {
             Shape::FreeForm => unless_empty(free_form_change(current, &entries(wanted))),
             Shape::Set(member) => self.set_change(member, current.items(), wanted.items()),
             Shape::List(item) if self.same_list(item, current.items(), wanted.items()) => None,
+            Shape::List(item) => Some(self.completed_list(item, current.items(), wanted.items())),
             Shape::Single if self.same_single(current, wanted) => None,
-            Shape::List(_) | Shape::Single => Some(wanted.clone()),
+            Shape::Single => Some(wanted.clone()),
         }
     }
 
@@ -106,6 +149,67 @@ impl Comparison {
     fn same_list(self, item: &TypeDecl, current: &[Value], wanted: &[Value]) -> bool {
         let mut pairs = current.iter().zip(wanted);
         current.len() == wanted.len() && pairs.all(|(has, wants)| self.same_item(item, has, wants))
+    }
+
+    fn partners(self, item: &TypeDecl, stored: &[Value], wanted: &[Value]) -> Vec<Option<usize>> {
+        let matches = |old: &Value, new: &Value| self.same_item(item, old, new);
+        let Some(key) = self.item_key else {
+            return pair(item, stored, wanted, &matches);
+        };
+        let keys_of = |items: &[Value]| -> Vec<Value> {
+            let key_alone = |item: &Value| Dict::new().with(key, item[key].clone()).into();
+            items.iter().map(key_alone).collect()
+        };
+        pair(item, &keys_of(stored), &keys_of(wanted), &matches)
+    }
+
+    /// The wanted items, each with what its stored partner has beside.
+    fn completed_list(self, item: &TypeDecl, current: &[Value], wanted: &[Value]) -> Value {
+        let mut items = wanted.to_vec();
+        if item.options.is_some() {
+            for (old, partner) in current.iter().zip(self.partners(item, current, wanted)) {
+                if let Some(position) = partner {
+                    items[position] = self.updated_partner(item, old, &wanted[position]);
+                }
+            }
+        }
+        items.into()
+    }
+
+    /// Without a key, an item is a partner only if it will do as it is.
+    fn updated_partner(self, item: &TypeDecl, stored: &Value, wanted: &Value) -> Value {
+        match self.item_key {
+            Some(_) => self.completed(item, stored, wanted),
+            None => stored.clone(),
+        }
+    }
+
+    /// A stored item as it is to be: with the wanted suboptions, and with its own where the task gives none.
+    fn completed(self, ty: &TypeDecl, stored: &Value, wanted: &Value) -> Value {
+        let inside = Self {
+            in_item: true,
+            ..self
+        };
+        if wanted.is_null() || inside.change(ty, stored, wanted).is_none() {
+            return stored.clone();
+        }
+        match Shape::of(ty) {
+            Shape::Block(declared) if !self.in_exact_item => {
+                let mut block = Dict::new();
+                for field in declared.flat_fields() {
+                    let mut comparison = inside.of(&field.property);
+                    comparison.in_exact_item = field.property.exact;
+                    let value =
+                        comparison.completed(&field.ty, &stored[field.name], &wanted[field.name]);
+                    if !value.is_null() {
+                        block.insert(field.name, value);
+                    }
+                }
+                block.into()
+            }
+            Shape::Set(_) | Shape::List(_) => inside.change(ty, stored, wanted).unwrap_or_default(),
+            _ => wanted.clone(),
+        }
     }
 
     fn map_change(self, item: &TypeDecl, current: &Value, wanted: &Dict) -> Dict {
@@ -163,32 +267,39 @@ impl Comparison {
     ) -> Vec<Value> {
         let matches = |old: &Value, new: &Value| self.same_item(member, old, new);
         // Two spellings of one member count once.
-        let is_among = |item: &Value, others: &[Value]| {
-            others
-                .iter()
-                .any(|other| matches(item, other) && matches(other, item))
+        let mut among_wanted = Lookup::new(member, wanted);
+        let mut is_among = |item: &Value, is_counted: &dyn Fn(usize) -> bool| {
+            among_wanted.candidates(item).iter().any(|&position| {
+                let other = &wanted[position];
+                is_counted(position) && matches(item, other) && matches(other, item)
+            })
         };
 
         let mut members = Vec::new();
-        let mut paired = HashSet::new();
-        let mut served = Vec::new();
-        for (old, partner) in current.iter().zip(pair(current, wanted, &matches)) {
+        let mut is_served = vec![false; wanted.len()];
+        for (old, partner) in current.iter().zip(self.partners(member, current, wanted)) {
             if let Some(position) = partner {
-                paired.insert(position);
-                served.push(wanted[position].clone());
-            }
-            if partner.is_some() || self.append || is_among(old, wanted) {
+                is_served[position] = true;
+                members.push(self.updated_partner(member, old, &wanted[position]));
+            } else if self.append || is_among(old, &|_| true) {
                 members.push(old.clone());
             }
         }
         for (position, new) in wanted.iter().enumerate() {
-            if !paired.contains(&position) && !is_among(new, &served) {
-                served.push(new.clone());
+            if !is_served[position] && !is_among(new, &|other| is_served[other]) {
+                is_served[position] = true;
                 members.push(new.clone());
             }
         }
         members
     }
+}
+
+/// Whether the value is what the server has for a property that nobody has set.
+fn is_unset(field: &FieldDecl, value: &Value) -> bool {
+    let meaning = field.property.if_missing;
+    is_empty(value)
+        || meaning.is_some_and(|given| as_option(&field.ty, &given.to_value()) == *value)
 }
 
 /// Whether `current` has a key that `wanted` lacks. In a `Dict`, that is at any depth.

@@ -1,65 +1,69 @@
 //! Noticing what a change has done to the parts of an object that it was to leave alone.
 
 use super::reading::Reading;
-use super::shape::{entries, is_blank};
+use super::shape::{entries, is_empty, is_zero};
 use super::{bodies, compare, rules};
 use crate::declaration::StructDecl;
 use crate::{Dict, Value};
 
-/// The keys that had a value before, that `patch` does not touch, and that have none now. They are named as the server
-/// names them, such as `config.b`.
-pub fn gone(declared: &StructDecl, before: &Reading, patch: &Dict, after: &Reading) -> Vec<String> {
+/// Something that an object should have, and has not.
+pub struct Loss {
+    /// Such as `config.b`.
+    pub name: String,
+    /// What it should be.
+    pub value: Value,
+}
+
+/// The keys, declared or not, that had a value before, that `patch` does not touch, and that have none now. They are
+/// named as the server names them.
+pub fn erased(declared: &StructDecl, before: &Reading, patch: &Dict, after: &Reading) -> Vec<Loss> {
     let touched = bodies::merge_patch(declared, before, patch);
-    let mut names = Vec::new();
-    find_gone(
+    let mut losses = Vec::new();
+    find_erased(
         &bodies::stored(declared, before),
         &touched,
         &bodies::stored(declared, after),
         "",
-        &mut names,
+        &mut losses,
     );
-    names
+    losses
 }
 
-fn find_gone(before: &Dict, touched: &Dict, after: &Dict, prefix: &str, names: &mut Vec<String>) {
+fn find_erased(before: &Dict, touched: &Dict, after: &Dict, prefix: &str, losses: &mut Vec<Loss>) {
     for (key, old) in before {
         let name = format!("{prefix}{key}");
         match (old, touched.get(key)) {
             (Value::Dict(old), None | Some(Value::Dict(_))) => {
                 let prefix = format!("{name}.");
-                find_gone(
+                find_erased(
                     old,
                     &entries(&touched[key]),
                     &entries(&after[key]),
                     &prefix,
-                    names,
+                    losses,
                 );
             }
-            (_, None) if !is_zero(old) && is_empty(&after[key]) => names.push(name),
+            (_, None) if !is_zero(old) && is_empty(&after[key]) => losses.push(Loss {
+                name,
+                value: old.clone(),
+            }),
             _ => {}
         }
     }
 }
 
-fn is_empty(value: &Value) -> bool {
-    is_blank(value) || value.as_list().is_some_and(<[Value]>::is_empty)
-}
-
-/// A server that leaves such a value out has lost nothing.
-fn is_zero(value: &Value) -> bool {
-    is_empty(value) || value.as_bool() == Some(false) || value.as_f64() == Some(0.0)
-}
-
-/// The properties that `patch` does not touch, and that have another value now, by names such as `quota.soft`.
-pub fn altered(
-    declared: &StructDecl,
-    before: &Reading,
-    patch: &Dict,
-    after: &Reading,
-) -> Vec<String> {
-    let touched = rules::changed(declared, patch);
-    let undoing = compare::between(declared, &after.options, &before.options, false);
-    let mut names = rules::changed(declared, &undoing);
-    names.retain(|name| !touched.contains(name));
-    names
+/// The properties that have another value than the plan gave them. A set that has gained a member has lost nothing.
+pub fn altered(declared: &StructDecl, planned: &Dict, after: &Reading) -> Vec<Loss> {
+    let mending = compare::between(declared, &after.options, planned, true);
+    let mut losses = Vec::new();
+    rules::walk(declared, &after.options, &mending, "", &mut |place| {
+        let is_left_out_zero = place.current.is_null() && is_zero(place.change);
+        if place.is_changed() && !is_left_out_zero {
+            losses.push(Loss {
+                name: place.name.to_owned(),
+                value: place.change.clone(),
+            });
+        }
+    });
+    losses
 }

@@ -4,6 +4,7 @@ pub mod bodies;
 pub mod compare;
 pub mod forms;
 pub mod losses;
+pub mod masks;
 mod pairing;
 pub mod patch;
 pub mod reading;

@@ -41,11 +41,14 @@ pub fn apply_free_form(current: &Value, change: &Value) -> Value {
 /// Sets each key of `change` to what `combine` makes of the old and the new value. Null removes it.
 fn merge(current: &Value, change: &Value, combine: &dyn Fn(&Value, &Value) -> Value) -> Value {
     let mut merged = entries(current);
-    for (key, new) in entries(change) {
-        match combine(&merged[&key], &new) {
-            Value::Null => merged.remove(&key),
-            value => merged.insert(key, value),
-        };
+    let change = entries(change);
+    for (key, new) in &change {
+        merged.insert(key, combine(&merged[key], new));
     }
-    merged.into()
+    // In one pass, since removing a single key shifts all that follow.
+    let is_removed = |key: &str, value: &Value| value.is_null() && change.contains_key(key);
+    let kept = merged
+        .into_iter()
+        .filter(|(key, value)| !is_removed(key, value));
+    Value::Dict(kept.collect())
 }

@@ -3,10 +3,11 @@
 use super::forms::answer_name;
 use super::shape::{Shape, is_empty_text};
 use crate::declaration::{FieldDecl, Kind, StructDecl, TypeDecl};
+use crate::task::Version;
 use crate::validate::coerce::coerce;
 use crate::{Dict, Error, Result, Value};
 
-/// What is known of a thing that exists.
+/// What is known of an object that exists.
 #[derive(Clone, Default)]
 pub struct Reading {
     /// The properties that have a value that fits, by option name.
@@ -14,6 +15,16 @@ pub struct Reading {
     /// The object as the server sent it, if the properties come from one.
     pub object: Option<Dict>,
     pub misfits: Vec<Misfit>,
+    /// The `ETag` that it came with.
+    pub version: Option<Version>,
+    /// Whether it comes from a listing that shows only a part of each object.
+    pub is_summary: bool,
+}
+
+impl PartialEq for Reading {
+    fn eq(&self, other: &Self) -> bool {
+        self.options == other.options && self.object == other.object
+    }
 }
 
 /// A value of the server's that its property cannot hold.
@@ -42,6 +53,7 @@ impl Reading {
             options: reader.block(declared, object, &Place::default()),
             object: Some(object.clone()),
             misfits: reader.misfits,
+            ..Self::default()
         })
     }
 
@@ -91,19 +103,6 @@ impl Misfit {
             }
         }
         inner.insert(key, value);
-    }
-
-    pub fn is_one_unknown_choice(&self) -> bool {
-        self.unknown_choice
-            .as_ref()
-            .is_some_and(|value| value.as_list().is_none())
-    }
-
-    pub fn without_value(self) -> Self {
-        Self {
-            unknown_choice: None,
-            ..self
-        }
     }
 }
 
@@ -171,7 +170,10 @@ impl Reader {
     /// Gives null for a value that is missing, or that does not fit.
     fn field(&mut self, field: &FieldDecl, sent: &Value, place: &Place) -> Value {
         let earlier = self.misfits.len();
-        let value = self.value(&field.ty, sent, place);
+        let value = match field.property.link {
+            Some(key) => self.value(&field.ty, &ids_in_links(sent, key), place),
+            None => self.value(&field.ty, sent, place),
+        };
         let value = self.fitting_part(field, value, place);
         if self.misfits.len() > earlier {
             if field.property.exact {
@@ -302,6 +304,15 @@ impl Reader {
             }
         }
         self.misfits.push(misfit);
+    }
+}
+
+/// The id of a link such as `{"ID": "a1", "Name": "readers"}`, or those of a list of them.
+fn ids_in_links(sent: &Value, key: &str) -> Value {
+    match sent {
+        Value::List(links) => links.iter().map(|link| ids_in_links(link, key)).collect(),
+        Value::Dict(link) if link.contains_key(key) => link[key].clone(),
+        other => other.clone(),
     }
 }
 

@@ -40,6 +40,20 @@ pub fn is_blank(value: &Value) -> bool {
     value.is_null() || is_empty_text(value)
 }
 
+/// Whether there is no value, or a list or a mapping with nothing in it.
+pub fn is_empty(value: &Value) -> bool {
+    match value {
+        Value::List(items) => items.is_empty(),
+        Value::Dict(entries) => entries.values().all(is_empty),
+        _ => is_blank(value),
+    }
+}
+
+/// Whether it is empty, false or 0. A server that leaves such a value out has lost nothing.
+pub fn is_zero(value: &Value) -> bool {
+    is_empty(value) || value.as_bool() == Some(false) || value.as_f64() == Some(0.0)
+}
+
 /// Whether the value is a `Clearable::Cleared`.
 pub fn is_cleared(ty: &TypeDecl, value: &Value) -> bool {
     ty.clearable && is_empty_text(value)

@@ -2,32 +2,27 @@
 
 use indexmap::IndexSet;
 
+use super::plan::Plan;
 use crate::declaration::StructDecl;
+use crate::resource::Operation;
 use crate::resource::data::forms::convert_blocks;
-use crate::resource::plan::Step;
 use crate::{Dict, Value};
 
-/// The entry for a step that changes something. A side is `None` where the resource does not exist.
-pub fn of(
-    declared: &StructDecl,
-    name: &str,
-    step: &Step,
-    before: Option<&Dict>,
-    after: Option<&Dict>,
-) -> Dict {
+/// The entry for a plan that changes something. A side is `None` where the object does not exist.
+pub fn of(declared: &StructDecl, plan: &Plan, before: Option<&Dict>, after: Option<&Dict>) -> Dict {
     let mut hider = Hider::default();
     let mut shown_before = Dict::new();
     let mut shown_after = Dict::new();
-    if let Some((old, new)) = states(step) {
+    if let Some((old, new)) = states(plan) {
         shown_before.insert("state", old);
         shown_after.insert("state", new);
     }
     if let Some(before) = before {
         shown_before.extend(hider.block(declared, before));
     }
-    if let Step::Update(write) = step {
+    if let Operation::Update | Operation::Rename = plan.operation {
         for field in declared.flat_fields() {
-            if field.property.write_only && write.patch.contains_key(field.name) {
+            if field.property.write_only && plan.patch.contains_key(field.name) {
                 shown_before.insert(field.name, hider.marker_of_unknown(field.name));
             }
         }
@@ -35,23 +30,27 @@ pub fn of(
     if let Some(after) = after {
         shown_after.extend(hider.block(declared, after));
     }
-
-    let mut entry = Dict::new()
+    Dict::new()
         .with("before", shown_before)
-        .with("after", shown_after);
-    if !name.is_empty() {
-        entry.insert("before_header", name);
-        entry.insert("after_header", name);
-    }
-    entry
+        .with("after", shown_after)
 }
 
-fn states(step: &Step) -> Option<(&'static str, &'static str)> {
-    match step {
-        Step::Keep | Step::Update(_) => None,
-        Step::Create(_) => Some(("absent", "present")),
-        Step::Replace { .. } => Some(("present", "replaced")),
-        Step::Delete => Some(("present", "absent")),
+/// Shows a renaming. Ansible prints no headers for an entry whose sides are equal.
+pub fn add_names(entry: &mut Dict, old: String, new: String) {
+    for (side, name) in [("before", old), ("after", new)] {
+        if let Some(Value::Dict(shown)) = entry.get_mut(side) {
+            shown.insert("name", name);
+        }
+    }
+}
+
+fn states(plan: &Plan) -> Option<(&'static str, &'static str)> {
+    match plan.operation {
+        Operation::Keep | Operation::Update | Operation::Rename => None,
+        Operation::Create => Some(("absent", "present")),
+        Operation::Replace => Some(("present", "replaced")),
+        Operation::Delete if plan.after.is_some() => Some(("present", "reset")),
+        Operation::Delete => Some(("present", "absent")),
     }
 }
 
@@ -68,6 +67,10 @@ impl Hider {
             let Some(value) = properties.get(field.name) else {
                 continue;
             };
+            // A dry run does not know these, and no task changes them.
+            if field.property.computed {
+                continue;
+            }
             let value = if field.is_secret() {
                 self.marker(field.name, value)
             } else {

@@ -1,59 +1,117 @@
-//! One resource on its way through a task, and what a new reading of it says about the change.
+//! One object on its way through a task.
 
-use crate::declaration::StructDecl;
+use super::plan::{self, Plan, Wanted};
+use super::step::Step;
+use crate::error::Refusal;
 use crate::resource::data::reading::Reading;
-use crate::resource::data::{compare, forms, losses, rules};
-use crate::resource::plan::{self, Step, Wanted};
-use crate::resource::{ItemStatus, Operation, Policy};
-use crate::{Dict, Error, Value};
+use crate::resource::{ItemStatus, Key, Operation, Properties, Server, key};
+use crate::{Dict, Error};
 
-pub struct Item {
-    pub declared: &'static StructDecl,
-    /// What messages call it. It may be empty.
+/// What was read, by key. An object that does not exist has no entry.
+pub type Readings<K> = indexmap::IndexMap<K, Reading>;
+
+pub struct Item<K, P> {
+    pub key: K,
+    /// The key that it may still have.
+    pub old_key: Option<K>,
+    /// What messages call it, such as `user ann`.
     pub name: String,
-    /// `None` if it did not exist.
+    pub wanted: Wanted,
+    /// Whether the task does not list it.
+    pub is_purged: bool,
+
+    /// The latest that is known or predicted of it.
+    pub latest: Option<Reading>,
+    /// What was last read under `old_key`.
+    pub under_old_key: Option<Reading>,
+    /// Whether the latest listing has it under its own key.
+    pub is_listed: bool,
+    /// Whether `latest` may be outdated.
+    pub needs_reading: bool,
+
+    /// The reading that the plan rests on.
     pub before: Option<Reading>,
-    /// `None` if it should not exist.
-    pub wanted: Option<Wanted>,
+    /// Whether that reading is the one under `old_key`.
+    pub has_old_key: bool,
+    /// Whether an update has to send the write-only properties. That is asked only once.
+    pub sets_passwords: Option<bool>,
     /// `None` if it is invalid.
-    pub step: Option<Step>,
+    pub plan: Option<Plan>,
+    /// The call that is still to be made.
+    pub step: Option<Step<P>>,
     pub diff: Option<Dict>,
+
     pub status: ItemStatus,
     pub changed: bool,
     pub error: Option<Error>,
-    /// The latest that is known or predicted of it.
-    pub after: Option<Reading>,
+    /// Whether its write has failed in a way that leaves open whether the object is as wanted.
+    pub is_in_doubt: bool,
+    pub has_lost_data: bool,
 }
 
-impl Item {
-    pub fn new(declared: &'static StructDecl, name: String, before: Option<Reading>) -> Self {
+impl<K: Key, P: Properties> Item<K, P> {
+    pub fn new(server: &Server, key: K, wanted: Wanted) -> Self {
         Self {
-            declared,
-            name,
-            after: before.clone(),
-            before,
-            wanted: None,
+            name: name(server, &key),
+            key,
+            old_key: None,
+            wanted,
+            is_purged: false,
+            latest: None,
+            under_old_key: None,
+            is_listed: true,
+            needs_reading: false,
+            before: None,
+            has_old_key: false,
+            sets_passwords: None,
+            plan: None,
             step: None,
             diff: None,
             status: ItemStatus::NotTried,
             changed: false,
             error: None,
+            is_in_doubt: false,
+            has_lost_data: false,
         }
     }
 
-    pub fn operation(&self) -> Option<Operation> {
-        Some(match self.step.as_ref()? {
-            Step::Keep => Operation::Keep,
-            Step::Create(_) => Operation::Create,
-            Step::Update(_) => Operation::Update,
-            Step::Replace { .. } => Operation::Replace,
-            Step::Delete => Operation::Delete,
-        })
+    /// The keys under which it may be found.
+    pub fn keys(&self) -> impl Iterator<Item = &K> {
+        [&self.key].into_iter().chain(&self.old_key)
     }
 
-    /// Whether the thing that was there has been deleted, for good or to be replaced.
-    pub fn has_deleted(&self) -> bool {
-        self.changed && matches!(self.step, Some(Step::Delete | Step::Replace { .. }))
+    /// The key under which `before` was found.
+    pub fn key_before(&self) -> &K {
+        match &self.old_key {
+            Some(old_key) if self.has_old_key => old_key,
+            _ => &self.key,
+        }
+    }
+
+    /// Takes what was found under its keys.
+    pub fn take_readings(&mut self, readings: &mut Readings<K>) {
+        self.latest = readings.swap_remove(&self.key);
+        if let Some(old_key) = &self.old_key {
+            self.under_old_key = readings.swap_remove(old_key);
+        }
+        self.needs_reading = false;
+    }
+
+    /// Whether the latest reading differs from the one that the plan rests on.
+    pub fn has_moved(&self) -> bool {
+        let now = self.latest.as_ref().or(self.under_old_key.as_ref());
+        let has_old_key = self.latest.is_none() && self.under_old_key.is_some();
+        now != self.before.as_ref() || has_old_key != self.has_old_key
+    }
+
+    /// Whether it has another `ETag` than the reading that the plan rests on.
+    pub fn has_new_version(&self) -> bool {
+        let version = |reading: &Option<Reading>| reading.as_ref()?.version.clone();
+        version(&self.latest) != version(&self.before)
+    }
+
+    pub fn operation(&self) -> Option<Operation> {
+        self.plan.as_ref().map(|plan| plan.operation)
     }
 
     pub fn fail(&mut self, error: Error) {
@@ -61,164 +119,62 @@ impl Item {
         self.error = Some(error);
     }
 
-    /// A message about it, with its name in front.
-    pub fn named(&self, message: &str) -> String {
-        if self.name.is_empty() {
-            message.to_owned()
-        } else {
-            format!("{}: {message}", self.name)
+    pub fn refusal(&self) -> Option<Refusal> {
+        self.error.as_ref()?.details.refusal
+    }
+
+    /// Whether its write has met what someone else has done, so that a new plan may succeed.
+    pub fn has_conflict(&self) -> bool {
+        match self.refusal() {
+            Some(Refusal::Conflict) => true,
+            Some(Refusal::NotFound) => self.operation() == Some(Operation::Update),
+            Some(Refusal::Other) | None => false,
         }
     }
 
-    /// Takes the state that its step leads to.
-    pub fn predict(&mut self) {
-        match &self.step {
-            Some(Step::Create(write) | Step::Update(write) | Step::Replace { write, .. }) => {
-                let mut options = write.after.clone();
-                for name in plan::write_only(self.declared, &write.after).keys() {
-                    options.remove(name);
-                }
-                self.after = Some(Reading {
-                    options,
-                    ..Reading::default()
-                });
-            }
-            Some(Step::Delete) => self.after = None,
-            Some(Step::Keep) | None => {}
-        }
+    /// Whether it has failed, and neither a new plan nor a new reading can mend that.
+    pub fn has_failed_for_good(&self) -> bool {
+        self.status == ItemStatus::Failed && !self.has_conflict() && !self.is_in_doubt
     }
 
-    /// Whether the server has turned its write down, which a new reading may then show to have changed nothing.
-    pub fn was_refused(&self) -> bool {
-        self.changed
-            && self
-                .error
-                .as_ref()
-                .is_some_and(|error| error.details.is_refusal)
-    }
-
-    /// Whether `after` proves that it is as it was.
-    pub fn is_untouched(&self) -> bool {
-        match (&self.before, &self.after, &self.step) {
-            (None, None, _) => true,
-            // A password may have been set all the same, and no reading would show it.
-            (_, _, Some(Step::Update(write)))
-                if !plan::write_only(self.declared, &write.patch).is_empty() =>
-            {
-                false
-            }
-            (Some(before), Some(after), _) => {
-                before.options == after.options && before.object == after.object
-            }
-            _ => false,
-        }
-    }
-
-    /// How `after` is not yet what the step was to bring about.
-    pub fn shortfall(&self, policy: &Policy) -> Option<Shortfall> {
-        let (wanted, after) = match (&self.wanted, &self.after) {
-            (None, None) => return None,
-            (None, Some(_)) => return Some(Shortfall::StillExists),
-            (Some(_), None) => return Some(Shortfall::DoesNotExist),
-            (Some(wanted), Some(after)) => (&wanted.options, after),
+    /// Whether its plan updates a write-only property, of which no reading tells.
+    pub fn sends_password(&self) -> bool {
+        let Some(plan) = &self.plan else {
+            return false;
         };
-        let compared = match plan::comparable(after, wanted, policy.append) {
-            Ok(compared) => compared,
-            Err(misfit) => return Some(Shortfall::Unreadable(misfit)),
-        };
-        let left = compare::between(self.declared, &compared, wanted, policy.append);
-        if left.is_empty() {
-            return None;
-        }
-        let shown = forms::to_result(self.declared, &compared);
-        let mut seen = Dict::new();
-        for name in left.keys() {
-            if let Some(value) = shown.get(name) {
-                seen.insert(name, value.clone());
-            }
-        }
-        let names = rules::changed(self.declared, &left).join(", ");
-        Some(Shortfall::Differs { names, seen })
+        matches!(plan.operation, Operation::Update | Operation::Rename)
+            && !plan::write_only(P::DECL, &plan.patch).is_empty()
     }
 
-    /// What an update or a replacement has done beside its task.
-    pub fn side_effects(&self, policy: &Policy) -> SideEffects {
-        let (Some(before), Some(wanted), Some(after)) = (&self.before, &self.wanted, &self.after)
-        else {
-            return SideEffects::default();
-        };
-        let compared = plan::comparable(before, &wanted.options, policy.append).unwrap_or_default();
-        let patch = compare::between(self.declared, &compared, &wanted.options, policy.append);
-
-        let mut effects = SideEffects {
-            gone: losses::gone(self.declared, before, &patch, after),
-            altered: losses::altered(self.declared, before, &patch, after),
-        };
-        for names in [&mut effects.gone, &mut effects.altered] {
-            names.retain(|name| {
-                !policy
-                    .may_lose
-                    .iter()
-                    .any(|allowed| is_within(name, allowed))
-            });
-        }
-        effects
+    /// Notes that its write has been made or, in a dry run, would have been.
+    pub fn succeed(&mut self) {
+        self.status = ItemStatus::Done;
+        self.changed = true;
+        self.needs_reading = true;
+        self.under_old_key = None;
+        self.latest = self.predicted();
     }
 
-    /// Its properties as a module returns them, or null.
-    pub fn shown(&self, reading: Option<&Reading>) -> Value {
-        reading
-            .map(|reading| forms::to_result(self.declared, &reading.options))
-            .into()
+    fn predicted(&self) -> Option<Reading> {
+        let mut options = self.plan.as_ref()?.after.clone()?;
+        for name in plan::write_only(P::DECL, &options).keys() {
+            options.remove(name);
+        }
+        Some(Reading {
+            options,
+            ..Reading::default()
+        })
     }
 }
 
-fn is_within(name: &str, outer: &str) -> bool {
-    name.strip_prefix(outer)
-        .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-}
-
-#[derive(Default)]
-pub struct SideEffects {
-    pub gone: Vec<String>,
-    pub altered: Vec<String>,
-}
-
-pub enum Shortfall {
-    StillExists,
-    DoesNotExist,
-    Unreadable(Error),
-    /// `seen` has the values of those among them that are no secret.
-    Differs {
-        names: String,
-        seen: Dict,
-    },
-}
-
-impl Shortfall {
-    /// As a warning after a change.
-    pub fn warning(&self) -> String {
-        match self {
-            Self::StillExists => "The resource still exists after it was deleted.".into(),
-            Self::DoesNotExist => "The resource does not exist after the change.".into(),
-            Self::Unreadable(misfit) => format!("After the change, {misfit}."),
-            Self::Differs { names, .. } => {
-                format!(
-                    "After the change, these properties are still not as the task asks: {names}."
-                )
-            }
-        }
+/// Such as `user ann`.
+pub fn name(server: &Server, key: &impl Key) -> String {
+    if key::parts(key).is_empty() {
+        return server.kind.clone();
     }
+    format!("{} {}", server.kind, key::text(key))
+}
 
-    /// As what was last seen before a timeout.
-    pub fn last_seen(&self) -> String {
-        match self {
-            Self::StillExists => "it still exists".into(),
-            Self::DoesNotExist => "it does not exist yet".into(),
-            Self::Unreadable(misfit) => misfit.to_string(),
-            Self::Differs { names, seen } => {
-                format!("it does not have the wanted {names} yet, but {seen}")
-            }
-        }
-    }
+pub fn has_failure<K, P>(items: &[Item<K, P>]) -> bool {
+    items.iter().any(|item| item.status == ItemStatus::Failed)
 }

@@ -1,95 +1,166 @@
-//! Reading again after the writes: waiting for them to show, and judging what they did.
+//! Reading again after the writes, until every item is as the task asks or the time is up.
 
-use super::{Engine, Item, Job};
-use crate::resource::{ItemStatus, ResourceSet};
+use super::item::has_failure;
+use super::plan::Wanted;
+use super::state::{Engine, ItemOf};
+use super::verdict::{self, Deleted, Shortfall};
+use crate::resource::{ItemStatus, Operation, Resource, ResourceSet};
 use crate::task::backoff::Backoff;
-use crate::{Error, ErrorContext, Result};
+use crate::{Error, Result};
 
-const AFTER_CHANGE: &str = "the change was made, but reading it back failed";
+impl<R: Resource> Engine<'_, R> {
+    /// Reads back one of the items, by its key.
+    pub(super) fn read_back_one(&mut self, items: &mut [ItemOf<R>], index: usize) -> Result<()> {
+        let deleted = Deleted::among(items);
+        self.read_back(&mut items[index..=index], &deleted, |engine, items| {
+            engine.read_item(&mut items[0])
+        })
+    }
 
-impl<S: ResourceSet> Engine<'_, S> {
-    /// Reads the items again, and goes on for as long as the policy waits. Returns whether it has read them.
-    pub(super) fn read_back(&mut self, jobs: &mut [Job<S>]) -> Result<bool> {
-        if self.ctx.check_mode() {
-            return Ok(false);
+    /// Fails each item that does not end up as asked. `refresh` reads the items.
+    fn read_back(
+        &mut self,
+        items: &mut [ItemOf<R>],
+        deleted: &Deleted,
+        refresh: impl Fn(&mut Self, &mut [ItemOf<R>]) -> Result<()>,
+    ) -> Result<()> {
+        let is_open = |item: &ItemOf<R>| item.needs_reading || item.error.is_some();
+        if self.policy.wait.is_none() && !items.iter().any(is_open) {
+            return Ok(());
         }
-        let has_written = jobs.iter().any(|job| job.item.changed);
-        let has_read = has_written && (self.policy.read_back || self.policy.wait.is_some());
-        if has_read {
-            self.refresh(jobs).context(AFTER_CHANGE)?;
-        }
-        let Some(timeout) = self.policy.wait else {
-            return Ok(has_read);
-        };
-
-        let mut backoff = Backoff::new(timeout);
+        let mut backoff = Backoff::new(self.patience());
         loop {
-            let pending = self.pending(jobs)?;
-            if pending.is_empty() {
-                return Ok(has_read);
-            }
-            if !backoff.pause() {
-                for (index, last_seen) in pending {
-                    let error = Error::msg(last_seen).context(backoff.timed_out());
-                    jobs[index].item.fail(error);
+            if items.iter().any(|item| item.needs_reading)
+                && let Err(error) = refresh(self, items)
+            {
+                // An item's own failure says more.
+                if has_failure(items) {
+                    return Ok(());
                 }
-                return Ok(has_read);
+                return Err(error.context("reading the change back failed"));
             }
-            self.refresh(jobs)?;
+            for item in items.iter_mut() {
+                self.settle_failed_write(item);
+            }
+
+            let pending = self.pending(items, deleted)?;
+            if pending.is_empty() {
+                return Ok(());
+            }
+            let has_time = backoff.pause();
+            for (index, shortfall) in pending {
+                let item = &mut items[index];
+                item.needs_reading = has_time;
+                if !has_time {
+                    item.has_lost_data = matches!(shortfall, Shortfall::Lost(_));
+                    item.fail(self.timed_out(&shortfall, item, &backoff));
+                }
+            }
+            if !has_time {
+                return Ok(());
+            }
         }
     }
 
-    fn refresh(&mut self, jobs: &mut [Job<S>]) -> Result<()> {
-        let mut readings = self.read()?;
-        for job in jobs {
-            job.item.after = readings.swap_remove(&job.key);
+    /// A new reading may show that a write which has failed has arrived after all, or has changed nothing.
+    fn settle_failed_write(&self, item: &mut ItemOf<R>) {
+        if item.status != ItemStatus::Failed || item.needs_reading || item.sends_password() {
+            return;
         }
-        Ok(())
+        if item.is_in_doubt && verdict::shortfall(item, &self.policy).is_none() {
+            item.status = ItemStatus::Done;
+            item.error = None;
+        } else if item.refusal().is_some() && !item.has_moved() {
+            item.changed = false;
+        }
     }
 
-    /// The position of each item that is still to be waited for, with what was seen of it.
-    fn pending(&mut self, jobs: &[Job<S>]) -> Result<Vec<(usize, String)>> {
+    /// The position of each item that is not yet as it should be, with what was seen of it.
+    fn pending(
+        &mut self,
+        items: &[ItemOf<R>],
+        deleted: &Deleted,
+    ) -> Result<Vec<(usize, Shortfall)>> {
         let mut pending = Vec::new();
-        for (index, Job { key, item, .. }) in jobs.iter().enumerate() {
-            if item.status != ItemStatus::Done {
-                continue;
-            }
-            if let Some(shortfall) = item.shortfall(&self.policy) {
-                pending.push((index, shortfall.last_seen()));
-            } else if item.after.is_some() && !self.set.is_ready(key)? {
-                pending.push((index, "it is not ready".to_owned()));
+        for (index, item) in items.iter().enumerate() {
+            let is_spared = item.is_purged && item.operation() == Some(Operation::Keep);
+            if item.status == ItemStatus::Done
+                && !is_spared
+                && let Some(shortfall) = self.judge(item, deleted)?
+            {
+                pending.push((index, shortfall));
             }
         }
         Ok(pending)
     }
 
-    /// Draws the conclusions from an item's read-back.
-    ///
-    /// If it `has_lost_neighbour`, the server may rightly have removed what pointed to that, such as a membership.
-    pub(super) fn judge(&mut self, item: &mut Item, has_lost_neighbour: bool) {
-        if item.was_refused() && item.is_untouched() {
-            item.changed = false;
+    fn judge(&mut self, item: &ItemOf<R>, deleted: &Deleted) -> Result<Option<Shortfall>> {
+        if let Some(shortfall) = verdict::shortfall(item, &self.policy) {
+            return Ok(Some(shortfall));
         }
-        if !item.changed || item.status != ItemStatus::Done {
-            return;
+        let mut lost = Vec::new();
+        for loss in verdict::losses(item, &self.server) {
+            if deleted.is_named_in(&loss.value) {
+                self.ctx.warn(format!(
+                    "{}: Its {} has changed, since that named an item which the task has deleted or renamed.",
+                    item.name, loss.name
+                ));
+            } else {
+                lost.push(loss.name);
+            }
         }
-        if let Some(shortfall) = item.shortfall(&self.policy) {
-            self.ctx.warn_of_bug(item.named(&shortfall.warning()));
+        if !lost.is_empty() {
+            return Ok(Some(Shortfall::Lost(lost.join(", "))));
         }
-        let effects = item.side_effects(&self.policy);
-        if !effects.gone.is_empty() && has_lost_neighbour {
-            let names = effects.gone.join(", ");
-            let warning = format!("It has lost {names}, perhaps with an item that was deleted.");
-            self.ctx.warn(item.named(&warning));
-        } else if !effects.gone.is_empty() {
-            let names = effects.gone.join(", ");
-            let warning = format!("The change has erased what it should have left alone: {names}.");
-            self.ctx.warn_of_bug(item.named(&warning));
-        } else if !effects.altered.is_empty() {
-            let names = effects.altered.join(", ");
-            let warning =
-                format!("The change has also altered what the task did not ask for: {names}.");
-            self.ctx.warn(item.named(&warning));
+        if self.policy.wait.is_some()
+            && let Some(latest) = &item.latest
+            && !self.resource.is_ready(&self.stored(latest)?)?
+        {
+            return Ok(Some(Shortfall::NotReady));
         }
+        Ok(None)
+    }
+
+    fn timed_out(&self, shortfall: &Shortfall, item: &ItemOf<R>, backoff: &Backoff) -> Error {
+        let error = Error::msg(shortfall);
+        match (self.policy.wait, item.changed) {
+            (Some(_), _) => error.context(backoff.timed_out()),
+            (None, true) => error.context("the server accepted the change, but afterwards"),
+            (None, false) => error.context("it needed no change, but after the other writes"),
+        }
+    }
+}
+
+impl<S: ResourceSet> Engine<'_, S> {
+    /// Reads back every item of a list, written or not.
+    pub(super) fn read_back_all(&mut self, items: &mut [ItemOf<S>]) -> Result<()> {
+        let deleted = Deleted::among(items);
+        self.read_back(items, &deleted, Self::refresh)
+    }
+
+    /// Reads the items whose objects may have changed.
+    fn refresh(&mut self, items: &mut [ItemOf<S>]) -> Result<()> {
+        let listing = if self.server.finds_by_listing {
+            self.list_completely()?
+        } else {
+            self.list()?
+        };
+        // A write under a key that the server spells otherwise may have reached any object.
+        let is_stray = |item: &ItemOf<S>| {
+            item.changed && matches!(item.wanted, Wanted::Present(_)) != listing.has(&item.key)
+        };
+        let may_all_have_changed = !self.server.is_independent || items.iter().any(is_stray);
+
+        let mut outdated = Vec::new();
+        for item in items {
+            // What the listing shows in full costs nothing.
+            let is_settled = item.latest.is_some() == listing.has(&item.key)
+                && !item.needs_reading
+                && !listing.has_in_full(&item.key);
+            if may_all_have_changed || !is_settled {
+                outdated.push(item);
+            }
+        }
+        self.find_items(&listing, outdated)
     }
 }

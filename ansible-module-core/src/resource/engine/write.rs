@@ -1,96 +1,34 @@
-//! Calling the author's operations.
+//! Writing one item, and trying again after a conflict.
 
-use super::{Engine, Job};
-use crate::resource::plan::Step;
-use crate::resource::{Changes, ItemStatus, ResourceSet};
-use crate::{Result, Value};
+use super::call;
+use super::state::{Engine, ItemOf};
+use crate::resource::Resource;
+use crate::task::backoff::Backoff;
 
-impl<S: ResourceSet> Engine<'_, S> {
-    pub(super) fn write_all(&mut self, jobs: &mut [Job<S>], keep_going: bool) {
-        for job in jobs {
-            if job.item.status == ItemStatus::Done {
-                continue;
-            }
-            self.ctx.record(job.item.diff.clone());
-            job.item.changed = true;
-            match self.write(job) {
-                Ok(()) => {
-                    job.item.status = ItemStatus::Done;
-                    job.item.predict();
-                }
-                Err(error) => {
-                    job.item.fail(error);
-                    if !keep_going {
-                        return;
-                    }
-                }
-            }
-        }
+/// How often a write may meet a conflict and be planned again.
+pub const MAX_ATTEMPTS: usize = 10;
+
+impl<R: Resource> Engine<'_, R> {
+    pub(super) fn write(&mut self, item: &mut ItemOf<R>) {
+        self.has_written |= item.step.is_some();
+        let patience = self.patience();
+        call::write(self.resource, item, patience);
     }
 
-    fn write(&mut self, job: &mut Job<S>) -> Result<()> {
-        let Job { key, item, changes } = job;
-        let Some(changes) = changes.take() else {
-            return self.delete(key);
-        };
-        match &item.step {
-            Some(Step::Replace { because, .. }) => {
-                if self.ctx.check_mode() {
-                    let because = because.join(", ");
-                    let warning = format!(
-                        "The resource would be deleted and created again, to change {because}."
-                    );
-                    self.ctx.warn(item.named(&warning));
-                }
-                self.delete(key)?;
-                let outcome = self
-                    .wait_until_gone(key)
-                    .and_then(|()| self.create(key, changes));
-                outcome.map_err(|mut error| {
-                    // Whatever the server says of the creation, the old one is no more.
-                    error.details.is_refusal = false;
-                    error
-                        .context("it was deleted, but not created again")
-                        .with_field("deleted", item.shown(item.before.as_ref()))
-                })
+    /// Reads, plans and writes again, for as long as someone else turns out to have been quicker.
+    pub(super) fn resolve_conflicts(&mut self, item: &mut ItemOf<R>) {
+        let mut backoff = Backoff::new(self.patience());
+        for _ in 1..MAX_ATTEMPTS {
+            if !item.has_conflict() {
+                return;
             }
-            Some(Step::Update(_)) => {
-                self.ctx
-                    .unless_dry_run(|permit| self.set.update(permit, key, changes))?;
-                Ok(())
+            backoff.pause_a_random_part();
+            // If the object is as it was, the server objects to the write itself.
+            if self.read_item(item).is_err() || !(item.has_moved() || item.has_new_version()) {
+                return;
             }
-            _ => self.create(key, changes),
+            self.prepare(item);
+            self.write(item);
         }
-    }
-
-    fn create(&mut self, key: &S::Key, changes: Changes<S::Properties>) -> Result<()> {
-        self.ctx
-            .unless_dry_run(|permit| self.set.create(permit, key, changes))?;
-        Ok(())
-    }
-
-    fn delete(&mut self, key: &S::Key) -> Result<()> {
-        let Err(error) = self
-            .ctx
-            .unless_dry_run(|permit| self.set.delete(permit, key))
-        else {
-            return Ok(());
-        };
-        // Someone else may have been quicker. A wrong address gives that status too, so it takes a second look.
-        let status = error.field("status").and_then(Value::as_u64);
-        if matches!(status, Some(404 | 410)) && matches!(self.set.read(key), Ok(None)) {
-            return Ok(());
-        }
-        Err(error)
-    }
-
-    fn wait_until_gone(&mut self, key: &S::Key) -> Result<()> {
-        if let Some(timeout) = self.policy.wait {
-            let mut is_gone = || Ok(self.set.read(key)?.is_none());
-            self.ctx.unless_dry_run(|permit| {
-                permit.wait_until("the old one to go", timeout, &mut is_gone)
-            })?;
-        }
-        Ok(())
     }
 }

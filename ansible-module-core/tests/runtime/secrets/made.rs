@@ -3,7 +3,7 @@
 use std::sync::Barrier;
 
 use ansible_module_core::prelude::*;
-use ansible_module_core::resource::Properties;
+use ansible_module_core::resource::{Properties, Stored};
 use ansible_module_core::testing::json;
 
 use crate::scripted;
@@ -16,7 +16,9 @@ struct Hook {
 
 /// As a resource's `read` makes one, with no context at hand.
 fn read_from_server(token: &str) -> Secret<String> {
-    let hook = Hook::from_server(&json!({"token": token})).unwrap();
+    let hook = Stored::<Hook>::from_server(&json!({"token": token}))
+        .unwrap()
+        .into_properties();
     hook.token.unwrap()
 }
 

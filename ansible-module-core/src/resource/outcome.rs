@@ -2,8 +2,9 @@
 
 use ansible_module_derive::{Choices, ModuleOutput};
 
-use super::Properties;
-use crate::declaration::{Placement, ReturnDecl, ReturnField};
+use super::key::{self, Key};
+use super::properties::Properties;
+use crate::declaration::{ReturnDecl, ReturnField};
 use crate::types::OutputType;
 use crate::types::from_output::FromOutput;
 use crate::types::into_dict;
@@ -20,6 +21,8 @@ pub enum Operation {
     Create,
     /// To be updated.
     Update,
+    /// To be given another name, and perhaps updated.
+    Rename,
     /// To be deleted and created again.
     Replace,
     /// To be deleted.
@@ -38,39 +41,17 @@ pub enum ItemStatus {
     NotTried,
 }
 
-/// What [`Context::reconcile`](crate::Context::reconcile) did or, in a dry run, would have done.
+/// What a task did to one object or, in a dry run, would have done.
+///
+/// A module can return a `Vec` of these, and its documentation then describes them.
 #[derive(Debug)]
-pub struct Outcome<P> {
-    pub(super) operation: Operation,
-    pub(super) state: Option<P>,
-}
-
-impl<P> Outcome<P> {
-    /// Whether the resource was created, updated, replaced or deleted.
-    pub fn changed(&self) -> bool {
-        self.operation != Operation::Keep
-    }
-
-    /// Which of those it was.
-    pub fn operation(&self) -> Operation {
-        self.operation
-    }
-
-    /// The properties afterwards, or `None` if the resource does not exist then.
-    ///
-    /// A dry run predicts them, and does not know what a server would fill in.
-    pub fn into_properties(self) -> Option<P> {
-        self.state
-    }
-}
-
-/// What [`Context::reconcile_set`](crate::Context::reconcile_set) did to one item. A module can return a `Vec` of
-/// these, and its documentation then describes them.
-#[derive(Debug)]
-pub struct ItemOutcome<P> {
+pub struct Outcome<K, P> {
+    pub(super) key: K,
     pub(super) summary: Summary,
     pub(super) before: Option<P>,
     pub(super) after: Option<P>,
+    /// Whether its properties are left out of the result.
+    pub(super) is_brief: bool,
 }
 
 #[derive(ModuleOutput, Debug)]
@@ -78,7 +59,10 @@ pub struct ItemOutcome<P> {
 pub(super) struct Summary {
     /// Name of the item.
     pub name: String,
-    /// What it needed: V(keep), V(create), V(update), V(replace) or V(delete). Null if it is invalid.
+    /// The parts of its key.
+    #[output(omit_none, returned = "if there are several")]
+    pub parts: Option<Vec<Value>>,
+    /// What it needed: V(keep), V(create), V(update), V(rename), V(replace) or V(delete). Null if it is invalid.
     pub operation: Option<Operation>,
     /// V(done), V(failed), or V(not_tried) if another item failed first.
     pub status: ItemStatus,
@@ -89,13 +73,13 @@ pub(super) struct Summary {
     pub msg: Option<String>,
 }
 
-impl<P> ItemOutcome<P> {
-    /// Its key, as that displays.
-    pub fn name(&self) -> &str {
-        &self.summary.name
+impl<K, P> Outcome<K, P> {
+    /// Which object it is.
+    pub fn key(&self) -> &K {
+        &self.key
     }
 
-    /// What it needed, or `None` if it is invalid.
+    /// What it needed, or `None` for an item of a list that is invalid.
     pub fn operation(&self) -> Option<Operation> {
         self.summary.operation
     }
@@ -115,51 +99,48 @@ impl<P> ItemOutcome<P> {
         self.before.as_ref()
     }
 
-    /// Its properties as they were last read or, in a dry run, predicted. `None` if it does not exist then.
+    /// Its properties as they were last read, or `None` if it does not exist then.
+    ///
+    /// A dry run predicts them, and does not know what a server would fill in.
     pub fn after(&self) -> Option<&P> {
         self.after.as_ref()
     }
-}
 
-const fn field(
-    name: &'static str,
-    doc: &'static str,
-    ty: ReturnDecl,
-    placement: Placement,
-) -> ReturnField {
-    ReturnField {
-        name,
-        doc,
-        mentions: &[],
-        ty,
-        placement,
-        omit_none: false,
-        returned: None,
-        sample: None,
-        version_added: None,
-        removal: None,
+    /// The same as [`after`](Self::after), for a module to return.
+    pub fn into_properties(self) -> Option<P> {
+        self.after
     }
 }
 
+const PROPERTIES_RETURNED: Option<&str> =
+    Some("success, and for the items that were changed or failed");
+
 // By hand, since the derive takes no generic struct.
-impl<P: Properties> OutputType for ItemOutcome<P> {
+impl<K: Key, P: Properties> OutputType for Outcome<K, P> {
     const RETURN: ReturnDecl = ReturnDecl::block(&[
-        field("", "", Summary::RETURN, Placement::Flattened),
-        field(
-            "before",
-            "Its properties before the task, if it existed.",
-            Option::<P>::RETURN,
-            Placement::Named,
-        ),
-        field(
-            "after",
-            "Its properties after the task, if it exists.",
-            Option::<P>::RETURN,
-            Placement::Named,
-        ),
+        ReturnField::flattened(Summary::RETURN),
+        ReturnField {
+            returned: PROPERTIES_RETURNED,
+            ..ReturnField::named(
+                "before",
+                "Its properties before the task, if it existed.",
+                Option::<P>::RETURN,
+            )
+        },
+        ReturnField {
+            returned: PROPERTIES_RETURNED,
+            ..ReturnField::named(
+                "after",
+                "Its properties after the task, if it exists.",
+                Option::<P>::RETURN,
+            )
+        },
     ]);
 
     fn to_output(&self) -> Value {
+        if self.is_brief {
+            return self.summary.to_output();
+        }
         let values = vec![
             self.summary.to_output(),
             self.before.to_output(),
@@ -169,14 +150,22 @@ impl<P: Properties> OutputType for ItemOutcome<P> {
     }
 }
 
-impl<P: Properties + FromOutput> FromOutput for ItemOutcome<P> {
+impl<K: Key, P: Properties + FromOutput> FromOutput for Outcome<K, P> {
     fn from_output(value: Value) -> Result<Self> {
         let entries = &mut into_dict(value)?;
         let fields = Self::RETURN.fields;
+        let is_brief = !entries.contains_key("after");
+        let summary: Summary = take_field(fields, 0, entries)?;
+        let key = match &summary.parts {
+            Some(parts) => key::from_parts(parts.clone())?,
+            None => key::from_parts(vec![summary.name.as_str().into()])?,
+        };
         Ok(Self {
-            summary: take_field(fields, 0, entries)?,
+            key,
+            summary,
             before: take_field(fields, 1, entries)?,
             after: take_field(fields, 2, entries)?,
+            is_brief,
         })
     }
 }

@@ -1,0 +1,143 @@
+//! Planning a whole list, and its purge.
+
+use std::collections::{HashMap, HashSet};
+
+use super::item::Item;
+use super::listing::Listing;
+use super::phases::Phases;
+use super::plan::{Plan, Wanted};
+use super::state::{Engine, ItemOf};
+use super::step::Step;
+use super::verdict::Shortfall;
+use crate::resource::{ItemStatus, Operation, ResourceSet, key};
+use crate::{Error, Result};
+
+impl<S: ResourceSet> Engine<'_, S> {
+    /// Reads and plans the items, and adds those that are to be purged. An invalid item is failed.
+    ///
+    /// It gives the keys of all objects, in the server's order.
+    pub(super) fn prepare_list(
+        &mut self,
+        items: &mut Vec<ItemOf<S>>,
+        phases: &mut Phases,
+    ) -> Result<Vec<S::Key>> {
+        let rests_on_listing = self.policy.purges() || self.server.finds_by_listing;
+        let listing = if rests_on_listing || self.server.is_ordered {
+            self.list_completely()?
+        } else {
+            self.list()?
+        };
+        phases.end("listed", listing.readings.len());
+
+        if self.policy.purges() {
+            self.add_unlisted(items, &listing)?;
+        }
+        self.find_items(&listing, items.iter_mut().collect())?;
+        phases.end("read", items.len());
+
+        for item in items.iter_mut() {
+            self.prepare_in_list(item);
+        }
+        self.confirm_plans(items, &listing)?;
+        items.retain(|item| !(item.is_purged && item.operation() == Some(Operation::Keep)));
+        if self.policy.purges() {
+            self.check_spellings(items)?;
+        }
+        phases.end(
+            "planned",
+            items.iter().filter(|item| item.step.is_some()).count(),
+        );
+        Ok(listing.readings.into_keys().collect())
+    }
+
+    /// Adds an item for each object that the task does not list, unless the listing shows that it is protected.
+    fn add_unlisted(
+        &mut self,
+        items: &mut Vec<ItemOf<S>>,
+        listing: &Listing<S::Key>,
+    ) -> Result<()> {
+        let named: HashSet<S::Key> = items.iter().flat_map(Item::keys).cloned().collect();
+        for (key, reading) in &listing.readings {
+            if named.contains(key) {
+                continue;
+            }
+            let is_certain = listing.has_in_full(key) && !listing.is_ambiguous(key);
+            if !is_certain || self.resource.may_purge(key, &self.stored(reading)?) {
+                let mut item = Item::new(&self.server, key.clone(), self.absence(key));
+                item.is_purged = true;
+                items.push(item);
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads by its key each object that is to be written on the word of a listing, and plans it again.
+    ///
+    /// That gives its `ETag`, and fails in a dry run too if the key cannot stand in an address.
+    fn confirm_plans(&mut self, items: &mut [ItemOf<S>], listing: &Listing<S::Key>) -> Result<()> {
+        let mut unconfirmed = Vec::new();
+        for item in items {
+            let key = item.key_before();
+            let is_worth_reading = !self.server.reads_by_listing || key::has_blank_part(key);
+            if item.step.is_some() && listing.has_in_full(key) && is_worth_reading {
+                unconfirmed.push(item);
+            }
+        }
+        let keys: Vec<&S::Key> = unconfirmed.iter().map(|item| item.key_before()).collect();
+        let mut found = self.read_many(&keys)?;
+        for item in unconfirmed {
+            item.take_readings(&mut found);
+            self.prepare_in_list(item);
+        }
+        Ok(())
+    }
+
+    /// Fails each item that the server takes for an object which the purge would delete.
+    fn check_spellings(&mut self, items: &mut [ItemOf<S>]) -> Result<()> {
+        let is_present = |item: &ItemOf<S>| matches!(item.wanted, Wanted::Present(_));
+        let is_unlisted =
+            |item: &ItemOf<S>| is_present(item) && item.latest.is_some() && !item.is_listed;
+        if items.iter().any(is_unlisted) {
+            // Someone may have created it just after the listing.
+            let listing = self.list_completely()?;
+            for item in items.iter_mut() {
+                item.is_listed |= listing.has(&item.key);
+                if is_unlisted(item) {
+                    item.fail(Error::msg(Shortfall::NotListed));
+                }
+            }
+        }
+        if !self.server.purges_first {
+            return Ok(());
+        }
+
+        // Here the purge cannot wait for the read-back.
+        let mut purged = HashMap::new();
+        for item in items.iter().filter(|item| item.is_purged) {
+            purged.insert(key::folded(&item.key), item.name.clone());
+        }
+        for item in items.iter_mut() {
+            if item.operation() == Some(Operation::Create)
+                && let Some(other) = purged.get(&key::folded(&item.key))
+            {
+                item.fail(Error::msg(format!(
+                    "the purge would delete {other}, which the server may take for the same; \
+                     spell it as the server does, or list that one as absent"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// Plans an item. One that is not listed stays if the author protects it.
+    pub(super) fn prepare_in_list(&mut self, item: &mut ItemOf<S>) {
+        self.prepare(item);
+        if let (true, Some(Step::Delete(stored))) = (item.is_purged, &item.step)
+            && !self.resource.may_purge(&item.key, stored)
+        {
+            item.plan = Some(Plan::keep(item.before.as_ref()));
+            item.step = None;
+            item.status = ItemStatus::Done;
+        }
+    }
+}
