@@ -171,4 +171,8 @@ fn a_session_masks_its_token_and_nothing_else() {
     let result = task.run();
     let facts = result.registered("ansible_facts");
     assert_eq!(facts["found"], json!(format!("{DSN} by ********")));
+
+    // Not even a controller that masks is told of the token.
+    let result = Task::<crate::Scripted>::new(json!({"_ansible_version": "2.22.0"})).run();
+    assert_eq!(result["_ansible_new_secrets"], json!(["Pw-12345"]));
 }
