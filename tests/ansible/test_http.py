@@ -499,16 +499,3 @@ def test_tls_is_not_left_for_a_redirect_or_a_next_page(certificates, server, tmp
         for verb in ("get", "pages"):
             assert "from https to" in fetch(secure.url, verb=verb, ca_path=tmp_path / "ca.pem").get("msg", "")
     assert server.seen == []
-
-
-def test_without_a_launcher_the_environment_asks_for_the_sandbox(server):
-    def is_sandboxed(setting, **arguments):
-        result = fetch(
-            server.url, {"ANSIBLE_RUST_SANDBOX": setting}, _ansible_check_mode=True, _ansible_verbosity=3, **arguments
-        )
-        return "the sandbox" in str(result)
-
-    assert is_sandboxed("true")
-    assert not is_sandboxed("")
-    assert not is_sandboxed("true", _ansible_rust_sandbox=False)
-    assert "must be true or false" in fetch(server.url, {"ANSIBLE_RUST_SANDBOX": "maybe"})["msg"]

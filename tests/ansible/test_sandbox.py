@@ -16,6 +16,7 @@ from pathlib import Path
 
 import pytest
 from support import lacking, require, require_private_mounts, require_root, require_success, sh
+from support.ansible import Ansible
 from support.builds import built
 from support.crate import Crate
 
@@ -418,6 +419,24 @@ def test_the_playbook_has_the_last_word(ansible, tmp_path):
     )
     assert sorted(path.name for path in tmp_path.glob("made*/*")) == ["lifted", "not-asked", "real"]
     assert "may not write" in run["asked"]["msg"] and "may not write" in run["forced"]["msg"]
+
+
+@pytest.mark.parametrize("version", ["2.22"])
+def test_in_the_plain_layout_the_environment_asks_for_it(version, tmp_path):
+    (tmp_path / "made").mkdir()
+    run = Ansible(version, tmp_path, "plain").play(
+        """
+        - {name: unset, visit: {then: "touch {{ made }}/unset"}}
+        - {name: forced, visit: {then: "touch {{ made }}/forced"}, environment: {ANSIBLE_RUST_SANDBOX: true}}
+        - {name: unclear, visit: {then: "touch {{ made }}/unclear"}, environment: {ANSIBLE_RUST_SANDBOX: maybe}}
+        """,
+        "--check",
+        header="ignore_errors: true",
+        made=tmp_path / "made",
+    )
+    assert [path.name for path in tmp_path.glob("made/*")] == ["unset"]
+    assert "may not write" in run["forced"]["msg"]
+    assert "must be true or false" in run["unclear"]["msg"]
 
 
 @pytest.mark.parametrize("version", ["2.22"])

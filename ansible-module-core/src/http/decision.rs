@@ -137,14 +137,15 @@ impl Situation<'_> {
         ))
     }
 
-    /// Whether a 302 says "done, and here is your cookie", and not that the address has moved.
+    /// Whether a 302 says that the login is done, and not that the address has moved.
     fn is_form_login(&self, answer: &Incoming, to: &Url) -> bool {
         let from = self.hop.url();
         let is_respelt = from.path().trim_end_matches('/') == to.path().trim_end_matches('/');
         let has_moved = is_respelt && without_query(from) != without_query(to);
         let gives_cookie = self.setup.jar.is_some() && answer.headers().contains_key(SET_COOKIE);
+        let is_login = gives_cookie || sign_in::ends_in_name(from.path());
         let is_form = self.hop.method() == Method::POST && self.hop.is_read();
-        answer.status() == 302 && is_form && gives_cookie && !has_moved
+        answer.status() == 302 && is_form && is_login && !has_moved
     }
 
     fn after_success(&self, answer: &mut Incoming) -> Step {

@@ -1,5 +1,6 @@
 //! Telling an API's "there is no such object" from a server's "there is no such API".
 
+use super::kind;
 use super::response::Response;
 use crate::{Error, Result};
 
@@ -60,13 +61,26 @@ impl Missing {
         } else {
             return Ok(true);
         };
-        let message = format!(
-            "is this the address of the API? The server answered {status} with {what}, which does not show that the object is missing"
-        );
-        let mut error = Error::msg(message).with_field("status", status);
+        let mut error = wrong_address(status, what);
         error.excerpt = response.bytes().into();
         Err(error)
     }
+}
+
+/// Some servers answer every path outside their API with their web interface, and 200.
+pub fn check_is_object(response: &Response) -> Result<()> {
+    // Only the body counts, since some APIs label their plain text as HTML.
+    if kind::is_web_page("", response.bytes()) {
+        return Err(wrong_address(response.status(), "a web page"));
+    }
+    Ok(())
+}
+
+fn wrong_address(status: u16, what: &str) -> Error {
+    let message = format!(
+        "the server answered {status} with {what}, which does not show whether the object exists; check the address of the API"
+    );
+    Error::msg(message).with_field("status", status)
 }
 
 fn is_default(body: &str) -> bool {

@@ -9,7 +9,7 @@ use serde_core::Serialize;
 use super::address;
 use super::draft::Draft;
 use super::exchange::Exchange;
-use super::missing::Missing;
+use super::missing::{self, Missing};
 use super::pages::{self, Pages};
 use super::response::Response;
 use super::setup::Setup;
@@ -140,7 +140,8 @@ impl<'a> Request<'a, Reads> {
     /// Sends the request, and gives `None` if the API says that there is no such object.
     ///
     /// An API says so with 404 or 410. If that is a web page, or a server's default such as `404 page not found`, then
-    /// the address does not lead to the API, and this is an error.
+    /// the address does not lead to the API, and this is an error. So is a web page with the status 200, unless
+    /// [`allow_statuses`](Self::allow_statuses) names that.
     ///
     /// ```
     /// # use ansible_module_core::{http::{Client, path}, prelude::*};
@@ -162,9 +163,11 @@ impl<'a> Request<'a, Reads> {
         let mut response = exchange.response().context(&doing)?;
         response.asked_for = url;
         let is_missing = self.missing.is_said_by(&response).context(&doing)?;
-        let is_found =
-            !is_missing && (response.is_success() || allowed.contains(&response.status()));
-        if is_found {
+        if !is_missing && allowed.contains(&response.status()) {
+            return Ok(Some(response));
+        }
+        if !is_missing && response.is_success() {
+            missing::check_is_object(&response).context(&doing)?;
             return Ok(Some(response));
         }
         // Many servers answer a stranger as if the object were missing.

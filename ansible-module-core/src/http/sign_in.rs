@@ -22,7 +22,8 @@ pub fn is_form(asked: &Url, reached: &Url, page: &[u8]) -> bool {
     has_field && !is_within(asked, reached)
 }
 
-fn ends_in_name(path: &str) -> bool {
+/// Whether the last segment is the name of a sign-in page.
+pub fn ends_in_name(path: &str) -> bool {
     let path = path.split(['?', ';']).next().unwrap_or_default();
     let segment = path
         .trim_end_matches('/')

@@ -122,3 +122,15 @@ fn a_cookie_is_masked_as_the_server_decodes_it() {
         assert!(message.ends_with("bad <********>"), "{message}");
     }
 }
+
+#[test]
+fn a_form_login_may_keep_the_cookie_that_came_with_the_form() {
+    let server = Scripted::start(|arrival| match arrival.method.as_str() {
+        "POST" => redirect(302, "/home"),
+        _ => web_page(200, "<p>A page").with("Set-Cookie", "sid=live"),
+    });
+    let client = crate::client(&server.url).keep_cookies();
+    client.get("login").send().unwrap();
+    client.post("login").read_only().send().unwrap();
+    assert_eq!(client.take_cookies().unwrap(), "sid=live");
+}

@@ -38,7 +38,7 @@ fn a_servers_default_is_an_error_that_names_the_address() {
         (404, "text/html", "<title>Oops</title>"),
         (404, "text/plain", "\n<!DOCTYPE HTML>"),
         (404, "text/plain", "404 page not found\n"),
-        (404, "text/plain", "Not Found"),
+        (404, "text/plain", "Not found.\n"),
         (404, "text/plain", "default backend - 404"),
         (
             404,
@@ -86,4 +86,15 @@ fn a_404_for_a_request_without_its_credentials_proves_nothing() {
     let client = crate::client(&api.url).bearer("the-token");
     let error = client.get("x").send_optional().unwrap_err().to_string();
     assert!(error.contains("the credentials stayed behind"), "{error}");
+}
+
+/// Vault answers so for any path outside its API.
+#[test]
+fn a_web_page_is_not_the_object_unless_the_author_says_so() {
+    let client = crate::client(&answering(200, "text/html", "\n\t<!DOCTYPE html>").url);
+    let error = client.get("x").send_optional().unwrap_err().to_string();
+    assert!(error.contains("200 with a web page"), "{error}");
+
+    let request = client.get("x").allow_statuses([200]);
+    assert!(request.send_optional().unwrap().is_some());
 }

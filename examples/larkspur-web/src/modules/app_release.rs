@@ -72,10 +72,9 @@ impl Module for AppRelease {
 
 /// The version that is deployed, if any is.
 fn live_version(client: &Client, url: &str) -> Result<Option<String>> {
-    let response = client.get(url).allow_statuses([404]).send()?;
-    if response.status() == 404 {
+    let Some(response) = client.get(url).send_optional()? else {
         return Ok(None);
-    }
+    };
     let release = response.json()?;
     let version = release["version"]
         .as_str()
