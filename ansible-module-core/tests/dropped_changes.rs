@@ -82,7 +82,7 @@ fn a_dropped_change_draws_a_warning_with_its_place() {
 #[test]
 #[should_panic(expected = "the real run showed a bug. The change at")]
 fn a_dropped_change_fails_the_test_kit() {
-    task("drops_error").assert_idempotent();
+    task("drops_error").allow_unwatched().assert_idempotent();
 }
 
 #[test]

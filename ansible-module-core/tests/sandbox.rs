@@ -62,7 +62,11 @@ fn a_stray_write_is_caught_without_a_watcher() {
     }
     let folder = tempfile::tempdir().unwrap();
     let arguments = json!({"path": folder.path().join("file")});
-    let panic = std::panic::catch_unwind(|| Task::<Careless>::new(arguments).assert_idempotent());
+    let panic = std::panic::catch_unwind(|| {
+        Task::<Careless>::new(arguments)
+            .allow_unwatched()
+            .assert_idempotent()
+    });
     let reason = panic.unwrap_err().downcast::<String>().unwrap();
     assert!(
         reason.contains("a dry run or a read-only module may not write"),
@@ -154,7 +158,9 @@ impl Module for Survey {
 
 #[test]
 fn the_scratch_directory_is_writable_and_is_removed() {
-    let result = Task::<Survey>::new(json!({})).assert_idempotent();
+    let result = Task::<Survey>::new(json!({}))
+        .allow_unwatched()
+        .assert_idempotent();
     let scratch = result["ansible_facts"]["scratch"].as_str().unwrap();
     assert!(!std::fs::exists(scratch).unwrap());
 }
@@ -162,5 +168,7 @@ fn the_scratch_directory_is_writable_and_is_removed() {
 #[test]
 #[should_panic(expected = "showed a bug. survey is declared `read_only`, but reported a change")]
 fn a_read_only_module_must_not_report_a_change() {
-    Task::<Survey>::new(json!({"change": true})).assert_idempotent();
+    Task::<Survey>::new(json!({"change": true}))
+        .allow_unwatched()
+        .assert_idempotent();
 }

@@ -19,6 +19,7 @@ impl<M: Module> Task<'_, M> {
     ///
     /// # Panics
     /// With the reason, if
+    /// - nothing is watched, unless the test [allows that](Self::allow_unwatched);
     /// - a run fails, or warns of a bug in the module, such as a change that was dropped;
     /// - a dry run alters what is watched;
     /// - the first dry run's `changed` or diff is not the real run's;
@@ -34,6 +35,12 @@ impl<M: Module> Task<'_, M> {
     }
 
     fn prove_idempotent(&self) -> Result<TaskResult, String> {
+        if self.lacks_watch() {
+            let reason = "nothing is watched, so this test cannot see whether a dry run is dry. Add \
+                `.watch_dir(folder)` or `.watch(|| state)` for what the module changes, or \
+                `.allow_unwatched()` if there is nothing that the test could watch.";
+            return Err(reason.to_owned());
+        }
         let diff = self.diff;
         let dry_flags = Flags { check: true, diff };
         let dry = self.step("the dry run", dry_flags)?;

@@ -26,6 +26,7 @@ pub struct Task<'a, M> {
     arguments: Dict,
     env: HashMap<String, Vec<u8>>,
     watchers: Vec<Watcher<'a>>,
+    may_be_unwatched: bool,
     forbidden: Secrets,
     may_return_secrets: bool,
     sandbox: Option<bool>,
@@ -59,6 +60,7 @@ impl<'a, M: Module> Task<'a, M> {
             arguments,
             env: HashMap::new(),
             watchers: Vec::new(),
+            may_be_unwatched: false,
             forbidden: Secrets::default(),
             may_return_secrets: false,
             sandbox: None,
@@ -88,6 +90,13 @@ impl<'a, M: Module> Task<'a, M> {
         self.watchers.push(Box::new(move || {
             Snapshot::from([(name.clone(), format!("{:?}", state()))])
         }));
+        self
+    }
+
+    /// Lets [`assert_idempotent`](Self::assert_idempotent) run with nothing watched. It then takes the
+    /// module's word for what has changed, and cannot see whether a dry run was dry.
+    pub fn allow_unwatched(mut self) -> Self {
+        self.may_be_unwatched = true;
         self
     }
 
@@ -155,6 +164,11 @@ impl<'a, M: Module> Task<'a, M> {
             check: true,
             diff: self.diff,
         })
+    }
+
+    /// Whether nothing is watched, though the test has not allowed that.
+    pub(super) fn lacks_watch(&self) -> bool {
+        self.watchers.is_empty() && !self.may_be_unwatched
     }
 
     /// Everything that is watched, as it is now.

@@ -11,7 +11,9 @@ use crate::scripted;
 #[test]
 #[should_panic(expected = "the second run still reported a change")]
 fn always_reporting_a_change() {
-    scripted(|ctx| ctx.change("restart", |_| Ok(()))).assert_idempotent();
+    scripted(|ctx| ctx.change("restart", |_| Ok(())))
+        .allow_unwatched()
+        .assert_idempotent();
 }
 
 #[test]
@@ -46,7 +48,7 @@ fn predicting_something_else() {
         let desired = if ctx.check_mode() { 2 } else { 1 };
         ctx.converge(&0, &desired, |_| Ok(()))
     });
-    task.assert_idempotent();
+    task.allow_unwatched().assert_idempotent();
 }
 
 #[test]
@@ -70,7 +72,10 @@ fn showing_an_undeclared_secret() {
         ctx.warn("the old password was hunter2");
         Ok(())
     };
-    scripted(warn).forbid("hunter2").assert_idempotent();
+    scripted(warn)
+        .forbid("hunter2")
+        .allow_unwatched()
+        .assert_idempotent();
 }
 
 #[test]
@@ -80,7 +85,10 @@ fn showing_a_forbidden_secret_in_a_debug_line() {
         ctx.debug("logging in with hunter2");
         Ok(())
     };
-    scripted(note).forbid("hunter2").assert_idempotent();
+    scripted(note)
+        .forbid("hunter2")
+        .allow_unwatched()
+        .assert_idempotent();
 }
 
 fn return_secret(ctx: &mut Context) -> Result<()> {
@@ -92,13 +100,16 @@ fn return_secret(ctx: &mut Context) -> Result<()> {
 #[test]
 #[should_panic(expected = "a secret shows in `token`")]
 fn returning_a_secret() {
-    scripted(return_secret).assert_idempotent();
+    scripted(return_secret)
+        .allow_unwatched()
+        .assert_idempotent();
 }
 
 #[test]
 fn returning_a_secret_on_purpose() {
     let result = scripted(return_secret)
         .allow_returned_secrets()
+        .allow_unwatched()
         .assert_idempotent();
     assert_eq!(
         result["ansible_facts"]["token"],
@@ -126,7 +137,7 @@ fn working_only_under_diff() {
         assert!(ctx.diff_mode());
         Ok(())
     });
-    task.assert_idempotent();
+    task.allow_unwatched().assert_idempotent();
 }
 
 #[test]
@@ -136,4 +147,10 @@ fn the_diff_can_be_turned_off() {
     for result in [task().diff(false).run(), task().diff(false).check()] {
         assert!(result.changed() && result["diff"].is_null(), "{result}");
     }
+}
+
+#[test]
+#[should_panic(expected = "nothing is watched")]
+fn watching_nothing() {
+    scripted(|_| Ok(())).assert_idempotent();
 }

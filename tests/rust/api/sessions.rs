@@ -153,7 +153,8 @@ fn the_tasks_of_a_run_share_one_login_and_no_other_password_gets_it() {
     let mut server = Server::new();
     let mocks = [logins(&mut server, 1), logouts(&mut server, 0)];
     answers(&mut server, "GET", 1, 200);
-    let first = task(&server, json!({"paths": ["data", "data"]}));
+    let write = server.mock("POST", "/data").create();
+    let first = task(&server, json!({"paths": ["data", "data"]})).watch(move || write.matched());
     assert_eq!("data", first.assert_idempotent()["body"]);
     assert_eq!(
         "data",
@@ -224,7 +225,10 @@ fn an_expired_session_is_not_used() {
     let mut server = Server::new();
     let login = logins(&mut server, 1);
     server.mock("GET", "/data").create();
-    task(&server, json!({"lifetime": "1h"})).assert_idempotent();
+    let write = server.mock("POST", "/data").create();
+    task(&server, json!({"lifetime": "1h"}))
+        .watch(move || write.matched())
+        .assert_idempotent();
     login.assert();
     login.remove();
 

@@ -30,7 +30,9 @@ fn a_validator_sees_the_extension_of_the_path() {
     let file = File::new(&path)
         .content("new")
         .validate("sh -c 'case $0 in *.service) ;; *) exit 1 ;; esac' %s");
-    scripted(move |ctx| file.ensure(ctx)).assert_idempotent();
+    scripted(move |ctx| file.ensure(ctx))
+        .watch_dir(folder.path())
+        .assert_idempotent();
     assert_eq!(text_of(&path), "new");
 }
 
@@ -59,7 +61,10 @@ fn comparing_a_file_leaves_its_access_time() {
         .validate("grep -q text %s")
         .modified(time)
         .accessed(time);
-    scripted(move |ctx| file.ensure(ctx)).assert_idempotent();
+    // `watch_dir` would read the file, and so change its access time.
+    scripted(move |ctx| file.ensure(ctx))
+        .watch(|| path.metadata().ok())
+        .assert_idempotent();
     let metadata = path.metadata().unwrap();
     assert_eq!(metadata.modified().unwrap(), time);
     assert_eq!(metadata.accessed().unwrap(), time);
@@ -94,7 +99,9 @@ fn a_tree_is_left_through_a_link_only_on_request() {
             .options(&FileOptions::new().mode("0750"))
             .recurse(true)
             .follow_in_tree(follow);
-        scripted(move |ctx| directory.ensure(ctx)).assert_idempotent();
+        scripted(move |ctx| directory.ensure(ctx))
+            .watch_dir(folder.path())
+            .assert_idempotent();
         assert_eq!(mode_of(&outside), mode);
     }
 }
