@@ -9,7 +9,7 @@ from support import TARGET, sh, venv
 from support.ansible import Ansible
 from support.builds import QUICK
 from support.crate import Crate, contents
-from support.verdicts import read_conformance, same_message
+from support.verdicts import read_conformance, same_message, with_lists_split
 
 HIDDEN = "********"
 HIDDEN_VALUE = "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER"
@@ -137,6 +137,7 @@ def test_real_specs_come_back_and_give_the_same_verdicts(tmp_path):
             )
 
     cases = [case for case in read_conformance("cases.jsonl") if case["module"] in ported]
+    cases = [with_lists_split(case, ported[case["module"]]["argument_spec"]) for case in cases]
     assert len(cases) > 500
     differing = []
     for case in cases:

@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 
 use super::{ArgType, FileContents, Mismatch, into_dict};
 use crate::declaration::{Kind, TypeDecl};
+use crate::validate::item::{Position, as_key};
 use crate::{Dict, Value};
 
 #[diagnostic::do_not_recommend]
@@ -106,7 +107,8 @@ fn from_list<T: ArgType, C: FromIterator<T>>(
     };
     items
         .into_iter()
-        .map(|item| T::from_arg(item, files))
+        .enumerate()
+        .map(|(index, item)| from_item(item, || Position::Index(index), files))
         .collect()
 }
 
@@ -116,8 +118,45 @@ fn from_dict<T: ArgType, C: FromIterator<(String, T)>>(
 ) -> Result<C, Mismatch> {
     into_dict(value)?
         .into_iter()
-        .map(|(key, item)| Ok((key, T::from_arg(item, files)?)))
+        .map(|(key, item)| {
+            let converted = from_item(item, || Position::Entry(key.clone()), files)?;
+            Ok((key, converted))
+        })
         .collect()
+}
+
+/// Converts one item. If it holds suboptions, the error says which item it is.
+fn from_item<T: ArgType>(
+    item: Value,
+    position: impl FnOnce() -> Position,
+    files: &FileContents,
+) -> Result<T, Mismatch> {
+    if T::TYPE.innermost().options.is_none() {
+        return T::from_arg(item, files);
+    }
+    // The conversion uses the item up.
+    let key = key_of(&T::TYPE, &item);
+    T::from_arg(item, files).map_err(|mismatch| mismatch.in_item(position(), key))
+}
+
+/// The key that validation would give the item: its `name`, or else its first required single
+/// option that is no secret.
+fn key_of(ty: &TypeDecl, item: &Value) -> Option<String> {
+    if ty.secret {
+        return None;
+    }
+    let block = ty.options?;
+    let mut required = block.flat_fields();
+    required.retain(|field| field.is_required());
+    for field in block.option("name").into_iter().chain(required) {
+        if !field.is_secret()
+            && field.ty.content.is_none()
+            && let Some(key) = as_key(field.name, &item[field.name])
+        {
+            return Some(key);
+        }
+    }
+    None
 }
 
 fn to_dict<'a, T: ArgType + 'a>(entries: impl Iterator<Item = (&'a String, &'a T)>) -> Value {

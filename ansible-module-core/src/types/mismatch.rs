@@ -1,5 +1,6 @@
 //! The error for a value that Ansible's validation accepts and its Rust type does not.
 
+use crate::validate::item::{self, Item, Position};
 use crate::value::python;
 use crate::{Dict, Error, Value};
 
@@ -10,6 +11,8 @@ pub struct Mismatch {
     detail: Option<String>,
     /// The options that lead to the value, innermost first.
     path: Vec<&'static str>,
+    /// The items of lists of suboptions that lead to the value, outermost first.
+    items: Vec<Item>,
     /// Whether the problem is with a struct as a whole, and not with one option.
     is_about_struct: bool,
 }
@@ -21,6 +24,7 @@ impl Mismatch {
             problem: problem.into(),
             detail: None,
             path: Vec::new(),
+            items: Vec::new(),
             is_about_struct: false,
         }
     }
@@ -47,29 +51,47 @@ impl Mismatch {
         }
     }
 
-    pub(crate) fn without_detail(self) -> Self {
-        Self {
-            detail: None,
-            ..self
+    pub(crate) fn without_detail(mut self) -> Self {
+        self.detail = None;
+        for item in &mut self.items {
+            item.hide();
         }
+        self
     }
 
     /// Notes the option that holds the value, on the way out of nested structs.
     pub(crate) fn inside(mut self, option: &'static str) -> Self {
         self.path.push(option);
+        if let Some(outermost) = self.items.first_mut()
+            && outermost.option.is_none()
+        {
+            outermost.option = Some(option.to_owned());
+        }
+        self
+    }
+
+    /// Notes the item that holds the value, on the way out of a list or a mapping.
+    pub(crate) fn in_item(mut self, position: Position, key: Option<String>) -> Self {
+        let item = Item {
+            position,
+            option: None,
+            key,
+        };
+        self.items.insert(0, item);
         self
     }
 
     pub(crate) fn message(self) -> String {
         let problem = self.problem + &self.detail.unwrap_or_default();
+        let items = item::describe(&self.items);
         if self.is_about_struct {
-            return problem + &found_in(&self.path);
+            return problem + &found_in(&self.path) + &items;
         }
         match self.path.split_first() {
             Some((option, parents)) => {
-                format!("argument '{option}'{} {problem}", found_in(parents))
+                format!("argument '{option}'{} {problem}{items}", found_in(parents))
             }
-            None => format!("it {problem}"),
+            None => format!("it {problem}{items}"),
         }
     }
 }

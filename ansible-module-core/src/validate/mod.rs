@@ -4,6 +4,8 @@ mod choices;
 pub mod coerce;
 mod constraints;
 mod innermost;
+pub mod item;
+mod list_text;
 mod mapping_text;
 mod number;
 mod path;

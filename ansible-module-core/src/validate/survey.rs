@@ -1,7 +1,8 @@
 //! Passes over a tree of arguments that change nothing: for secrets, deprecations and malformed blocks.
 
 use super::innermost::innermost;
-use super::{Mode, mapping_text};
+use super::item::{Item, Position};
+use super::{Mode, list_text, mapping_text};
 use crate::declaration::Kind;
 use crate::mask::{HIDDEN, Secrets};
 use crate::spec::{OptionSpec, Removal, Spec};
@@ -31,14 +32,38 @@ fn collect_from_blocks(spec: &Spec, value: &Value, kinds: &[Kind], secrets: &mut
                 if let Ok(block) = mapping_text::parse(text) {
                     collect_secrets(spec, &block, secrets);
                 }
+                if let Some(list) = list_text::parse(block) {
+                    collect_from_blocks(spec, &list, &[Kind::Dict], secrets);
+                }
             }
             _ => {}
         }
     }
 }
 
-/// The first block of suboptions that is no mapping. Python reports it before any other error.
-pub fn malformed_block(spec: &Spec, params: &Dict, in_secret: bool, mode: Mode) -> Option<String> {
+/// A block of suboptions that is no mapping.
+pub struct Malformed {
+    pub message: String,
+    /// The items that lead to it.
+    pub items: Vec<Item>,
+}
+
+impl Malformed {
+    fn new(message: impl Into<String>) -> Self {
+        Self {
+            message: message.into(),
+            items: Vec::new(),
+        }
+    }
+}
+
+/// The first malformed block. Python reports it before any other error.
+pub fn malformed_block(
+    spec: &Spec,
+    params: &Dict,
+    in_secret: bool,
+    mode: Mode,
+) -> Option<Malformed> {
     for option in &spec.options {
         let Some(suboptions) = &option.suboptions else {
             continue;
@@ -47,23 +72,34 @@ pub fn malformed_block(spec: &Spec, params: &Dict, in_secret: bool, mode: Mode) 
         if value.is_null() || !option.is_single_or_list() {
             continue;
         }
+        let takes_list = option.kinds[0] == Kind::List;
+        if takes_list && list_text::parse(value).is_some() {
+            // Its conversion will fail, and say why.
+            continue;
+        }
 
         let secret = in_secret || option.holds_secret();
-        for block in innermost(value, &option.kinds) {
+        for (index, block) in innermost(value, &option.kinds).into_iter().enumerate() {
             if mode.trusts(block) {
                 continue;
             }
-            let error = match block {
+            let found = match block {
                 Value::Dict(block) => malformed_block(suboptions, block, secret, mode),
                 Value::String(text) => match mapping_text::parse(text) {
                     Ok(block) => malformed_block(suboptions, &block, secret, mode),
-                    Err(reason) => Some(reason.to_owned()),
+                    Err(reason) => Some(Malformed::new(reason)),
                 },
-                other => Some(not_a_block(option, other, secret)),
+                other => Some(Malformed::new(not_a_block(option, other, secret))),
             };
-            if error.is_some() {
-                return error;
+            let Some(mut malformed) = found else {
+                continue;
+            };
+            if takes_list && matches!(value, Value::List(_)) {
+                let hides_key = in_secret || option.is_secret();
+                let item = Item::new(option, 0, Position::Index(index), block, hides_key);
+                malformed.items.insert(0, item);
             }
+            return Some(malformed);
         }
     }
     None

@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 
+use super::item::{self, Item};
 use crate::Dict;
 use crate::spec::Spec;
 
@@ -11,11 +12,13 @@ pub struct UnknownOptions<'a> {
     names: IndexSet<String>,
     /// Where the first one stood. The message lists the options of that level.
     first_level: Option<&'a Spec>,
+    /// The items that lead to the first one.
+    first_items: Vec<Item>,
 }
 
 impl<'a> UnknownOptions<'a> {
     /// Notes the arguments at one level that its spec lacks.
-    pub fn note(&mut self, spec: &'a Spec, params: &Dict, parents: &[&str]) {
+    pub fn note(&mut self, spec: &'a Spec, params: &Dict, parents: &[&str], items: &[Item]) {
         for (name, _) in params.iter() {
             if spec.option(name).is_some() {
                 continue;
@@ -23,7 +26,10 @@ impl<'a> UnknownOptions<'a> {
             let mut path = parents.to_vec();
             path.push(name);
             self.names.insert(path.join("."));
-            self.first_level.get_or_insert(spec);
+            if self.first_level.is_none() {
+                self.first_level = Some(spec);
+                self.first_items = items.to_vec();
+            }
         }
     }
 
@@ -42,8 +48,9 @@ impl<'a> UnknownOptions<'a> {
             supported += &format!(" ({})", sorted_list(aliases));
         }
         let unknown = sorted_list(self.names.iter().map(String::as_str).collect());
+        let items = item::describe(&self.first_items);
         Some(format!(
-            "Unsupported parameters for ({name}) {kind}: {unknown}. Supported parameters include: {supported}."
+            "Unsupported parameters for ({name}) {kind}: {unknown}. Supported parameters include: {supported}.{items}"
         ))
     }
 }

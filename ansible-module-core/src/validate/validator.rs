@@ -3,8 +3,9 @@
 use indexmap::IndexSet;
 
 use super::constraints::Level;
+use super::item::{self, Item, Position};
 use super::unknown::UnknownOptions;
-use super::{Mode, Rules, choices, coerce, for_each_innermost, survey};
+use super::{Mode, Rules, choices, coerce, list_text, survey};
 use crate::declaration::Kind;
 use crate::mask::Secrets;
 use crate::spec::{OptionSpec, Removal, Spec};
@@ -53,17 +54,35 @@ pub fn validate(spec: &Spec, mut params: Dict, rules: Rules<'_>) -> Validated {
 }
 
 /// Where in the tree of suboptions a level stands.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Place<'a> {
     /// The names of the options that lead here.
     parents: Vec<&'a str>,
     /// Such as `rules[2].`, for warnings.
     prefix: String,
+    /// The items of lists and mappings that lead here, for errors.
+    items: Vec<Item>,
     /// Whether one of the parents is secret.
     secret: bool,
 }
 
 impl Place<'_> {
+    /// The place of one item of an option that holds blocks of suboptions.
+    fn of_item(
+        &self,
+        option: &OptionSpec,
+        depth: usize,
+        position: Position,
+        value: &Value,
+    ) -> Self {
+        let secret = self.secret || option.is_secret();
+        let mut place = self.clone();
+        place
+            .items
+            .push(Item::new(option, depth, position, value, secret));
+        place
+    }
+
     /// The parents as errors show them. The top level has none.
     fn path(&self) -> Option<String> {
         if self.parents.is_empty() {
@@ -88,8 +107,11 @@ impl<'a> Validator<'a> {
         self.apply_fallbacks(spec, params);
         survey::collect_secrets(spec, params, &mut self.found.secrets);
         let alias_warnings = self.resolve_aliases(spec, params, place);
-        if self.found.error.is_none() {
-            self.found.error = survey::malformed_block(spec, params, place.secret, mode);
+        if self.found.error.is_none()
+            && let Some(malformed) = survey::malformed_block(spec, params, place.secret, mode)
+        {
+            let items = [place.items.clone(), malformed.items].concat();
+            self.fail(malformed.message, &items);
         }
         if place.parents.is_empty() {
             // This covers the suboptions too.
@@ -100,7 +122,8 @@ impl<'a> Validator<'a> {
             // A block's warnings come before those of its suboptions, and the top level's come last.
             self.found.warnings.extend(alias_warnings.iter().cloned());
         }
-        self.unknown.note(spec, params, &place.parents);
+        self.unknown
+            .note(spec, params, &place.parents, &place.items);
         for option in &spec.options {
             if option.ignores_null() && params[&option.name].is_null() {
                 params.remove(&option.name);
@@ -135,14 +158,14 @@ impl<'a> Validator<'a> {
             return;
         };
         match place.path() {
-            Some(path) => self.fail(format!("{message} found in {path}")),
-            None => self.fail(message),
+            Some(path) => self.fail(format!("{message} found in {path}"), &place.items),
+            None => self.fail(message, &place.items),
         }
     }
 
-    fn fail(&mut self, message: String) {
+    fn fail(&mut self, message: String, items: &[Item]) {
         if self.found.error.is_none() {
-            self.found.error = Some(message);
+            self.found.error = Some(message + &item::describe(items));
         }
     }
 
@@ -154,7 +177,7 @@ impl<'a> Validator<'a> {
             // A misspelt option is the likelier cause of any other error.
             self.found.error = Some(message);
         } else if !self.rules.ignore_unknown {
-            self.fail(message);
+            self.fail(message, &[]);
         }
     }
 
@@ -279,26 +302,28 @@ impl<'a> Validator<'a> {
         }
 
         let secret = place.secret || option.holds_secret();
-        if let Err(reason) = coerce::coerce(value, kind, secret, self.rules.env) {
+        let outcome = if kind == Kind::List && list_text::parse(value).is_some() {
+            Err(list_text::REASON.to_owned())
+        } else {
+            coerce::coerce(value, kind, secret, self.rules.env)
+        };
+        if let Err(reason) = outcome {
             let subject = describe_wrong_type(name, found, depth, place);
-            self.fail(format!(
-                "{subject} and we were unable to convert to {wanted}: {reason}"
-            ));
+            let message = format!("{subject} and we were unable to convert to {wanted}: {reason}");
+            self.fail(message, &place.items);
             return;
         }
 
-        match value {
-            Value::List(items) => {
-                for item in items {
-                    self.convert(option, item, depth + 1, place);
-                }
+        if is_innermost {
+            return;
+        }
+        for (position, item) in items_of(value) {
+            if option.suboptions.is_some() {
+                let place = place.of_item(option, depth, position, item);
+                self.convert(option, item, depth + 1, &place);
+            } else {
+                self.convert(option, item, depth + 1, place);
             }
-            Value::Dict(dict) => {
-                for (_, item) in dict.iter_mut() {
-                    self.convert(option, item, depth + 1, place);
-                }
-            }
-            _ => {}
         }
     }
 
@@ -315,9 +340,9 @@ impl<'a> Validator<'a> {
 
     fn suboptions(&mut self, spec: &'a Spec, params: &mut Dict, place: &Place<'a>) {
         for option in &spec.options {
-            let Some(suboptions) = &option.suboptions else {
+            if option.suboptions.is_none() {
                 continue;
-            };
+            }
             let Some(value) = params.get_mut(&option.name) else {
                 continue;
             };
@@ -325,21 +350,54 @@ impl<'a> Validator<'a> {
                 *value = Dict::new().into();
             }
 
-            let mut parents = place.parents.clone();
-            parents.push(&option.name);
-            let mut inner = Place {
-                parents,
-                prefix: String::new(),
-                secret: place.secret || option.is_secret(),
-            };
-            let label = format!("{}{}", place.prefix, option.name);
-            for_each_innermost(value, &option.kinds, &label, &mut |block, label| {
-                if let Value::Dict(block) = block {
-                    inner.prefix = format!("{label}.");
-                    self.level(suboptions, block, &inner);
-                }
-            });
+            let mut inner = place.clone();
+            inner.parents.push(&option.name);
+            inner.prefix += &option.name;
+            inner.secret |= option.is_secret();
+            self.blocks(option, value, 0, inner);
         }
+    }
+
+    /// Validates each block of suboptions in a value that is `depth` lists or mappings inside the option.
+    fn blocks(
+        &mut self,
+        option: &'a OptionSpec,
+        value: &mut Value,
+        depth: usize,
+        mut place: Place<'a>,
+    ) {
+        if depth + 1 == option.kinds.len() {
+            if let (Some(spec), Value::Dict(block)) = (&option.suboptions, value) {
+                place.prefix.push('.');
+                self.level(spec, block, &place);
+            }
+            return;
+        }
+        if matches!(value, Value::Dict(_)) && option.kinds[depth] != Kind::Dict {
+            // Its conversion has failed.
+            return;
+        }
+        for (position, item) in items_of(value) {
+            let subscript = match &position {
+                Position::Index(index) => format!("[{index}]"),
+                Position::Entry(key) => format!("[{key}]"),
+            };
+            let mut inner = place.of_item(option, depth, position, item);
+            inner.prefix += &subscript;
+            self.blocks(option, item, depth + 1, inner);
+        }
+    }
+}
+
+/// The items of a list or a mapping. Any other value has none.
+fn items_of(value: &mut Value) -> Box<dyn Iterator<Item = (Position, &mut Value)> + '_> {
+    match value {
+        Value::List(items) => Box::new((0..).map(Position::Index).zip(items)),
+        Value::Dict(dict) => {
+            let entries = dict.iter_mut();
+            Box::new(entries.map(|(key, item)| (Position::Entry(key.to_owned()), item)))
+        }
+        _ => Box::new(std::iter::empty()),
     }
 }
 

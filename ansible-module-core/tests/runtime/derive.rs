@@ -241,7 +241,7 @@ fn errors_name_the_option() {
         (json!({"even": 3}), "argument 'even' is not valid: 3 is odd"),
         (
             json!({"ranges": {"x": [{"low": 5, "high": 4}]}}),
-            "low is above high found in ranges",
+            "low is above high found in ranges (item 'x' of ranges; item 1)",
         ),
         (
             json!({"type": "a", "self": "b"}),

@@ -5,6 +5,7 @@ mod context;
 mod derive;
 mod files;
 mod kit;
+mod lists;
 mod parsers;
 mod permits;
 mod secrets;

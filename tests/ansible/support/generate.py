@@ -2,6 +2,8 @@
 
 import random
 
+from .verdicts import split_value
+
 SCALARS = ["str", "bool", "int", "float", "path", "raw", "json", "jsonarg", "bytes", "bits"]
 # fmt: off
 GOOD = {
@@ -16,7 +18,7 @@ GOOD = {
     "bits": [10, "1Kb", "1 megabit", "1B", "2g"],
     "dict": [{}, {"a": 1}, '{"a": [1, NaN]}', "{'a': (1, 2,), 'b': None}", "a=1, b='x y' c=\\,", "{'a': -0x1f, 'b': 1_0.5e-1}",
              "{'a': r'\\n' '\\101\\x41\\u00e9\\q', 'b': '''x'y''', 'c': (1), } # c", "=", "a==b"],
-    "list": [[], [1, "a"], "a, b", "", 5, 1.5, True],
+    "list": [[], [1, "a"], "a, b", "", 5, 1.5, True, "[::1]", "[a-z],[0-9]", "[1],[2]", "['a', 'b']", ' [null, "b"]\n', "[]"],
 }
 BAD = [None, "x", "", "2", "1.5", "0x10", "1__0", "1_", "1e", "1kb", "1KiB", "1 bytes", "-1", "5.", "1.2.3", 4.5, 2, [], [[1]], {}, {"a": 1},
        "{", "{1, 2}", "{'a': 01}", "{'a': b}", "{[]: 1}", " {}", "a=1 b", "1KB", "1Kb", "True", "False", float("nan")]
@@ -58,7 +60,8 @@ class Generator(random.Random):
         if self.chance(0.15):
             option["required"] = True
         elif "options" not in option and self.chance(0.25):
-            option["default"] = self.value(option, 0)
+            # A default in Rust has its field's type, so it is never a list as text.
+            option["default"] = split_value(option, self.value(option, 0))
         if has_aliases:
             option["aliases"] = [f"{name}1", f"{name}2"]
             if self.chance(0.5):
@@ -87,7 +90,11 @@ class Generator(random.Random):
             return [self.value(item, mistakes) for _ in range(self.randint(0, 2))]
         if "options" in option:
             block = self.params(option["options"], mistakes)
-            return " ".join(f"{name}={value}" for name, value in block.items()) if self.chance(0.05) else block
+            if not self.chance(0.05):
+                return block
+            # Within text, a list can only be written with commas.
+            pairs = [f"{name}={value}" for name, value in block.items()]
+            return " ".join(pair.replace("=[", "=") for pair in pairs)
         return self.choice(
             option["choices"] + [True, False] * (mistakes > 0) if "choices" in option else GOOD[option["type"]]
         )

@@ -1,0 +1,25 @@
+//! A list that has arrived as text, such as `"['ann', 'bob']"`.
+//!
+//! Python splits it at its commas, into `['ann'` and ` 'bob']`. Nobody means that, and a module that
+//! purges what is not listed would delete both.
+
+use crate::Value;
+use crate::value::{json_reader, python, python_literal};
+
+/// Why it is refused. This quotes nothing, since the text may hold a secret.
+pub const REASON: &str = "the list arrived as text. Write it as a YAML list, with no quotes around it. \
+    If it comes from a variable that holds text, add `| from_yaml`. \
+    If the text is meant as one item, put it in a list";
+
+/// The list that the value spells, if it is text in the syntax of JSON or of Python.
+pub fn parse(value: &Value) -> Option<Value> {
+    let text = String::from_utf8_lossy(value.text_bytes()?);
+    let text = text.trim_matches(python::is_space);
+    if !text.starts_with('[') {
+        return None;
+    }
+    match json_reader::parse(text.as_bytes()) {
+        Ok(list) => Some(list),
+        Err(_) => python_literal::parse(text),
+    }
+}
