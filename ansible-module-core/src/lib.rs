@@ -82,6 +82,7 @@ mod types;
 
 mod task;
 
+pub mod accounts;
 #[cfg(feature = "command")]
 pub mod command;
 #[cfg(feature = "connection")]

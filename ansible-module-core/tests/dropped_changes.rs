@@ -61,7 +61,7 @@ fn task(habit: &str) -> Task<'static, Careless> {
 }
 
 #[test]
-fn a_dropped_change_draws_a_warning_with_its_place() {
+fn a_dropped_change_fails_the_task_with_its_place() {
     for (habit, problem) in [
         ("drops_error", "wrapped the error in `Ok`"),
         ("drops_future", "was never made"),
@@ -69,20 +69,10 @@ fn a_dropped_change_draws_a_warning_with_its_place() {
         ("drops_command", "was never made"),
     ] {
         let result = task(habit).run();
-        let [warning] = result.warnings()[..] else {
-            panic!("{habit}: {result}");
-        };
-        assert!(
-            warning.contains("dropped_changes.rs:") && warning.contains(problem),
-            "{warning}"
-        );
+        assert!(result.failed(), "{habit}: {result}");
+        assert!(result.msg().contains("dropped_changes.rs:"), "{result}");
+        assert!(result.msg().contains(problem), "{result}");
     }
-}
-
-#[test]
-#[should_panic(expected = "the real run showed a bug. The change at")]
-fn a_dropped_change_fails_the_test_kit() {
-    task("drops_error").allow_unwatched().assert_idempotent();
 }
 
 #[test]

@@ -166,7 +166,7 @@ fn the_scratch_directory_is_writable_and_is_removed() {
 }
 
 #[test]
-#[should_panic(expected = "showed a bug. survey is declared `read_only`, but reported a change")]
+#[should_panic(expected = "survey is declared `read_only`")]
 fn a_read_only_module_must_not_report_a_change() {
     Task::<Survey>::new(json!({"change": true}))
         .allow_unwatched()

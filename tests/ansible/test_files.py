@@ -7,6 +7,7 @@ import pwd
 import re
 import signal
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support import lacking, require, require_name_service, require_private_mounts, require_root, require_success, sh
@@ -231,6 +232,8 @@ def test_config_line_leaves_what_lineinfile_leaves(tmp_path):
     ansible = Ansible("2.19", tmp_path)
     ansible.hosts["local"]["ansible_pipelining"] = True
     cases = [(name, index) for name, index in itertools.product(FILES, range(len(EDITS)))]
+    # Through a link, lineinfile leaves the mode as it is.
+    cases = [(name, index) for name, index in cases if name != "linked" or "mode" not in EDITS[index]]
     for side, (name, index) in itertools.product(["python", "rust"], cases):
         if FILES[name] is not None:
             path = ansible.write(f"{side}/{name}{index}", FILES[name])
@@ -258,6 +261,21 @@ def test_config_line_leaves_what_lineinfile_leaves(tmp_path):
 
     assert len(run["rust"]["results"]) == len(cases)
     assert outcome("rust") == outcome("python")
+
+
+def test_config_line_sets_the_mode_through_a_link(old):
+    (old.parent / "link").symlink_to(old)
+    run_module("config_line", path=str(old.parent / "link"), line="old", mode="0640")
+    assert old.stat().st_mode & 0o777 == 0o640
+
+
+def test_config_line_from_eight_processes_keeps_every_line(old):
+    lines = [f"line {number}" for number in range(40)]
+    built("plain")
+    with ThreadPoolExecutor(8) as pool:
+        results = list(pool.map(lambda line: run_module("config_line", path=str(old), line=line), lines))
+    assert [result for result in results if result["failed"]] == []
+    assert sorted(old.read_text().splitlines()) == sorted(["old", *lines])
 
 
 def test_config_line_reads_a_regexp_as_python_does(tmp_path):

@@ -20,7 +20,7 @@ const CORE: Rows = &[
     &["docs"],
     &["types"],
     &["task"],
-    &["command", "connection"],
+    &["accounts", "command", "connection"],
     &["files"],
     &["http"],
     &["resource"],

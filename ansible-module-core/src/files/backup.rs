@@ -20,7 +20,7 @@ pub struct Backup {
 impl Backup {
     /// The backup to make beside `path`, if that leads to a regular file.
     pub fn plan(ctx: &Context, path: &Path) -> Result<Option<Self>> {
-        let found = view::follow_links(ctx, path).ok();
+        let found = view::find(ctx, path, true).ok();
         let Some(original) = found.and_then(|found| found.entry) else {
             return Ok(None);
         };
@@ -53,7 +53,8 @@ impl Backup {
     }
 
     pub fn predict(&self, ctx: &mut Context) -> Result<()> {
-        let copy = self.original.successor(ctx, self.original.kind.clone());
+        let mut copy = self.original.successor(ctx, self.original.kind.clone());
+        copy.flags = Some(0);
         dry_run::create(ctx, &self.path, copy)
     }
 }

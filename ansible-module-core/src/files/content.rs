@@ -4,17 +4,18 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::entry::{Content, Entry};
+use super::other_writers::{self, Claim};
 use super::paths::unless_missing;
-use super::{Checksum, view};
+use super::{Checksum, trust, view};
 use crate::sys::clock;
 use crate::task::Context;
 use crate::{ErrorContext, Result};
 
 const BLOCK_SIZE: u64 = 64 * 1024;
 
-/// A file's content, or `None` if there is no such file.
+/// What the disk has in a file, or `None` if there is no such file.
 ///
-/// It reads the disk, in a dry run too. [`current_content`] sees what earlier steps would have written.
+/// It is for a file that the task only looks at. For one that it may write, use [`current_content`].
 #[track_caller]
 pub fn read(path: impl AsRef<Path>) -> Result<Option<Vec<u8>>> {
     let path = path.as_ref();
@@ -33,6 +34,9 @@ pub enum CurrentContent {
 }
 
 /// A file's content as the task's earlier steps have left it or, in a dry run, would have.
+///
+/// From here until the task ends, other tasks on this machine wait for the file. If another program
+/// changes it meanwhile, replacing or removing it fails.
 #[track_caller]
 pub fn current_content(ctx: &Context, path: impl AsRef<Path>) -> Result<CurrentContent> {
     let path = path.as_ref();
@@ -40,25 +44,32 @@ pub fn current_content(ctx: &Context, path: impl AsRef<Path>) -> Result<CurrentC
 }
 
 fn read_regular(path: &Path) -> Result<Option<Vec<u8>>> {
-    if !regular_file_exists(path)? {
-        return Ok(None);
+    let mut content = None;
+    if regular_file_exists(path)? {
+        content = Some(std::fs::read(path)?);
     }
-    Ok(Some(std::fs::read(path)?))
+    other_writers::note_read(path, content.as_deref())?;
+    Ok(content)
 }
 
 fn read_current(ctx: &Context, path: &Path) -> Result<CurrentContent> {
-    let Some(entry) = view::follow_links(ctx, path)?.entry else {
+    let claim = Claim::take(ctx, path, true)?;
+    let Some(entry) = view::find(ctx, path, true)?.entry else {
+        claim.keep_after_reading(None)?;
         return Ok(CurrentContent::Missing);
     };
     let content = entry.content()?;
     if content.size().is_none() {
         return Ok(CurrentContent::Unknown);
     }
-    Ok(CurrentContent::Known(content.start(u64::MAX)?))
+    let bytes = content.start(u64::MAX)?;
+    claim.keep_after_reading(Some(&bytes))?;
+    Ok(CurrentContent::Known(bytes))
 }
 
-/// Fails if the disk has something else at `path`.
+/// Fails if the disk has something else at `path`, or a link on the way cannot be trusted.
 pub fn regular_file_exists(path: &Path) -> Result<bool> {
+    trust::check_links(path, &Entry::read)?;
     match unless_missing(path.metadata())? {
         None => Ok(false),
         Some(metadata) if metadata.is_file() => Ok(true),

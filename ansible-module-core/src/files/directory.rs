@@ -68,8 +68,6 @@ impl Directory {
     }
 
     /// Has [`recurse`](Self::recurse) also go where the links in the tree lead, even outside it.
-    ///
-    /// Whoever can write in the tree can then have any file on the host changed.
     pub fn follow_in_tree(mut self, follow: bool) -> Self {
         self.follow_in_tree = follow;
         self
@@ -97,7 +95,7 @@ impl Directory {
             self.create(ctx, &request, &found.path)?;
             return Ok(true);
         };
-        let comparison = request.compare(ctx, &found.path, entry)?;
+        let comparison = request.compare(&found.path, entry)?;
         let diff = comparison.diff(ctx, &self.path);
         let mut changed = comparison.converge(ctx, &found.path, entry, diff)?;
 
@@ -121,7 +119,7 @@ impl Directory {
         let missing = view::missing_directories(ctx, target)?;
         let above = view::directory_above(ctx, target)?;
         let new = Entry::new_in(ctx, &above, EntryKind::Directory)?;
-        let comparison = request.compare_new(ctx, target, &new)?;
+        let comparison = request.compare_new(target, &new)?;
         let attributes = &comparison.attributes;
 
         let mut diffs = vec![diff::state(&self.path, "absent", "directory")];

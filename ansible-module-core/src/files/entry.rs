@@ -79,14 +79,13 @@ impl Entry {
         })
     }
 
-    /// A new file with the owner, the permissions and the label of this one.
+    /// A new file with the owner, the permissions, the label and the flags of this one.
     pub fn successor(&self, ctx: &mut Context, kind: EntryKind) -> Self {
         Self {
             id: ctx.predicted.new_id(),
             kind,
             modified: None,
             accessed: None,
-            flags: Some(0),
             ..self.clone()
         }
     }

@@ -16,8 +16,10 @@ use crate::{ErrorContext, Result};
 /// The state that a regular file should have. By default, a symbolic link to it is followed and stays.
 ///
 /// New content is written beside the file, synced and renamed over it, so an interruption or a full disk
-/// leaves the old file whole. The new file has the old one's owner, permissions, extended attributes and
+/// leaves the old file whole. The new file has the old one's owner, permissions, extended attributes, flags and
 /// SELinux label unless the options say otherwise. Other hard links keep the old content.
+///
+/// Without a mode, a file that is created with a secret in it gets `0600`, and a copy is no more readable than its source.
 #[doc(alias = "atomic_move", alias = "set_fs_attributes_if_different")]
 #[must_use = "call `ensure`"]
 pub struct File {
@@ -31,6 +33,7 @@ pub struct File {
     pub(super) backup: bool,
     pub(super) validate: Option<String>,
     pub(super) create_parents: bool,
+    pub(super) diff: bool,
 }
 
 /// Where the content comes from.
@@ -53,6 +56,7 @@ impl File {
             backup: false,
             validate: None,
             create_parents: false,
+            diff: true,
         }
     }
 
@@ -136,6 +140,14 @@ impl File {
         self
     }
 
+    /// Whether `--diff` shows this file, as it does by default.
+    ///
+    /// Turn it off for a file that may hold secrets which the module does not know.
+    pub fn diff(mut self, diff: bool) -> Self {
+        self.diff = diff;
+        self
+    }
+
     /// Brings the file to this state.
     #[track_caller]
     pub fn ensure(&self, ctx: &mut Context) -> Result<Outcome> {
@@ -186,6 +198,7 @@ impl File {
 
     fn converge(&self, ctx: &mut Context, path: &Path) -> Result<Outcome> {
         let mut options = self.options.clone();
+        let mut source_mode = None;
         let content = match &self.origin {
             None => None,
             Some(Origin::Bytes(bytes)) => Some(Content::Bytes(Arc::clone(bytes))),
@@ -195,11 +208,13 @@ impl File {
                 if options.preserves_mode() {
                     options = options.mode(format!("{:04o}", source.mode));
                 }
+                source_mode = Some(source.mode);
                 Some(source.content()?.clone())
             }
         };
 
-        let update = Update::new(ctx, self, path, &options)?;
+        let mut update = Update::new(ctx, self, path, &options)?;
+        update.source_mode = source_mode;
         match content {
             Some(content) => update.set_content(ctx, &content),
             None if self.create && update.is_missing() => {
@@ -212,7 +227,7 @@ impl File {
 
 /// The regular file that `source` leads to, which can be read.
 fn find_source(ctx: &mut Context, source: &Path) -> Result<Entry> {
-    let found = view::follow_links(ctx, source)?;
+    let found = view::find(ctx, source, true)?;
     let Some(entry) = found.entry else {
         return dry_run::assume_file(ctx, &found.path);
     };

@@ -1,26 +1,57 @@
 //! The flags of `lsattr` and `chattr`.
 
+use std::fs::File;
+use std::io;
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use super::entry::Entry;
-use crate::Result;
-use crate::command::Command;
+use crate::sys::file_flags;
 use crate::task::Permit;
+use crate::{ErrorContext, Result};
 
-/// The flags that a user can change. The others describe how the file is stored.
-const CHANGEABLE: &str = "aAcCdDFijmPsStTux";
-
-/// One bit for each of `CHANGEABLE`.
+/// Bits, as the kernel numbers them.
 pub type Flags = u32;
 
+const APPEND_ONLY: Flags = 0x20;
+const IMMUTABLE: Flags = 0x10;
+/// A file with one of these cannot be renamed.
+pub const LOCKS: Flags = APPEND_ONLY | IMMUTABLE;
+
+/// The flags that a user can change. The others describe how the file is stored.
+const CHANGEABLE: [(char, Flags); 17] = [
+    ('a', APPEND_ONLY),
+    ('A', 0x80),
+    ('c', 0x4),
+    ('C', 0x80_0000),
+    ('d', 0x40),
+    ('D', 0x1_0000),
+    ('F', 0x4000_0000),
+    ('i', IMMUTABLE),
+    ('j', 0x4000),
+    ('m', 0x400),
+    ('P', 0x2000_0000),
+    ('s', 0x1),
+    ('S', 0x8),
+    ('t', 0x8000),
+    ('T', 0x2_0000),
+    ('u', 0x2),
+    ('x', 0x200_0000),
+];
+
+fn all_changeable() -> Flags {
+    CHANGEABLE.iter().map(|(_, bit)| bit).sum()
+}
+
 fn bit(letter: char) -> Option<Flags> {
-    CHANGEABLE.find(letter).map(|position| 1 << position)
+    let (_, bit) = CHANGEABLE.iter().find(|(known, _)| *known == letter)?;
+    Some(*bit)
 }
 
 pub fn letters(flags: Flags) -> String {
     let mut letters = String::new();
-    for (position, letter) in CHANGEABLE.char_indices() {
-        if flags & (1 << position) != 0 {
+    for (letter, bit) in CHANGEABLE {
+        if flags & bit != 0 {
             letters.push(letter);
         }
     }
@@ -35,17 +66,18 @@ pub fn of(entry: &Entry) -> Result<Flags> {
 }
 
 pub fn on_disk(path: &Path) -> Result<Flags> {
-    let listing = Command::new("lsattr")
-        .args(["-d", "--"])
-        .arg(path)
-        .query()?;
-    Ok(parse_listing(&listing.stdout()))
+    let flags = open(path).and_then(|file| file_flags::get(&file));
+    Ok(flags.context("cannot read the chattr flags")? & all_changeable())
 }
 
-/// Reads a line such as `----i---------e------- /etc/hosts`.
-fn parse_listing(line: &str) -> Flags {
-    let column = line.chars().take_while(|letter| *letter != ' ');
-    column.filter_map(bit).sum()
+/// Opening a device can have effects of its own, and only files and directories have flags.
+fn open(path: &Path) -> io::Result<File> {
+    let metadata = path.symlink_metadata()?;
+    if !metadata.is_file() && !metadata.is_dir() {
+        return Err(io::ErrorKind::Unsupported.into());
+    }
+    let flags = libc::O_NOFOLLOW | libc::O_NONBLOCK;
+    File::options().read(true).custom_flags(flags).open(path)
 }
 
 /// The flags that a request such as `+i` gives a file that has the `current` ones.
@@ -57,9 +89,9 @@ pub fn wanted(request: &str, current: Flags) -> Result<Flags> {
             // `lsattr` shows "extents" on most files, so people copy it into their tasks.
             None if letter == 'e' => {}
             None => {
-                let message = format!(
-                    "attributes has the unknown flag '{letter}'; chattr takes {CHANGEABLE}"
-                );
+                let known = letters(all_changeable());
+                let message =
+                    format!("attributes has the unknown flag '{letter}'; chattr takes {known}");
                 return Err(message.into());
             }
         }
@@ -72,17 +104,22 @@ pub fn wanted(request: &str, current: Flags) -> Result<Flags> {
 }
 
 pub fn set(permit: &Permit, path: &Path, wanted: Flags) -> Result<()> {
-    let current = on_disk(path)?;
-    chattr(permit, path, '-', current & !wanted)?;
-    chattr(permit, path, '+', wanted & !current)
+    let file = open(path).context("cannot read the chattr flags")?;
+    set_on(permit, &file, wanted)
 }
 
-fn chattr(permit: &Permit, path: &Path, sign: char, flags: Flags) -> Result<()> {
-    if flags != 0 {
-        Command::new("chattr")
-            .arg(format!("{sign}{}", letters(flags)))
-            .arg(std::path::absolute(path)?)
-            .run(permit)?;
+pub fn set_on(_permit: &Permit, file: &File, wanted: Flags) -> Result<()> {
+    let changeable = all_changeable();
+    let current = file_flags::get(file)?;
+    if current & changeable == wanted {
+        return Ok(());
+    }
+
+    let doing = || format!("cannot set the chattr flags to '{}'", letters(wanted));
+    file_flags::set(file, (current & !changeable) | wanted).with_context(doing)?;
+    // Some file systems pass over a flag in silence.
+    if file_flags::get(file)? & changeable != wanted {
+        return Err(format!("{}: the file system ignores some of them", doing()).into());
     }
     Ok(())
 }
@@ -93,7 +130,7 @@ mod tests {
 
     #[test]
     fn a_request_adds_removes_or_sets() {
-        let current = parse_listing("-----ad-------e--- /etc/issue");
+        let current = wanted("ad", 0).unwrap();
         for (request, expected) in [
             ("+i", "adi"),
             ("-ai", "d"),

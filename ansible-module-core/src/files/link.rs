@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::attributes::Attributes;
 use super::entry::{Entry, EntryKind};
+use super::other_writers::Claim;
 use super::outcome::{Fingerprint, Outcome, change};
 use super::paths::{parent, temporary_beside};
 use super::request::{AttributeRequest, Comparison};
@@ -103,14 +104,14 @@ impl Link {
             && let EntryKind::Link(current) = &entry.kind
             && current.as_os_str() == self.target.as_os_str()
         {
-            let comparison = request.compare(ctx, &found.path, entry)?;
+            let comparison = request.compare(&found.path, entry)?;
             return comparison.converge(ctx, &found.path, entry, comparison.diff(ctx, path));
         }
 
         self.require_room(ctx, &found)?;
         let above = view::directory_above(ctx, &found.path)?;
         let link = Entry::new_in(ctx, &above, EntryKind::Link(self.target.clone()))?;
-        let comparison = request.compare_new(ctx, &found.path, &link)?;
+        let comparison = request.compare_new(&found.path, &link)?;
         self.replace(ctx, path, &found, &link, &comparison, |temporary| {
             std::os::unix::fs::symlink(&self.target, temporary)
         })?;
@@ -118,7 +119,7 @@ impl Link {
     }
 
     fn converge_hard(&self, ctx: &mut Context, path: &Path) -> Result<bool> {
-        let target = view::follow_links(ctx, &self.target)?;
+        let target = view::find(ctx, &self.target, true)?;
         let file = match target.entry {
             Some(entry) if entry.is_directory() => {
                 return Err("a directory cannot have a hard link".into());
@@ -128,7 +129,7 @@ impl Link {
         };
         let found = view::find(ctx, path, false)?;
         let request = AttributeRequest::new(ctx, &self.options, self.times, Some(&file))?;
-        let comparison = request.compare(ctx, &found.path, &file)?;
+        let comparison = request.compare(&found.path, &file)?;
 
         if found
             .entry
@@ -180,6 +181,9 @@ impl Link {
         };
         let mut diffs = vec![diff::state(path, &before, &after)];
         diffs.extend(comparison.diff(ctx, path));
+
+        let claim = Claim::take(ctx, &found.path, false)?;
+        claim.before_overwriting()?;
 
         let attributes = &comparison.attributes;
         change(

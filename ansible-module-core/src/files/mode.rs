@@ -1,7 +1,6 @@
 //! Permissions as `chmod` takes them. Parsed by hand, to keep Ansible's numbers and messages.
 
 use crate::sys::umask;
-use crate::task::Context;
 use crate::value::python;
 use crate::{Result, Value};
 
@@ -10,6 +9,8 @@ pub const SET_IDS: u32 = 0o6000;
 const SET_USER_ID: u32 = 0o4000;
 pub const SET_GROUP_ID: u32 = 0o2000;
 pub const STICKY: u32 = 0o1000;
+/// Reading and writing, for the owner alone.
+pub const PRIVATE: u32 = 0o600;
 
 // One permission, for all three classes.
 const READ: u32 = 0o444;
@@ -27,14 +28,15 @@ pub const PRESERVE: &str = "preserve";
 const OPERATORS: [char; 3] = ['+', '-', '='];
 
 /// The permissions that `mode` gives something that has `current` ones.
-pub fn resolve(ctx: &mut Context, mode: &Value, current: u32, is_directory: bool) -> Result<u32> {
+pub fn resolve(mode: &Value, current: u32, is_directory: bool) -> Result<u32> {
     let bits = match mode {
         Value::Int(number) => {
-            if meant_as_octal(*number) {
-                ctx.warn(format!(
+            if *number <= ALL.into() && meant_as_octal(*number) {
+                let message = format!(
                     "mode {number} is a decimal number, which is 0{number:o} in octal. \
-                     Write '0{number}', in quotes."
-                ));
+                     Write '0{number}', in quotes, or '0{number:o}' if you do mean that"
+                );
+                return Err(message.into());
             }
             u32::try_from(*number).ok()
         }

@@ -21,7 +21,8 @@ use crate::Value;
 pub struct FileOptions {
     /// Permissions, in octal as `'0644'` or symbolic as `u=rw,g=r,o=`.
     ///
-    /// Without it, an existing file keeps its permissions and a new one gets what the umask allows.
+    /// Without it, an existing file keeps its permissions and a new one gets what the umask allows,
+    /// or `0600` if it holds a secret.
     pub(super) mode: Option<Value>,
     /// User who should own the file, by name or number.
     pub(super) owner: Option<String>,
@@ -59,7 +60,14 @@ impl FileOptions {
         self
     }
 
-    /// Sets the permissions unless the task did.
+    /// Sets the permissions unless the task did. They apply to an existing file too.
+    ///
+    /// ```
+    /// # use ansible_module_core::files::FileOptions;
+    /// let from_task = FileOptions::new().mode("0700");
+    /// assert_eq!(from_task.clone().default_mode("0755"), from_task);
+    /// assert_eq!(FileOptions::new().default_mode("0755"), FileOptions::new().mode("0755"));
+    /// ```
     #[must_use]
     pub fn default_mode(self, mode: impl Into<Value>) -> Self {
         if self.mode.is_some() {

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
+use super::other_writers::Claim;
 use super::outcome::{Outcome, change};
-use super::paths::without_final_slash;
+use super::paths::{parent, without_final_slash};
 use super::{denial, diff, dry_run, view};
 use crate::task::Context;
 use crate::{ErrorContext, Result};
@@ -32,6 +33,12 @@ fn remove_entry(ctx: &mut Context, path: &Path, with_content: bool) -> Result<Ou
 }
 
 fn converge(ctx: &mut Context, path: &Path, with_content: bool) -> Result<bool> {
+    // An empty path names nothing.
+    if path.as_os_str().is_empty() {
+        return Ok(false);
+    }
+    let claim = Claim::take(ctx, path, false)?;
+    view::check_links(ctx, parent(path))?;
     let Some(entry) = view::entry(ctx, path)? else {
         return Ok(false);
     };
@@ -43,6 +50,7 @@ fn converge(ctx: &mut Context, path: &Path, with_content: bool) -> Result<bool> 
         return Err("the directory is not empty".into());
     }
 
+    claim.before_overwriting()?;
     change(
         ctx,
         vec![diff::state(path, entry.noun(), "absent")],

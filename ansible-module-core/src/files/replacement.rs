@@ -3,11 +3,13 @@
 use std::ffi::OsStr;
 use std::fs;
 use std::io;
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use super::attributes::Attributes;
 use super::backup::Backup;
 use super::denial::{self, is_denied};
+use super::flags;
 use super::new_directories::NewDirectories;
 use super::outcome::Fingerprint;
 use super::paths::{parent, temporary_beside};
@@ -80,10 +82,11 @@ impl Replacement<'_> {
             // On a full or failing disk, writing in place would lose the old content too.
             Err(error) => return Err(error.into()),
         };
+        let flagged = self.set_flags(permit, &staged);
         fill(&staged)?;
 
         let original = self.has_original.then_some(self.target);
-        let finished = staged.finish(&self.attributes, original);
+        let finished = flagged.and_then(|()| staged.finish(&self.attributes, original));
         staged.sync()?;
         match finished {
             Ok(()) => Ok((staged, Route::Rename)),
@@ -91,6 +94,15 @@ impl Replacement<'_> {
                 let obstacle = error.context("cannot give the new file its attributes");
                 self.stage_in_scratch(permit, obstacle, |copy| Ok(copy.fill(staged.reader()?)?))
             }
+        }
+    }
+
+    /// Gives the staged file the flags that the task asks for, or else the original's.
+    fn set_flags(&self, permit: &Permit, staged: &Staged) -> Result<()> {
+        match self.attributes.flags {
+            Some(wanted) => staged.set_flags(permit, wanted),
+            None if self.has_original => staged.set_flags(permit, flags::on_disk(self.target)?),
+            None => Ok(()),
         }
     }
 
@@ -168,6 +180,7 @@ impl Replacement<'_> {
     fn write_in_place(&self, staged: &Staged) -> Result<()> {
         let mut file = fs::File::options()
             .write(true)
+            .custom_flags(libc::O_NOFOLLOW)
             .open(self.target)
             .map_err(|error| denial::of_entry(error, self.target))
             .context("cannot write it in place")?;

@@ -69,22 +69,16 @@ impl<'a> AttributeRequest<'a> {
     }
 
     /// Compares with the `entry` that is at `path`.
-    pub fn compare(&self, ctx: &mut Context, path: &Path, entry: &Entry) -> Result<Comparison> {
-        self.compare_with(ctx, path, entry, false)
+    pub fn compare(&self, path: &Path, entry: &Entry) -> Result<Comparison> {
+        self.compare_with(path, entry, false)
     }
 
     /// Compares with an `entry` that is yet to be created, so everything that is asked for differs.
-    pub fn compare_new(&self, ctx: &mut Context, path: &Path, entry: &Entry) -> Result<Comparison> {
-        self.compare_with(ctx, path, entry, true)
+    pub fn compare_new(&self, path: &Path, entry: &Entry) -> Result<Comparison> {
+        self.compare_with(path, entry, true)
     }
 
-    fn compare_with(
-        &self,
-        ctx: &mut Context,
-        path: &Path,
-        entry: &Entry,
-        is_new: bool,
-    ) -> Result<Comparison> {
+    fn compare_with(&self, path: &Path, entry: &Entry, is_new: bool) -> Result<Comparison> {
         let mut found = Comparison {
             attributes: Attributes {
                 owner: self.owner,
@@ -101,7 +95,7 @@ impl<'a> AttributeRequest<'a> {
         if let Some(mode) = &self.options.mode
             && !entry.is_link()
         {
-            let wanted = mode::resolve(ctx, mode, entry.mode, entry.is_directory())?;
+            let wanted = mode::resolve(mode, entry.mode, entry.is_directory())?;
             found.note("mode", entry.mode, wanted, |bits| {
                 Shown::Text(format!("{bits:04o}"))
             });

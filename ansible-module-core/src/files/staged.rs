@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::acl;
 use super::attributes::Attributes;
+use super::flags::{self, Flags};
 use super::paths::parent;
 use crate::sys::xattr;
 use crate::task::Permit;
@@ -37,6 +38,11 @@ impl Staged {
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Comes before the content, since some flags take only on an empty file. The locks wait until it has its name.
+    pub fn set_flags(&self, permit: &Permit, wanted: Flags) -> Result<()> {
+        flags::set_on(permit, &self.file, wanted & !flags::LOCKS)
     }
 
     pub fn fill(&self, mut content: impl Read) -> io::Result<()> {

@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::entry::{Entry, EntryKind, Id};
+use super::entry::{Entry, Id};
 use super::request::AttributeRequest;
 use super::view;
 use crate::task::Context;
@@ -60,20 +60,30 @@ impl Walk<'_> {
             return Ok(());
         }
 
-        let comparison = self.request.compare(ctx, path, &entry)?;
+        // A link is judged by the owner that it has before the change.
+        if entry.is_link() && self.follow {
+            self.follow_link(ctx, path)?;
+        }
+
+        let comparison = self.request.compare(path, &entry)?;
         if comparison.converge(ctx, path, &entry, None)? {
             self.changed += 1;
         }
 
-        match &entry.kind {
-            EntryKind::Directory => self.enter(ctx, path, &entry)?,
-            EntryKind::Link(_) if self.follow => {
-                // A link that leads nowhere has nothing to change.
-                if let Ok(found) = view::follow_links(ctx, path) {
-                    self.pending.push(found.path);
-                }
-            }
-            EntryKind::Link(_) | EntryKind::File(_) | EntryKind::Special => {}
+        if entry.is_directory() {
+            self.enter(ctx, path, &entry)?;
+        }
+        Ok(())
+    }
+
+    fn follow_link(&mut self, ctx: &Context, link: &Path) -> Result<()> {
+        // A link that leads nowhere has nothing to change.
+        if let Ok(found) = view::follow_links(ctx, link)
+            && let Some(target) = &found.entry
+            && !self.seen.contains(&target.id)
+        {
+            view::check_links(ctx, link)?;
+            self.pending.push(found.path);
         }
         Ok(())
     }

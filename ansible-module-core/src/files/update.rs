@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::backup::Backup;
 use super::entry::{Content, Entry, EntryKind};
+use super::other_writers::Claim;
 use super::outcome::{Fingerprint, Outcome, change};
 use super::paths::{has_final_slash, parent};
 use super::replacement::{Prepared, Replacement};
@@ -12,7 +13,7 @@ use super::request::{AttributeRequest, Comparison};
 use super::staged::Staged;
 use super::validator::Validator;
 use super::view::{self, Found};
-use super::{Checksum, File, FileOptions, content, diff, dry_run};
+use super::{Checksum, File, FileOptions, content, diff, dry_run, mode};
 use crate::task::{Context, Permit};
 use crate::{Dict, Result};
 
@@ -23,6 +24,9 @@ pub struct Update<'a> {
     found: Found,
     request: AttributeRequest<'a>,
     validator: Option<Validator>,
+    claim: Claim,
+    /// The permissions of the file that the content comes from, if it comes from one.
+    pub source_mode: Option<u32>,
 }
 
 /// A replacement, with what is needed to report and to predict it.
@@ -40,6 +44,7 @@ impl<'a> Update<'a> {
         path: &'a Path,
         options: &'a FileOptions,
     ) -> Result<Self> {
+        let claim = Claim::take(ctx, path, file.follow)?;
         let found = view::find(ctx, path, file.follow)?;
         if let Some(entry) = &found.entry
             && !entry.is_link()
@@ -61,6 +66,8 @@ impl<'a> Update<'a> {
             found,
             request,
             validator,
+            claim,
+            source_mode: None,
         })
     }
 
@@ -78,15 +85,15 @@ impl<'a> Update<'a> {
         let (entry, comparison) = match &self.found.entry {
             Some(entry) => {
                 entry.content()?;
-                (entry.clone(), self.request.compare(ctx, target, entry)?)
+                (entry.clone(), self.request.compare(target, entry)?)
             }
             None => {
                 let assumed = dry_run::assume_file(ctx, target)?;
-                let comparison = self.request.compare_new(ctx, target, &assumed)?;
+                let comparison = self.request.compare_new(target, &assumed)?;
                 (assumed, comparison)
             }
         };
-        let diff = comparison.diff(ctx, self.path);
+        let diff = comparison.diff(ctx, self.path).filter(|_| self.file.diff);
         let changed = comparison.converge(ctx, target, &entry, diff)?;
         Ok(Outcome::new(self.path, changed))
     }
@@ -148,7 +155,7 @@ impl<'a> Update<'a> {
             dry_run::require_parent(ctx, target)?;
         }
 
-        let (new, comparison) = self.compare_for_replacing(ctx, EntryKind::File(wanted.clone()))?;
+        let (new, comparison) = self.compare_for_replacing(ctx, wanted)?;
         let diffs = self.diffs(ctx, wanted, &comparison)?;
 
         let mut attributes = comparison.attributes;
@@ -189,26 +196,44 @@ impl<'a> Update<'a> {
     fn compare_for_replacing(
         &self,
         ctx: &mut Context,
-        kind: EntryKind,
+        wanted: &Content,
     ) -> Result<(Entry, Comparison)> {
+        let kind = EntryKind::File(wanted.clone());
         let target = &self.found.path;
         match &self.found.entry {
             Some(old) if !old.is_link() => {
-                let comparison = self.request.compare(ctx, target, old)?;
+                let comparison = self.request.compare(target, old)?;
                 Ok((old.successor(ctx, kind), comparison))
             }
             _ => {
                 let above = view::directory_above(ctx, target)?;
-                let new = Entry::new_in(ctx, &above, kind)?;
-                let comparison = self.request.compare_new(ctx, target, &new)?;
+                let mut new = Entry::new_in(ctx, &above, kind)?;
+                let usual_mode = new.mode;
+                new.mode &= self.widest_mode(ctx, wanted);
+
+                let mut comparison = self.request.compare_new(target, &new)?;
+                if new.mode != usual_mode {
+                    comparison.attributes.mode.get_or_insert(new.mode);
+                }
                 Ok((new, comparison))
             }
         }
     }
 
+    /// The most that a new file with this content allows, unless the task gives a mode.
+    fn widest_mode(&self, ctx: &Context, wanted: &Content) -> u32 {
+        if let Some(source_mode) = self.source_mode {
+            return source_mode | mode::PRIVATE;
+        }
+        match wanted {
+            Content::Bytes(bytes) if !ctx.secret_finder().find(bytes).is_empty() => mode::PRIVATE,
+            _ => mode::ALL,
+        }
+    }
+
     fn diffs(&self, ctx: &Context, wanted: &Content, comparison: &Comparison) -> Result<Vec<Dict>> {
         let mut diffs = Vec::new();
-        if !ctx.diff_mode() {
+        if !ctx.diff_mode() || !self.file.diff {
             return Ok(diffs);
         }
         if self.found.entry.as_ref().is_some_and(Entry::is_link) {
@@ -226,6 +251,9 @@ impl<'a> Update<'a> {
         prepared: Option<Prepared>,
     ) -> Result<Outcome> {
         let replacement = plan.replacement;
+        // A download or a validator may have taken long.
+        view::check_links(ctx, parent(replacement.target))?;
+        self.claim.before_overwriting()?;
         change(
             ctx,
             plan.diffs,

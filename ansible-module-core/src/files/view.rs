@@ -7,11 +7,10 @@ use std::path::{Component, Path, PathBuf};
 
 use super::entry::{Entry, EntryKind};
 use super::paths::{has_final_slash, parent, without_final_slash};
+use super::trust;
 use crate::Result;
+use crate::sys::places::MAX_LINKS;
 use crate::task::Context;
-
-/// Linux's limit for a chain of symbolic links.
-const MAX_LINKS: usize = 40;
 
 /// A path, and what is there, if anything.
 pub struct Found {
@@ -31,10 +30,24 @@ pub fn entry(ctx: &Context, path: &Path) -> io::Result<Option<Entry>> {
 }
 
 /// What is at `path` itself or, with `follow`, where a link there leads.
+///
+/// Every path that a module gives comes through here, since this refuses the links that cannot be trusted.
 pub fn find(ctx: &Context, path: &Path, follow: bool) -> Result<Found> {
     if follow {
-        return follow_links(ctx, path);
+        check_links(ctx, path)?;
+        follow_links(ctx, path)
+    } else {
+        check_links(ctx, parent(path))?;
+        find_itself(ctx, path)
     }
+}
+
+/// Fails if `path` is, or leads through, a link that cannot be trusted.
+pub fn check_links(ctx: &Context, path: &Path) -> Result<()> {
+    trust::check_links(path, &|path| entry(ctx, path))
+}
+
+fn find_itself(ctx: &Context, path: &Path) -> Result<Found> {
     let path = without_final_slash(&std::path::absolute(path)?);
     let entry = entry(ctx, &path)?;
     if entry.is_none() {
@@ -48,7 +61,7 @@ pub fn follow_links(ctx: &Context, path: &Path) -> Result<Found> {
     let mut path = path.to_path_buf();
     let mut must_be_directory = false;
     for _ in 0..MAX_LINKS {
-        let found = find(ctx, &path, false)?;
+        let found = find_itself(ctx, &path)?;
         match found.entry.as_ref().map(|entry| &entry.kind) {
             Some(EntryKind::Link(target)) => {
                 must_be_directory |= has_final_slash(target);

@@ -7,10 +7,16 @@ use super::directory::entry as ask_name_service;
 #[cfg(not(target_os = "macos"))]
 use super::name_service::getent as ask_name_service;
 
-// The columns of a table. Only `passwd` has a home.
-const NAME: usize = 0;
-const ID: usize = 2;
-const HOME: usize = 5;
+// The columns of both tables.
+pub const NAME: usize = 0;
+pub const ID: usize = 2;
+// Those of `passwd`.
+pub const PRIMARY_GROUP: usize = 3;
+pub const COMMENT: usize = 4;
+pub const HOME: usize = 5;
+pub const SHELL: usize = 6;
+// That of `group`.
+pub const MEMBERS: usize = 3;
 
 #[derive(Clone, Copy)]
 pub enum Database {
@@ -24,19 +30,26 @@ impl Database {
         if let Ok(number) = name.parse() {
             return Some(number);
         }
-        let entry = self.find(NAME, name)?;
-        String::from_utf8_lossy(entry.field(ID)?).parse().ok()
+        self.named(name)?.number(ID)
     }
 
     /// The name for an id, or else its digits.
     pub fn name(self, id: u32) -> String {
-        let digits = id.to_string();
-        if let Some(entry) = self.find(ID, &digits)
-            && let Some(name) = entry.field(NAME)
-        {
-            return String::from_utf8_lossy(name).into_owned();
+        match self.with_id(id) {
+            Some(entry) => entry.text(NAME),
+            None => id.to_string(),
         }
-        digits
+    }
+
+    pub fn named(self, name: &str) -> Option<Entry> {
+        let entry = self.find(NAME, name)?;
+        // `getent` also takes an id, but nobody is called `0`.
+        let is_id = name.trim_start().parse::<i64>().is_ok() && entry.text(NAME) != name;
+        if is_id { None } else { Some(entry) }
+    }
+
+    pub fn with_id(self, id: u32) -> Option<Entry> {
+        self.find(ID, &id.to_string())
     }
 
     fn find(self, column: usize, key: &str) -> Option<Entry> {
@@ -55,17 +68,13 @@ impl Database {
 
 /// The home directory of the user with this name.
 pub fn home_of(user: &str) -> Option<Vec<u8>> {
-    let entry = Database::Users.find(NAME, user)?;
-    // `getent` also takes an id, but `~0` does not mean root's home.
-    if entry.field(NAME)? != user.as_bytes() {
-        return None;
-    }
+    let entry = Database::Users.named(user)?;
     Some(entry.field(HOME)?.to_vec())
 }
 
 /// The home directory of the user whom this process runs as.
 pub fn own_home() -> Option<Vec<u8>> {
-    let entry = Database::Users.find(ID, &own_uid().to_string())?;
+    let entry = Database::Users.with_id(own_uid())?;
     Some(entry.field(HOME)?.to_vec())
 }
 
@@ -80,13 +89,21 @@ pub fn own_gid() -> u32 {
 }
 
 /// One line of a table. It stays in bytes, since a home's path need not be UTF-8.
-struct Entry {
+pub struct Entry {
     line: Vec<u8>,
 }
 
 impl Entry {
-    fn field(&self, column: usize) -> Option<&[u8]> {
+    pub fn field(&self, column: usize) -> Option<&[u8]> {
         self.line.split(|byte| *byte == b':').nth(column)
+    }
+
+    pub fn text(&self, column: usize) -> String {
+        String::from_utf8_lossy(self.field(column).unwrap_or_default()).into_owned()
+    }
+
+    pub fn number(&self, column: usize) -> Option<u32> {
+        self.text(column).parse().ok()
     }
 }
 

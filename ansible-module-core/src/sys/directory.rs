@@ -6,7 +6,7 @@ use std::ffi::{CStr, CString, c_char, c_int};
 use std::mem::MaybeUninit;
 use std::ptr;
 
-/// What `getent DATABASE KEY` would print for `passwd` or `group`, in the columns that are read.
+/// What `getent DATABASE KEY` would print for `passwd` or `group`.
 pub fn entry(database: &str, key: &str) -> Option<Vec<u8>> {
     if database == "passwd" {
         user(key)
@@ -25,10 +25,13 @@ fn user(key: &str) -> Option<Vec<u8>> {
             Err(_) => libc::getpwnam_r(name.as_ptr(), entry, buffer, size, found),
         }
     })?;
-    // SAFETY: both point at text in `strings`.
-    let (name, home) = unsafe { (CStr::from_ptr(user.pw_name), CStr::from_ptr(user.pw_dir)) };
-    let middle = format!(":*:{}:{}::", user.pw_uid, user.pw_gid);
-    Some([name.to_bytes(), middle.as_bytes(), home.to_bytes()].concat())
+    let text = [user.pw_name, user.pw_gecos, user.pw_dir, user.pw_shell];
+    // SAFETY: all point at text in `strings`.
+    let [name, comment, home, shell] = text.map(|text| unsafe { CStr::from_ptr(text).to_bytes() });
+    let ids = format!("{}:{}", user.pw_uid, user.pw_gid);
+    // A colon would start another column.
+    let comment = String::from_utf8_lossy(comment).replace(':', " ");
+    Some([name, b"*", ids.as_bytes(), comment.as_bytes(), home, shell].join(&b':'))
 }
 
 fn group(key: &str) -> Option<Vec<u8>> {
@@ -43,8 +46,17 @@ fn group(key: &str) -> Option<Vec<u8>> {
     })?;
     // SAFETY: it points at text in `strings`.
     let name = unsafe { CStr::from_ptr(group.gr_name) };
-    let rest = format!(":*:{}", group.gr_gid);
-    Some([name.to_bytes(), rest.as_bytes()].concat())
+    let mut members = Vec::new();
+    // SAFETY: the list ends in a null pointer, and the others point at text in `strings`. macOS may not align it.
+    unsafe {
+        let mut next = group.gr_mem;
+        while !next.is_null() && !next.read_unaligned().is_null() {
+            members.push(CStr::from_ptr(next.read_unaligned()).to_bytes());
+            next = next.add(1);
+        }
+    }
+    let id = group.gr_gid.to_string();
+    Some([name.to_bytes(), b"*", id.as_bytes(), &members.join(&b',')].join(&b':'))
 }
 
 /// Calls a function such as `getpwnam_r` until `strings` is large enough for the entry's text.
@@ -73,11 +85,11 @@ mod tests {
     #[test]
     fn a_name_and_an_id_give_the_same_entry() {
         let root = entry("passwd", "root").unwrap();
-        assert!(root.starts_with(b"root:*:0:0::/"));
+        assert!(root.starts_with(b"root:*:0:0:"));
         assert_eq!(user("0").unwrap(), root);
 
         let wheel = String::from_utf8(entry("group", "0").unwrap()).unwrap();
-        let name = wheel.strip_suffix(":*:0").unwrap();
+        let (name, _members) = wheel.split_once(":*:0:").unwrap();
         assert_eq!(group(name).unwrap(), wheel.as_bytes());
         assert_eq!((user("no such user"), group("no such group")), (None, None));
     }

@@ -6,8 +6,11 @@ pub mod accounts;
 pub mod clock;
 #[cfg(any(target_os = "macos", test))]
 mod directory;
+#[cfg(feature = "files")]
+pub mod file_flags;
 #[cfg(any(not(target_os = "macos"), feature = "http"))]
 pub mod name_service;
+pub mod places;
 #[cfg(feature = "command")]
 pub mod process;
 pub mod range_lock;

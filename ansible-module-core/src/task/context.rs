@@ -5,19 +5,20 @@ use std::path::Path;
 use indexmap::IndexSet;
 use serde_core::Serialize;
 
+use super::claims::Claims;
 use super::hiding::mask_given;
 use super::predicted::PredictedFiles;
 use super::scratch::Scratch;
 use super::settings::Settings;
 use super::trace::Trace;
-use super::{Change, Deprecation, Permit, diff, dropped, permit};
+use super::{Change, Deprecation, Permit, diff, dropped, old_secrets, permit};
 use crate::error::located;
 use crate::mask::{Learnt, Masker, Secrets};
 use crate::spec::Removal;
 use crate::types::{ArgType, ModuleOutput, OutputType, Secret};
 use crate::validate::Validated;
 use crate::value::IntoValue;
-use crate::{Dict, Result, Value};
+use crate::{Dict, Error, Result, Value};
 
 /// One run of a module: how Ansible called it, and what it has to report.
 pub struct Context {
@@ -47,6 +48,9 @@ pub struct Context {
     /// The warnings that are about the module's own code. They fail the test kit.
     pub(crate) bugs: Vec<String>,
     pub(crate) predicted: PredictedFiles,
+    pub(crate) claims: Claims,
+    /// The module's name, if it is declared `read_only`.
+    pub(super) read_only_module: Option<String>,
     pub(crate) trace: Trace,
     pub(super) scratch: Option<Scratch>,
 }
@@ -73,6 +77,8 @@ impl Context {
             public_keys: IndexSet::new(),
             bugs: Vec::new(),
             predicted: PredictedFiles::default(),
+            claims: Claims::default(),
+            read_only_module: None,
             scratch: None,
         }
     }
@@ -111,12 +117,47 @@ impl Context {
         Masker::new(&all)
     }
 
+    /// The same with the secrets that only the controller masks, to tell whether content holds any.
+    pub(crate) fn secret_finder(&self) -> Masker {
+        let mut all = self.secrets();
+        all.merge(self.private_secrets.clone());
+        all.add(&self.settings.controller_secrets);
+        Masker::new(&all)
+    }
+
+    /// Hides in the diffs what secrets have replaced. It comes last, when all secrets are known.
+    pub(super) fn hide_old_secrets(&mut self) {
+        if self.diffs.is_empty() {
+            return;
+        }
+        let finder = self.secret_finder();
+        for diff in &mut self.diffs {
+            old_secrets::hide_in(diff, &finder);
+        }
+    }
+
+    /// Whether this run can get a permit.
+    pub(crate) fn may_write(&self) -> bool {
+        !self.check_mode() && self.read_only_module.is_none()
+    }
+
+    /// Fails in a module that has promised to change nothing.
+    #[track_caller]
+    pub(super) fn refuse_if_read_only(&self) -> Result<()> {
+        match &self.read_only_module {
+            Some(name) => Err(Error::msg(format!(
+                "{name} is declared `read_only`, but has a change to make. Declare `check_mode` instead."
+            ))),
+            None => Ok(()),
+        }
+    }
+
     /// Whether this is a dry run (`--check`).
     pub fn check_mode(&self) -> bool {
         self.settings.check_mode
     }
 
-    /// Whether the user asked for diffs (`--diff`).
+    /// Whether the user asked for diffs (`--diff`). It is false in a module that declares `diff_mode(none)`.
     pub fn diff_mode(&self) -> bool {
         self.settings.diff
     }
@@ -159,6 +200,7 @@ impl Context {
         if current == desired {
             return Ok(Change::Unneeded);
         }
+        self.refuse_if_read_only()?;
         if self.diff_mode() {
             let before = Value::from_serialize(current)?;
             let after = Value::from_serialize(desired)?;
@@ -175,6 +217,7 @@ impl Context {
         what: impl std::fmt::Display,
         apply: impl FnOnce(&Permit) -> Result<T>,
     ) -> Result<Change<T>> {
+        self.refuse_if_read_only()?;
         self.record([Dict::new().with("prepared", format!("{what}\n"))]);
         self.unless_dry_run(apply)
     }
@@ -201,6 +244,7 @@ impl Context {
         &mut self,
         apply: impl FnOnce(&Permit) -> Result<T>,
     ) -> Result<Change<T>> {
+        self.refuse_if_read_only()?;
         if self.check_mode() {
             self.predicted.note_other_change();
             Ok(Change::Predicted)

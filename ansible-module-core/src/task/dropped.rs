@@ -1,6 +1,6 @@
 //! Noticing a change whose closure hands back its failure, or its unfinished work, to nobody.
 //!
-//! `ctx.change("write", |_| Ok(std::fs::write(path, text)))?;` compiles, and reports a change when
+//! `ctx.change("write", |_| Ok(std::fs::write(path, text)))?;` compiles, and would report a change when
 //! the write has failed. No trait bound can rule that out, since a module that goes on to inspect
 //! the inner `Result` is correct. So this goes by the name of the value's type, at run time.
 

@@ -2,12 +2,15 @@
 
 pub mod backoff;
 mod change;
+#[cfg_attr(not(feature = "files"), allow(dead_code))]
+pub mod claims;
 mod context;
 pub mod controller_files;
 mod deprecation;
 mod diff;
 mod dropped;
 pub mod hiding;
+mod old_secrets;
 pub mod panic;
 pub mod permit;
 pub mod predicted;

@@ -10,9 +10,10 @@ use crate::{Error, Result};
 
 /// Proof that this is no dry run and that the change is on record.
 ///
-/// Only the closures of [`Context::converge`](crate::Context::converge) and
-/// [`Context::change`](crate::Context::change) get one, and every call in this crate that alters the host
-/// asks for it. Ask for one in your own functions that do.
+/// The closures of [`Context::converge`](crate::Context::converge) and [`Context::change`](crate::Context::change)
+/// get one, and so do the methods with which a [resource](crate::resource) creates, updates and deletes.
+/// A call in this crate that alters the host either asks for one, or takes the [`Context`](crate::Context) and
+/// records the change itself. Ask for one in your own functions that alter something.
 pub struct Permit {
     /// The version of the object that the change was planned on, until a write has used it.
     version: Mutex<Option<Version>>,

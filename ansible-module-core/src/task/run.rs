@@ -3,7 +3,7 @@
 use super::controller_files::{self, Fetch};
 use super::hiding::mask_given;
 use super::{Context, dropped, panic, syslog};
-use crate::declaration::StructDecl;
+use crate::declaration::{StructDecl, Support};
 use crate::mask::{HIDDEN, HIDDEN_VALUE, Masker, NOT_LOGGED, REDACTED, holds_mask};
 use crate::spec::{OptionSpec, Spec};
 use crate::types::{ModuleArgs, OutputType};
@@ -43,23 +43,42 @@ pub fn run_task<A: ModuleArgs, O: OutputType>(
         if surroundings.system_log && !ctx.settings.no_log {
             log_invocation(ctx, &name, &accepted.loggable);
         }
-        // An earlier task on this thread may have failed and left some behind.
-        dropped::take();
-        let outcome = run(accepted.args, ctx);
-        if A::DECL.read_only && ctx.changed {
-            ctx.warn_of_bug(format!(
-                "{name} is declared `read_only`, but reported a change. Declare `check_mode` instead."
-            ));
-        }
-        let output = outcome?;
-        for message in dropped::take() {
-            ctx.warn_of_bug(message);
-        }
+        prepare(ctx, A::DECL, name);
+        let output = run(accepted.args, ctx)?;
+        verify(ctx)?;
         Ok(output.to_output())
     });
+    ctx.hide_old_secrets();
     #[cfg(feature = "session")]
     let outcome = ctx.end_sessions(outcome);
     outcome
+}
+
+/// Sets the context up for what the module declares.
+fn prepare(ctx: &mut Context, declared: &StructDecl, name: String) {
+    if matches!(declared.diff_mode, Support::None) {
+        ctx.settings.diff = false;
+    }
+    if declared.read_only {
+        ctx.read_only_module = Some(name);
+    }
+    if ctx.may_write() {
+        ctx.claims.listen_to_thread();
+    }
+    // An earlier task on this thread may have failed and left some behind.
+    dropped::take();
+}
+
+/// Fails if `run` has succeeded without doing what the task would report.
+fn verify(ctx: &Context) -> Result<()> {
+    if ctx.changed {
+        ctx.refuse_if_read_only()?;
+    }
+    let dropped = dropped::take();
+    if !dropped.is_empty() {
+        return Err(dropped.join(" ").into());
+    }
+    Ok(())
 }
 
 /// The name as the task spelt it, or else the declared one.

@@ -1,5 +1,6 @@
 //! The lock by which tasks on one machine take turns at the same object, so that none undoes another's change.
 
+use std::io::ErrorKind;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
@@ -25,6 +26,21 @@ impl Turn {
     /// Both names appear in the error if the wait is too long.
     pub fn take(group: &str, member: Option<&str>) -> Result<Self> {
         Self::take_within(LONGEST_WAIT, group, member)
+    }
+
+    /// Whether this machine has the lock. A chroot without `/dev` has not, nor Linux before 3.15.
+    pub fn is_possible() -> bool {
+        let Err(error) = RangeLock::open().and_then(|lock| lock.remove(&(0..1))) else {
+            return true;
+        };
+        // Any other error is for `take` to report.
+        !matches!(
+            error.kind(),
+            ErrorKind::NotFound
+                | ErrorKind::PermissionDenied
+                | ErrorKind::InvalidInput
+                | ErrorKind::Unsupported
+        )
     }
 
     fn take_within(limit: Duration, group: &str, member: Option<&str>) -> Result<Self> {
@@ -64,6 +80,12 @@ impl Turn {
             }
             std::thread::sleep(PAUSE);
         }
+    }
+
+    /// Ends the turn at one of the things that this holds.
+    pub fn give_back(&self, group: &str, member: Option<&str>) {
+        // If this fails, the turn ends on drop.
+        let _ = self.lock.remove(&range_of(group, member));
     }
 }
 

@@ -204,3 +204,10 @@ fn a_failure_keeps_both_ends_of_a_long_output() {
     assert!(stdout.starts_with("1\n2\n") && stdout.ends_with("\n1000000\n"));
     assert!(stdout.len() < 70_000);
 }
+
+#[test]
+fn output_can_be_a_field_of_an_error() {
+    let output = Command::new("echo").arg("draining").query().unwrap();
+    let error = ansible_module_core::Error::msg("not ready").with_field("stdout", output.stdout());
+    assert_eq!(error.field("stdout").unwrap().as_str(), Some("draining\n"));
+}

@@ -46,12 +46,3 @@ fn all_that_a_module_has_said_is_in_its_failed_result() {
     assert_eq!("2.0.0", deprecations[0]["version"]);
     assert_eq!("2099-01-31", deprecations[1]["date"]);
 }
-
-#[test]
-fn a_bug_is_a_warning() {
-    let result = crate::scripted(|ctx| ctx.change("write", |_| Ok(std::fs::write("/", "")))).run();
-    assert!(
-        result.warnings()[0].contains("wrapped the error in `Ok`"),
-        "{result}"
-    );
-}

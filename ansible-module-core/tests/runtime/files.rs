@@ -1,6 +1,9 @@
 //! Files, directories and links, in real and dry runs.
 
 mod dry_runs;
+mod foreign_links;
+mod other_writers;
+mod private;
 mod sequences;
 mod states;
 
@@ -15,7 +18,7 @@ use ansible_module_core::files::{self, Directory, File, FileOptions, Link};
 use ansible_module_core::testing::{TaskResult, json};
 use fastrand::Rng;
 
-use crate::{assert_contains, assert_fails, scripted};
+use crate::{assert_contains, assert_fails, scripted, skip_for_want_of};
 
 fn mode_of(path: &Path) -> u32 {
     path.metadata().unwrap().mode() & 0o7777
@@ -108,15 +111,9 @@ fn symbolic_modes_agree_with_chmod() {
 #[test]
 fn numeric_modes_are_read_as_ansible_reads_them() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    for (mode, bits, warns) in [
-        (json!("0640"), 0o640, false),
-        (json!("755"), 0o755, false),
-        (json!(644), 644, true),
-        (json!(400), 400, true),
-    ] {
-        let result = with_mode(file.path(), mode);
+    for (mode, bits) in [("0640", 0o640), ("755", 0o755)] {
+        with_mode(file.path(), mode);
         assert_eq!(mode_of(file.path()), bits);
-        assert_eq!(!result.warnings().is_empty(), warns, "{result}");
     }
     for usual in [
         0o400, 0o440, 0o444, 0o500, 0o550, 0o555, 0o600, 0o640, 0o644, 0o660, 0o664, 0o700, 0o750,
@@ -300,7 +297,27 @@ fn a_new_directory_keeps_the_set_group_id_bit_that_it_inherits() {
 }
 
 #[test]
-fn a_decimal_mode_warns_also_where_others_have_more_than_the_group() {
+fn a_mode_that_lacks_its_leading_zero_fails() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    assert_contains(with_mode(file.path(), 604), "mode 604 is a decimal number");
+    for number in [400, 604, 644, 660, 755, 2775] {
+        let result = with_mode(file.path(), number);
+        assert_fails(&result, &format!("mode {number} is a decimal number"));
+        assert_contains(result.msg(), &format!("Write '0{number}', in quotes"));
+        assert_eq!(mode_of(file.path()), 0o600);
+    }
+}
+
+#[test]
+fn a_replaced_file_keeps_its_flags() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let chattr = Command::new("chattr").arg("+dA").arg(file.path());
+    if chattr.query().is_err() && skip_for_want_of("chattr, and a file system with flags") {
+        return;
+    }
+    let lsattr = Command::new("lsattr").arg(file.path());
+    let before = lsattr.query().unwrap();
+
+    let wanted = File::new(file.path()).content("new");
+    scripted(move |ctx| wanted.ensure(ctx)).assert_idempotent();
+    assert_eq!(lsattr.query().unwrap().stdout(), before.stdout());
 }

@@ -1,5 +1,6 @@
 //! The library through its public interface, without Ansible.
 
+mod accounts;
 mod command;
 mod context;
 mod derive;
@@ -12,6 +13,7 @@ mod secrets;
 
 use std::cell::RefCell;
 use std::io::Write;
+use std::os::unix::fs::MetadataExt;
 
 use ansible_module_core::prelude::*;
 use ansible_module_core::testing::{Task, TaskResult, json};
@@ -70,9 +72,21 @@ fn lacks(program: &str) -> bool {
     if version.is_ok_and(|output| output.status.success()) {
         return false;
     }
-    assert!(std::env::var_os("CI").is_none(), "CI needs {program}");
+    skip_for_want_of(program)
+}
+
+fn lacks_root() -> bool {
+    let own_file = tempfile::tempfile().unwrap();
+    if own_file.metadata().unwrap().uid() == 0 {
+        return false;
+    }
+    skip_for_want_of("root")
+}
+
+fn skip_for_want_of(what: &str) -> bool {
+    assert!(std::env::var_os("CI").is_none(), "CI needs {what}");
     // The test harness would swallow what `eprintln!` prints.
     let mut stderr = std::io::stderr();
-    writeln!(stderr, "skipped: needs {program}").unwrap();
+    writeln!(stderr, "skipped: needs {what}").unwrap();
     true
 }

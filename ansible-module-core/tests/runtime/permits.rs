@@ -1,9 +1,11 @@
 //! Only a recorded change in a real run gets a permit.
 
 use std::cell::Cell;
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use ansible_module_core::Change;
+use ansible_module_core::files::File;
 use ansible_module_core::prelude::*;
 use ansible_module_core::testing::{Task, json};
 
@@ -95,4 +97,40 @@ fn a_change_can_wait_for_a_job_of_its_own() {
         (result.msg(), result.changed()),
         ("timed out after 1ms waiting for job 7", true)
     );
+}
+
+/// Change something, against its word.
+#[derive(ModuleArgs)]
+#[module(name = "survey", read_only)]
+struct Survey {
+    /// A file to write. Without it, the change is a closure's.
+    path: Option<PathBuf>,
+}
+
+impl Module for Survey {
+    type Output = ();
+
+    fn run(self, ctx: &mut Context) -> Result<()> {
+        if let Some(path) = self.path {
+            File::new(path).content("new").ensure(ctx)?;
+        } else {
+            ctx.change("restart", |_| -> Result<()> { panic!("got a permit") })?;
+        }
+        Ok(())
+    }
+}
+
+#[test]
+fn a_read_only_module_fails_before_it_changes_anything() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("file");
+    for arguments in [json!({}), json!({"path": path})] {
+        let task = Task::<Survey>::new(arguments);
+        assert_fails(&task.check(), "declared `read_only`");
+
+        let result = task.run();
+        assert_fails(&result, "declared `read_only`");
+        assert!(!result.changed());
+        assert!(!path.exists());
+    }
 }

@@ -78,6 +78,8 @@ impl<'a> Host<'a> {
     }
 
     fn run(&self, ctx: &mut Context, service: &str, name: &str, args: Dict) -> Result<Dict> {
+        // On `localhost`, the module may need its turn at a file that the action has read.
+        ctx.claims.record().release_all();
         let arguments = Dict::new().with("name", name).with("args", args);
         let mut result = into_dict(self.0.ask(service, arguments)?)?;
         if let Some(returned) = result.remove(RETURNED_SECRETS_KEY) {

@@ -10,6 +10,8 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::sys::places::destination;
+
 /// These may be opened for writing, but not altered or removed. `sudo` and `su` may need a terminal.
 pub const DEVICES: [&str; 6] = [
     "/dev/null",
@@ -19,9 +21,6 @@ pub const DEVICES: [&str; 6] = [
     "/dev/ptmx",
     "/dev/pts",
 ];
-
-/// As many links as Linux follows in one path.
-const MAX_LINKS: usize = 40;
 
 /// Files and whole directories, which need not exist yet.
 #[derive(Clone)]
@@ -53,57 +52,9 @@ pub(super) fn is_harmless_device(path: &Path) -> bool {
     DEVICES.iter().any(|device| path.starts_with(device))
 }
 
-/// Where a path leads, through any links. Unlike with `canonicalize`, nothing needs to be there.
-pub(super) fn destination(path: &Path) -> PathBuf {
-    let mut links_left = MAX_LINKS;
-    follow(path, &mut links_left)
-}
-
-/// Where a path's last part stands, even if that is a link.
-pub(super) fn entry(path: &Path) -> PathBuf {
-    match (path.parent(), path.file_name()) {
-        (Some(parent), Some(name)) => destination(parent).join(name),
-        _ => destination(path),
-    }
-}
-
-fn follow(path: &Path, links_left: &mut usize) -> PathBuf {
-    if let Ok(real) = path.canonicalize() {
-        return real;
-    }
-    let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else {
-        return path.into();
-    };
-    let parent = follow(parent, links_left);
-    match parent.join(name).read_link() {
-        Ok(target) if *links_left > 0 => {
-            *links_left -= 1;
-            follow(&parent.join(target), links_left)
-        }
-        _ => parent.join(name),
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use std::os::unix::fs::symlink;
-
     use super::*;
-
-    #[test]
-    fn links_are_followed_even_to_nowhere_or_in_a_circle() {
-        let folder = tempfile::tempdir().unwrap();
-        let root = folder.path().canonicalize().unwrap();
-        symlink("missing/file", root.join("dangling")).unwrap();
-        symlink("circle", root.join("circle")).unwrap();
-
-        assert_eq!(
-            destination(&root.join("dangling")),
-            root.join("missing/file")
-        );
-        assert_eq!(entry(&root.join("dangling")), root.join("dangling"));
-        assert_eq!(destination(&root.join("circle")), root.join("circle"));
-    }
 
     #[test]
     fn only_missing_parents_of_a_writable_path_are_writable() {

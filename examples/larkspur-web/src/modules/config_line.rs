@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use ansible_module_core::files::{self, File, FileOptions};
+use ansible_module_core::files::{self, CurrentContent, File, FileOptions};
 use ansible_module_core::prelude::*;
 use regex::bytes::Regex;
 
@@ -17,7 +17,8 @@ use crate::{State, python_regex};
 ///
 /// - `regexp` is read as Python reads it. Look-around, back-references, possessive repetition and
 ///   a few rare spellings, such as octal escapes, are refused.
-/// - A symbolic link is followed, but `mode` is not applied through it.
+/// - A symbolic link is followed, and `mode` applies to the file that it leads to.
+/// - Tasks on one machine take turns at the file, so several hosts can delegate to one.
 #[derive(ModuleArgs)]
 #[module(name = "config_line", check_mode, sandbox, examples = include_str!("config_line.yml"))]
 #[module(required_if(state = State::Present, line), required_one_of(line, regexp))]
@@ -62,11 +63,11 @@ impl Module for ConfigLine {
         };
         let line = self.line.as_ref().map(|line| line.as_encoded_bytes());
 
-        let old = match files::read(&self.path)? {
-            Some(content) => content,
-            None if self.state == State::Absent => return Ok(Edit { backup: None }),
-            None if self.create => Vec::new(),
-            None => {
+        let old = match files::current_content(ctx, &self.path)? {
+            CurrentContent::Known(content) => content,
+            _ if self.state == State::Absent => return Ok(Edit { backup: None }),
+            _ if self.create => Vec::new(),
+            _ => {
                 let message = format!("Destination {} does not exist !", self.path.display());
                 return Err(Error::msg(message).with_field("rc", 257));
             }
@@ -79,20 +80,9 @@ impl Module for ConfigLine {
             State::Absent => without_line(&old, line, pattern.as_ref()),
         };
 
-        let mut options = self.file.clone();
-        if self.path.is_symlink() {
-            options = options.mode(Value::Null);
-        }
-        if options != self.file {
-            ctx.warn(
-                "As in lineinfile, mode is not applied through a symbolic link. \
-                 Name the file itself.",
-            );
-        }
-
         let outcome = File::new(&self.path)
             .content(new)
-            .options(&options)
+            .options(&self.file)
             .backup(self.backup)
             .validate(self.validate.as_deref())
             .create_parents(self.create)

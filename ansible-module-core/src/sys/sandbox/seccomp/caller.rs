@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::calls::{LastLink, Operand};
 use crate::sys::check;
-use crate::sys::sandbox::writable::{destination, entry};
+use crate::sys::places::{destination, entry};
 
 /// The smallest that a page of memory can be, and the longest that a path can be.
 const PAGE: usize = 4096;
