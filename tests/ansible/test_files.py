@@ -164,7 +164,7 @@ def test_new_content_is_never_more_readable_than_at_the_end(old):
         path=str(old),
         mode="0600",
     )
-    calls = [line for line in trace.read_text().splitlines() if ".ansible_tmp" in line or line.startswith("fsync")]
+    calls = [line for line in trace.read_text().splitlines() if re.search(r"O_CREAT|^(f?chmod|fsync|rename)", line)]
     assert [re.search(r"^(fsync|rename)|0[0-7]{3}(?=\))", call)[0] for call in calls] == [
         "0200",
         "0600",

@@ -1,12 +1,13 @@
 //! Setting an entry's owner, permissions, SELinux label, times and flags.
 
-use std::fs::Permissions;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::fs::{self, Permissions};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, lchown};
 use std::path::Path;
 
 use super::entry::Entry;
 use super::flags::{self, Flags};
 use super::label::Label;
+use super::pinned::{self, pin};
 use super::times::Times;
 use super::{denial, mode};
 use crate::task::Permit;
@@ -21,6 +22,7 @@ pub struct Attributes {
     pub label: Label,
     pub times: Times,
     pub flags: Option<Flags>,
+    pub is_for_link: bool,
 }
 
 impl Attributes {
@@ -87,7 +89,13 @@ impl Attributes {
         if !self.changes_owner(current.uid(), current.gid()) {
             return Ok(());
         }
-        std::os::unix::fs::lchown(path, self.owner, self.group)
+        // A link that slipped in and became root's would be trusted from then on.
+        let changed = if self.is_for_link {
+            lchown(pin(path)?, self.owner, self.group)
+        } else {
+            pinned::unless_link(path, |path| chown(path, self.owner, self.group))
+        };
+        changed
             .map_err(|error| denial::of_entry(error, path))
             .context("cannot set the owner and group")
     }
@@ -119,11 +127,11 @@ impl Attributes {
 
 fn set_mode(path: &Path, wanted: u32) -> Result<()> {
     let current = path.symlink_metadata()?;
-    // `chmod` would follow a link that has taken the entry's place.
     if current.is_symlink() || current.mode() & mode::ALL == wanted {
         return Ok(());
     }
-    std::fs::set_permissions(path, Permissions::from_mode(wanted))
+    let permissions = Permissions::from_mode(wanted);
+    pinned::unless_link(path, |path| fs::set_permissions(path, permissions))
         .map_err(|error| denial::of_entry(error, path))
         .context("cannot set the permissions")
 }

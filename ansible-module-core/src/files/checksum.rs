@@ -1,7 +1,6 @@
 //! Checksums in Ansible's form, `sha256:HEX`, and the digest of a file.
 
 use std::fmt;
-use std::fs;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 use std::str::FromStr;
@@ -10,6 +9,7 @@ use ansible_module_derive::Choices;
 use sha2::Digest;
 
 use super::content::regular_file_exists;
+use super::pinned;
 use crate::{Choices as _, CustomArg, Error, ErrorContext, Result};
 
 const BLOCK_SIZE: usize = 64 * 1024;
@@ -175,7 +175,8 @@ fn checksum_regular(path: &Path, algorithm: Algorithm) -> Result<Option<Checksum
     if !regular_file_exists(path)? {
         return Ok(None);
     }
-    Ok(Some(Checksum::of(fs::File::open(path)?, algorithm)?))
+    let file = pinned::open_through_links(path)?;
+    Ok(Some(Checksum::of(file, algorithm)?))
 }
 
 fn hash<D: Digest>(mut content: impl Read) -> io::Result<String> {

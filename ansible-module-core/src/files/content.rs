@@ -6,8 +6,7 @@ use std::path::Path;
 use super::entry::{Content, Entry};
 use super::other_writers::{self, Claim};
 use super::paths::unless_missing;
-use super::{Checksum, trust, view};
-use crate::sys::clock;
+use super::{Checksum, pinned, trust, view};
 use crate::task::Context;
 use crate::{ErrorContext, Result};
 
@@ -46,7 +45,9 @@ pub fn current_content(ctx: &Context, path: impl AsRef<Path>) -> Result<CurrentC
 fn read_regular(path: &Path) -> Result<Option<Vec<u8>>> {
     let mut content = None;
     if regular_file_exists(path)? {
-        content = Some(std::fs::read(path)?);
+        let mut bytes = Vec::new();
+        pinned::open_through_links(path)?.read_to_end(&mut bytes)?;
+        content = Some(bytes);
     }
     other_writers::note_read(path, content.as_deref())?;
     Ok(content)
@@ -69,7 +70,7 @@ fn read_current(ctx: &Context, path: &Path) -> Result<CurrentContent> {
 
 /// Fails if the disk has something else at `path`, or a link on the way cannot be trusted.
 pub fn regular_file_exists(path: &Path) -> Result<bool> {
-    trust::check_links(path, &Entry::read)?;
+    trust::resolve(path, &Entry::read)?;
     match unless_missing(path.metadata())? {
         None => Ok(false),
         Some(metadata) if metadata.is_file() => Ok(true),
@@ -96,7 +97,7 @@ impl Content {
     pub fn open(&self) -> io::Result<Box<dyn Read + '_>> {
         match self {
             Self::Bytes(bytes) => Ok(Box::new(bytes.as_slice())),
-            Self::OnDisk { path, .. } => Ok(Box::new(clock::open_keeping_access_time(path)?)),
+            Self::OnDisk { path, .. } => Ok(Box::new(pinned::open(path)?)),
             Self::Unknown { .. } => Err(io::Error::other("a dry run does not know the content")),
         }
     }

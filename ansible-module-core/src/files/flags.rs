@@ -6,6 +6,7 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use super::entry::Entry;
+use super::pinned::pin;
 use crate::sys::file_flags;
 use crate::task::Permit;
 use crate::{ErrorContext, Result};
@@ -72,6 +73,7 @@ pub fn on_disk(path: &Path) -> Result<Flags> {
 
 /// Opening a device can have effects of its own, and only files and directories have flags.
 fn open(path: &Path) -> io::Result<File> {
+    let path = pin(path)?;
     let metadata = path.symlink_metadata()?;
     if !metadata.is_file() && !metadata.is_dir() {
         return Err(io::ErrorKind::Unsupported.into());

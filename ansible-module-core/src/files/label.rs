@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::FileOptions;
 use super::entry::Entry;
+use super::pinned::pin;
 use crate::command::Command;
 use crate::sys::xattr;
 use crate::{ErrorContext, Result};
@@ -65,7 +66,8 @@ impl Label {
             && let Some(relabelling) = self.relabelling(&entry)?
         {
             let stored = format!("{}\0", relabelling.wanted);
-            xattr::set(path, XATTR, stored.as_bytes()).context("cannot set the SELinux label")?;
+            xattr::set(&pin(path)?, XATTR, stored.as_bytes())
+                .context("cannot set the SELinux label")?;
         }
         Ok(())
     }

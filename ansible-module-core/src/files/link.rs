@@ -9,6 +9,7 @@ use super::entry::{Entry, EntryKind};
 use super::other_writers::Claim;
 use super::outcome::{Fingerprint, Outcome, change};
 use super::paths::{parent, temporary_beside};
+use super::pinned::pin;
 use super::request::{AttributeRequest, Comparison};
 use super::times::{Times, Timestamp};
 use super::view::{self, Found};
@@ -113,7 +114,7 @@ impl Link {
         let link = Entry::new_in(ctx, &above, EntryKind::Link(self.target.clone()))?;
         let comparison = request.compare_new(&found.path, &link)?;
         self.replace(ctx, path, &found, &link, &comparison, |temporary| {
-            std::os::unix::fs::symlink(&self.target, temporary)
+            std::os::unix::fs::symlink(&self.target, pin(temporary)?)
         })?;
         Ok(true)
     }
@@ -141,7 +142,7 @@ impl Link {
 
         self.require_room(ctx, &found)?;
         self.replace(ctx, path, &found, &file, &comparison, |temporary| {
-            fs::hard_link(&target.path, temporary)
+            fs::hard_link(pin(&target.path)?, pin(temporary)?)
         })?;
         Ok(true)
     }
@@ -208,7 +209,7 @@ fn put_in_place(
         .with_context(|| format!("cannot create a link in {}", parent(&temporary).display()))?;
 
     if let Err(error) = rename_over(&temporary, found) {
-        let _ = fs::remove_file(&temporary);
+        let _ = pin(&temporary).and_then(fs::remove_file);
         return Err(denial::of_name(error, &found.path));
     }
     attributes.apply(permit, &found.path)
@@ -216,9 +217,9 @@ fn put_in_place(
 
 fn rename_over(temporary: &Path, found: &Found) -> io::Result<()> {
     if found.entry.as_ref().is_some_and(Entry::is_directory) {
-        fs::remove_dir(&found.path)?;
+        fs::remove_dir(pin(&found.path)?)?;
     }
-    fs::rename(temporary, &found.path)
+    fs::rename(pin(temporary)?, pin(&found.path)?)
 }
 
 fn describe(entry: &Entry) -> String {

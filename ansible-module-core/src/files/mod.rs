@@ -37,6 +37,7 @@ mod other_writers;
 mod outcome;
 mod path_info;
 mod paths;
+mod pinned;
 mod removal;
 mod replacement;
 mod request;

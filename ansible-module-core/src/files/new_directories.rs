@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use super::attributes::Attributes;
 use super::denial;
+use super::pinned::pin;
 use crate::task::Permit;
 use crate::{ErrorContext, Result};
 
@@ -35,7 +36,7 @@ impl NewDirectories {
             DirBuilder::new()
                 .mode(first_mode)
                 .recursive(true)
-                .create(directory)
+                .create(pin(directory)?)
                 .map_err(|error| denial::of_name(error, directory))
                 .with_context(|| format!("cannot create {}", directory.display()))?;
             new.created.push(directory.clone());
@@ -58,7 +59,7 @@ impl NewDirectories {
 impl Drop for NewDirectories {
     fn drop(&mut self) {
         for directory in self.created.iter().rev() {
-            let _ = fs::remove_dir(directory);
+            let _ = pin(directory).and_then(fs::remove_dir);
         }
     }
 }

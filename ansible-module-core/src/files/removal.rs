@@ -8,6 +8,7 @@ use walkdir::WalkDir;
 use super::other_writers::Claim;
 use super::outcome::{Outcome, change};
 use super::paths::{parent, without_final_slash};
+use super::pinned::pin;
 use super::{denial, diff, dry_run, view};
 use crate::task::Context;
 use crate::{ErrorContext, Result};
@@ -56,12 +57,13 @@ fn converge(ctx: &mut Context, path: &Path, with_content: bool) -> Result<bool> 
         vec![diff::state(path, entry.noun(), "absent")],
         || count_entries(path),
         |_permit| {
+            let pinned = pin(path)?;
             let removed = if !entry.is_directory() {
-                fs::remove_file(path)
+                fs::remove_file(pinned)
             } else if with_content {
-                fs::remove_dir_all(path)
+                fs::remove_dir_all(pinned)
             } else {
-                fs::remove_dir(path)
+                fs::remove_dir(pinned)
             };
             removed.map_err(|error| denial::of_name(error, path))
         },

@@ -13,6 +13,7 @@ use super::flags;
 use super::new_directories::NewDirectories;
 use super::outcome::Fingerprint;
 use super::paths::{parent, temporary_beside};
+use super::pinned::pin;
 use super::staged::Staged;
 use super::validator::Validator;
 use crate::task::Permit;
@@ -139,7 +140,7 @@ impl Replacement<'_> {
         let before = Fingerprint::of(self.target);
         let installed = self.install(permit, prepared);
         if installed.is_err() && Fingerprint::of(self.target) == before {
-            let _ = fs::remove_file(&backup.path);
+            let _ = pin(&backup.path).and_then(fs::remove_file);
         }
         installed
     }
@@ -174,14 +175,19 @@ impl Replacement<'_> {
     }
 
     fn is_writable(&self) -> bool {
-        fs::File::options().write(true).open(self.target).is_ok()
+        self.open_for_writing().is_ok()
+    }
+
+    fn open_for_writing(&self) -> io::Result<fs::File> {
+        fs::File::options()
+            .write(true)
+            .custom_flags(libc::O_NOFOLLOW)
+            .open(pin(self.target)?)
     }
 
     fn write_in_place(&self, staged: &Staged) -> Result<()> {
-        let mut file = fs::File::options()
-            .write(true)
-            .custom_flags(libc::O_NOFOLLOW)
-            .open(self.target)
+        let mut file = self
+            .open_for_writing()
             .map_err(|error| denial::of_entry(error, self.target))
             .context("cannot write it in place")?;
         self.attributes.set_owner_and_access(self.target)?;

@@ -85,6 +85,7 @@ impl<'a> AttributeRequest<'a> {
                 group: self.group,
                 label: Label::wanted(self.options, path)?,
                 times: self.times,
+                is_for_link: entry.is_link(),
                 ..Attributes::default()
             },
             differences: Vec::new(),

@@ -10,6 +10,7 @@ use super::acl;
 use super::attributes::Attributes;
 use super::flags::{self, Flags};
 use super::paths::parent;
+use super::pinned::pin;
 use crate::sys::xattr;
 use crate::task::Permit;
 use crate::{ErrorContext, Result};
@@ -32,7 +33,7 @@ impl Staged {
             .write(true)
             .create_new(true)
             .mode(if as_created { 0o666 } else { 0o200 })
-            .open(&path)?;
+            .open(pin(&path)?)?;
         Ok(Self { path, file })
     }
 
@@ -76,30 +77,31 @@ impl Staged {
     }
 
     fn inherit(&self, original: &Path) -> io::Result<()> {
+        let (staged, original) = (pin(&self.path)?, pin(original)?);
         // The directory's default ACL must not add to what the original allowed.
-        if xattr::get(&self.path, acl::ACCESS)?.is_some() {
-            xattr::remove(&self.path, acl::ACCESS)?;
+        if xattr::get(&staged, acl::ACCESS)?.is_some() {
+            xattr::remove(&staged, acl::ACCESS)?;
         }
-        for name in &xattr::names(original)? {
+        for name in &xattr::names(&original)? {
             if NOT_INHERITED.contains(&name.as_c_str()) {
                 continue;
             }
-            let Some(mut value) = xattr::get(original, name)? else {
+            let Some(mut value) = xattr::get(&original, name)? else {
                 continue;
             };
             if name.as_c_str() == acl::ACCESS {
                 acl::close(&mut value);
             }
-            let present = xattr::get(&self.path, name).unwrap_or(None);
+            let present = xattr::get(&staged, name).unwrap_or(None);
             if present.as_ref() != Some(&value) {
-                xattr::set(&self.path, name, &value)?;
+                xattr::set(&staged, name, &value)?;
             }
         }
         Ok(())
     }
 
     pub fn rename(&self, target: &Path) -> io::Result<()> {
-        fs::rename(&self.path, target)?;
+        fs::rename(pin(&self.path)?, pin(target)?)?;
         // The change is made by now, and not every directory can be opened or synced.
         let _ = fs::File::open(parent(target)).and_then(|directory| directory.sync_all());
         Ok(())
@@ -108,6 +110,6 @@ impl Staged {
 
 impl Drop for Staged {
     fn drop(&mut self) {
-        let _ = fs::remove_file(&self.path);
+        let _ = pin(&self.path).and_then(fs::remove_file);
     }
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use super::denial;
+use super::pinned::pin;
 use crate::sys::clock::{self, NewTime};
 use crate::{ErrorContext, Result};
 
@@ -85,7 +86,8 @@ impl Times {
         if self == Self::default() {
             return Ok(());
         }
-        clock::set_file_times(path, self.accessed.for_system(), self.modified.for_system())
+        let (accessed, modified) = (self.accessed.for_system(), self.modified.for_system());
+        clock::set_file_times(&pin(path)?, accessed, modified)
             .map_err(|error| denial::of_entry(error, path))
             .context("cannot set the times")
     }

@@ -4,11 +4,9 @@
 //! theirs would read or change what they cannot.
 
 use std::io;
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use super::entry::{Entry, EntryKind};
-use super::paths::parent;
-use crate::Result;
 use crate::sys::accounts::{self, Database};
 use crate::sys::places::MAX_LINKS;
 
@@ -17,64 +15,70 @@ const ROOT: u32 = 0;
 /// Gives what is at a path itself.
 type Look<'a> = &'a dyn Fn(&Path) -> io::Result<Option<Entry>>;
 
-/// Fails unless each link on the way to `path`, and at it, belongs to root, to the module's user or to its target's owner.
-pub fn check_links(path: &Path, look: Look<'_>) -> Result<()> {
-    let mut walk = Walk { look, links: 0 };
-    walk.owner_at_end(Path::new("/"), ROOT, &std::path::absolute(path)?)?;
-    Ok(())
+/// Where `path` leads, as a path without links.
+///
+/// Fails unless each link on the way belongs to root, to the module's user or to its target's owner.
+pub fn resolve(path: &Path, look: Look<'_>) -> io::Result<PathBuf> {
+    let mut walk = Walk {
+        look,
+        links: 0,
+        path: PathBuf::new(),
+        owner: ROOT,
+    };
+    walk.go(&std::path::absolute(path)?)?;
+    Ok(walk.path)
 }
 
 struct Walk<'a> {
     look: Look<'a>,
     links: usize,
+    /// How far it has come.
+    path: PathBuf,
+    /// The owner of what is there or, if that is missing, of the last directory on the way.
+    owner: u32,
 }
 
 impl Walk<'_> {
-    /// Follows `rest` from the directory `start`, which belongs to `owner`.
-    ///
-    /// Gives the owner of what it leads to or, if that is missing, of the last directory on the way.
-    fn owner_at_end(&mut self, start: &Path, mut owner: u32, rest: &Path) -> Result<u32> {
-        let mut path = start.to_path_buf();
+    fn go(&mut self, rest: &Path) -> io::Result<()> {
         for name in rest.components() {
-            if name == Component::CurDir {
-                continue;
+            match name {
+                Component::CurDir => continue,
+                Component::ParentDir => {
+                    self.path.pop();
+                }
+                _ => self.path.push(name),
             }
-            path.push(name);
-            let Some(entry) = (self.look)(&path)? else {
-                break;
+            let Some(entry) = (self.look)(&self.path)? else {
+                continue;
             };
-            owner = match &entry.kind {
-                EntryKind::Link(target) => self.follow(&path, entry.owner, target, owner)?,
-                _ => entry.owner,
-            };
+            match &entry.kind {
+                EntryKind::Link(target) => self.follow(entry.owner, target)?,
+                _ => self.owner = entry.owner,
+            }
         }
-        Ok(owner)
+        Ok(())
     }
 
-    /// Gives the owner of what the link leads to.
-    fn follow(
-        &mut self,
-        link: &Path,
-        link_owner: u32,
-        target: &Path,
-        directory_owner: u32,
-    ) -> Result<u32> {
+    /// Goes on from the link that the walk has come to.
+    fn follow(&mut self, link_owner: u32, target: &Path) -> io::Result<()> {
         self.links += 1;
         if self.links > MAX_LINKS {
-            return Err("too many levels of symbolic links".into());
+            return Err(io::Error::other("too many levels of symbolic links"));
         }
-        let target_owner = self.owner_at_end(parent(link), directory_owner, target)?;
-        if [ROOT, accounts::own_uid(), target_owner].contains(&link_owner) {
-            return Ok(target_owner);
+        let link = self.path.clone();
+        self.path.pop();
+        self.go(target)?;
+
+        if [ROOT, accounts::own_uid(), self.owner].contains(&link_owner) {
+            return Ok(());
         }
-        let message = format!(
+        Err(io::Error::other(format!(
             "the symbolic link {} belongs to {}, but leads to {}, which is {}'s. \
              If that is meant, name the target itself, or give the link to root",
             link.display(),
             Database::Users.name(link_owner),
-            target.display(),
-            Database::Users.name(target_owner),
-        );
-        Err(message.into())
+            self.path.display(),
+            Database::Users.name(self.owner),
+        )))
     }
 }

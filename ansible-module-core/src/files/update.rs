@@ -251,8 +251,6 @@ impl<'a> Update<'a> {
         prepared: Option<Prepared>,
     ) -> Result<Outcome> {
         let replacement = plan.replacement;
-        // A download or a validator may have taken long.
-        view::check_links(ctx, parent(replacement.target))?;
         self.claim.before_overwriting()?;
         change(
             ctx,

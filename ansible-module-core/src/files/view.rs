@@ -44,7 +44,8 @@ pub fn find(ctx: &Context, path: &Path, follow: bool) -> Result<Found> {
 
 /// Fails if `path` is, or leads through, a link that cannot be trusted.
 pub fn check_links(ctx: &Context, path: &Path) -> Result<()> {
-    trust::check_links(path, &|path| entry(ctx, path))
+    trust::resolve(path, &|path| entry(ctx, path))?;
+    Ok(())
 }
 
 fn find_itself(ctx: &Context, path: &Path) -> Result<Found> {

@@ -3,6 +3,7 @@
 use std::ffi::CString;
 use std::fs::File;
 use std::io;
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
@@ -82,19 +83,18 @@ pub fn set_file_times(path: &Path, accessed: NewTime, modified: NewTime) -> io::
     Ok(())
 }
 
-/// Opens a file for reading and, where the system allows it, leaves its access time as it is.
+/// Opens a file, but no link, for reading. Where the system allows it, its access time stays as it is.
 pub fn open_keeping_access_time(path: &Path) -> io::Result<File> {
+    let open = |flags| {
+        let flags = flags | libc::O_NOFOLLOW;
+        File::options().read(true).custom_flags(flags).open(path)
+    };
     // Only the owner and root may ask for this.
     #[cfg(target_os = "linux")]
-    {
-        use std::os::unix::fs::OpenOptionsExt;
-
-        let mut options = File::options();
-        if let Ok(file) = options.read(true).custom_flags(libc::O_NOATIME).open(path) {
-            return Ok(file);
-        }
+    if let Ok(file) = open(libc::O_NOATIME) {
+        return Ok(file);
     }
-    File::open(path)
+    open(0)
 }
 
 fn special(marker: libc::c_long) -> libc::timespec {

@@ -14,6 +14,8 @@ pub mod places;
 #[cfg(feature = "command")]
 pub mod process;
 pub mod range_lock;
+#[cfg(feature = "files")]
+pub mod reference;
 pub mod sandbox;
 pub mod stdio;
 pub mod sudden_exit;

@@ -3,6 +3,8 @@
 use std::fs;
 use std::os::unix::fs::{MetadataExt, lchown, symlink};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use ansible_module_core::files::{self, Algorithm, Directory, File, FileOptions, Link};
 use ansible_module_core::prelude::*;
@@ -179,4 +181,49 @@ fn a_tree_with_its_owners_links_can_change_hands() {
         .follow_in_tree(true);
     scripted(move |ctx| tree.ensure(ctx)).assert_idempotent();
     assert_eq!(last.metadata().unwrap().uid(), 23456);
+}
+
+#[test]
+fn a_link_that_appears_in_the_middle_of_a_call_is_not_followed() {
+    if lacks_root() {
+        return;
+    }
+    let folder = machine();
+    let anns = link(&folder, ANN, "anns", "../etc");
+    let [own, aside, roots] =
+        ["home/own", "home/aside", "etc/conf"].map(|name| folder.path().join(name));
+    let state = || {
+        let metadata = roots.metadata().unwrap();
+        (text_of(&roots), metadata.uid(), metadata.mode())
+    };
+    let before = state();
+
+    let conf = own.join("conf");
+    let task = scripted(move |ctx| {
+        let options = FileOptions::new().owner(ANN.to_string()).mode("0666");
+        File::new(&conf).options(&options).ensure(ctx)?;
+        files::remove(ctx, &conf)?;
+        write(ctx, &conf)
+    });
+    let is_done = AtomicBool::new(false);
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            while !is_done.load(Ordering::Relaxed) {
+                for (from, to) in [(&own, &aside), (&anns, &own), (&own, &anns)] {
+                    fs::rename(from, to).unwrap();
+                    std::thread::yield_now();
+                }
+                fs::write(aside.join("conf"), "hers").unwrap();
+                fs::rename(&aside, &own).unwrap();
+                std::thread::sleep(Duration::from_micros(200));
+            }
+        });
+        // Many of these fail, as they should.
+        for _ in 0..1000 {
+            task.run();
+        }
+        is_done.store(true, Ordering::Relaxed);
+    });
+    assert_eq!(entries_of(roots.parent().unwrap()), [roots.as_path()]);
+    assert_eq!(state(), before);
 }
