@@ -45,8 +45,6 @@ pub struct Context {
     pub(crate) sealed_sessions: Dict,
     /// Result keys that come from the source code, which masking leaves alone.
     pub(crate) public_keys: IndexSet<String>,
-    /// The warnings that are about the module's own code. They fail the test kit.
-    pub(crate) bugs: Vec<String>,
     pub(crate) predicted: PredictedFiles,
     pub(crate) claims: Claims,
     /// The module's name, if it is declared `read_only`.
@@ -75,7 +73,6 @@ impl Context {
             sessions: Default::default(),
             sealed_sessions: Dict::new(),
             public_keys: IndexSet::new(),
-            bugs: Vec::new(),
             predicted: PredictedFiles::default(),
             claims: Claims::default(),
             read_only_module: None,
@@ -272,12 +269,6 @@ impl Context {
     /// Shows a warning, once however often it is repeated.
     pub fn warn(&mut self, text: impl std::fmt::Display) {
         self.warnings.insert(text.to_string());
-    }
-
-    /// Warns of something that the module's author must mend. The test kit fails on it.
-    pub(crate) fn warn_of_bug(&mut self, text: String) {
-        self.warn(&text);
-        self.bugs.push(text);
     }
 
     /// Says that something which the task uses goes away in this `version` of the collection.

@@ -160,7 +160,6 @@ impl TestController {
             real_values: Dict::new(),
             returned_secret: None,
             shown_secret: None,
-            bug: None,
         }
     }
 }

@@ -20,7 +20,7 @@ impl<M: Module> Task<'_, M> {
     /// # Panics
     /// With the reason, if
     /// - nothing is watched, unless the test [allows that](Self::allow_unwatched);
-    /// - a run fails, or warns of a bug in the module, such as a change that was dropped;
+    /// - a run fails;
     /// - a dry run alters what is watched;
     /// - the first dry run's `changed` or diff is not the real run's;
     /// - the real run alters what is watched and reports no change;
@@ -98,8 +98,6 @@ impl<M: Module> Task<'_, M> {
 
         if result.failed() {
             Err(format!("{name} failed: {result}"))
-        } else if let Some(bug) = &result.bug {
-            Err(format!("{name} showed a bug. {bug}"))
         } else if flags.check && !altered.is_empty() {
             Err(format!(
                 "{name} was not dry. Make every change inside `converge` or `change`:{altered}"

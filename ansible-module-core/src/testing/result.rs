@@ -13,8 +13,6 @@ pub struct TaskResult {
     pub(super) returned_secret: Option<String>,
     /// The first field that shows a forbidden secret after masking.
     pub(super) shown_secret: Option<String>,
-    /// The first warning about the module's own code, masked.
-    pub(super) bug: Option<String>,
 }
 
 impl TaskResult {

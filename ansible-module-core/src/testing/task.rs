@@ -238,8 +238,6 @@ impl<'a, M: Module> Task<'a, M> {
             key_with_secret(&unmasked, &ctx.secrets())
         };
 
-        let bug = ctx.bugs.first().map(|text| ctx.masker().text(text));
-
         let mut fields = Report::new(ctx).finish(outcome, Default::default());
         let shown_secret = key_with_secret(&fields, &self.forbidden);
         if !shows_debug_lines {
@@ -248,7 +246,6 @@ impl<'a, M: Module> Task<'a, M> {
         TaskResult {
             shown_secret,
             returned_secret,
-            bug,
             fields,
             real_values,
         }

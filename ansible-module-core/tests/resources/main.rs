@@ -5,6 +5,7 @@ mod defaults;
 mod examples;
 mod fake;
 mod properties;
+mod read_only;
 mod reading;
 mod replacing;
 mod server;

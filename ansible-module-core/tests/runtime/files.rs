@@ -318,6 +318,8 @@ fn a_replaced_file_keeps_its_flags() {
     let before = lsattr.query().unwrap();
 
     let wanted = File::new(file.path()).content("new");
-    scripted(move |ctx| wanted.ensure(ctx)).assert_idempotent();
+    scripted(move |ctx| wanted.ensure(ctx))
+        .watch(|| text_of(file.path()))
+        .assert_idempotent();
     assert_eq!(lsattr.query().unwrap().stdout(), before.stdout());
 }

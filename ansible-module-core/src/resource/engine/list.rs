@@ -19,7 +19,7 @@ impl<S: ResourceSet> Engine<'_, S> {
         let reordering = self.planned_reordering(items, stored_order);
 
         let mut outcome = Ok(());
-        if self.ctx.check_mode() {
+        if !self.ctx.may_write() {
             for item in items.iter_mut() {
                 self.predict(item);
             }

@@ -21,7 +21,7 @@ impl<R: Resource> Engine<'_, R> {
         }
 
         let mut outcome = Ok(());
-        if self.ctx.check_mode() {
+        if !self.ctx.may_write() {
             self.predict(item);
         } else {
             self.write(item);

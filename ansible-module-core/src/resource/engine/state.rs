@@ -85,7 +85,7 @@ impl<'a, R: Resource> Engine<'a, R> {
 
     /// Waits until no other task on this machine is at that object or, with `None`, at any. A dry run does not.
     pub(super) fn take_turn(&self, member: Option<&str>) -> Result<Option<Turn>> {
-        if self.ctx.check_mode() {
+        if !self.ctx.may_write() {
             return Ok(None);
         }
         let turn = Turn::take(&self.server.identity(), member)?;

@@ -130,7 +130,9 @@ fn roots_link_and_a_users_link_to_her_own_are_followed() {
     ] {
         let folder = machine();
         let path = link(&folder, owner, "link", target).with_file_name(rest);
-        scripted(move |ctx| write(ctx, &path)).assert_idempotent();
+        scripted(move |ctx| write(ctx, &path))
+            .watch_dir(folder.path())
+            .assert_idempotent();
         assert_eq!(text_of(&folder.path().join(written)), "new");
     }
 }
@@ -144,7 +146,9 @@ fn a_users_link_can_lead_to_a_new_file_in_her_folder() {
     let path = link(&folder, ANN, "link", "own/new");
     let hers = FileOptions::new().owner(ANN.to_string());
     let file = File::new(path).content("new").options(&hers);
-    scripted(move |ctx| file.ensure(ctx)).assert_idempotent();
+    scripted(move |ctx| file.ensure(ctx))
+        .watch_dir(folder.path())
+        .assert_idempotent();
     assert_eq!(text_of(&folder.path().join("home/own/new")), "new");
 }
 
@@ -161,6 +165,7 @@ fn a_users_link_can_itself_be_replaced_or_removed() {
         file.follow(false).ensure(ctx)?;
         files::remove_tree(ctx, &removed)
     })
+    .watch_dir(folder.path())
     .assert_idempotent();
     assert_eq!(text_of(&folder.path().join("etc/conf")), "old");
     // No backup has brought root's content into her folder.
@@ -179,7 +184,9 @@ fn a_tree_with_its_owners_links_can_change_hands() {
         .options(&FileOptions::new().owner("23456"))
         .recurse(true)
         .follow_in_tree(true);
-    scripted(move |ctx| tree.ensure(ctx)).assert_idempotent();
+    scripted(move |ctx| tree.ensure(ctx))
+        .watch_dir(folder.path())
+        .assert_idempotent();
     assert_eq!(last.metadata().unwrap().uid(), 23456);
 }
 

@@ -32,6 +32,7 @@ fn a_new_file_with_a_secret_is_private_unless_a_mode_says_otherwise() {
             ctx.secret("Pw-12345".to_owned());
             file.ensure(ctx)
         })
+        .watch_dir(folder.path())
         .assert_idempotent();
         assert_eq!(mode_of(&path), expected, "{name}");
     }
@@ -44,7 +45,9 @@ fn a_new_copy_of_a_private_file_is_private() {
     fs::write(&key, "key").unwrap();
     set_mode(&key, 0o400);
     let file = File::new(&copy).source(key);
-    scripted(move |ctx| file.ensure(ctx)).assert_idempotent();
+    scripted(move |ctx| file.ensure(ctx))
+        .watch_dir(folder.path())
+        .assert_idempotent();
     assert_eq!(mode_of(&copy), 0o600);
 }
 
@@ -72,6 +75,7 @@ fn a_diff_hides_the_old_lines_that_a_secret_may_have_replaced() {
             // Even one that is learnt afterwards counts.
             Ok(ctx.secret("Pw-12345".to_owned()))
         })
+        .watch(|| fs::read(&file).unwrap())
         .assert_idempotent();
         assert_eq!(result["diff"]["before"], json!(shown));
     }
@@ -112,7 +116,9 @@ impl Module for WithoutDiff {
 #[test]
 fn a_module_that_declares_no_diff_gives_none() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    let result = Task::<WithoutDiff>::new(json!({"path": file.path()})).assert_idempotent();
+    let result = Task::<WithoutDiff>::new(json!({"path": file.path()}))
+        .watch(|| fs::read(&file).unwrap())
+        .assert_idempotent();
     assert!(result.changed());
     assert!(result["diff"].is_null(), "{result}");
 }
@@ -125,6 +131,7 @@ fn one_file_can_turn_its_diff_off() {
         File::new(&quiet).content("key").diff(false).ensure(ctx)?;
         File::new(&shown).content("text").ensure(ctx)
     })
+    .watch_dir(folder.path())
     .assert_idempotent();
     assert_eq!(result["diff"]["after"], json!("text"));
 }
