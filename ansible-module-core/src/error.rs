@@ -47,6 +47,8 @@ pub(crate) struct Details {
     pub output_is_cut_off: bool,
     /// Present if the server has turned a write down, and so will not carry it out later.
     pub refusal: Option<Refusal>,
+    /// Why a twin's Python module is to run in its place.
+    pub obstacle: Option<Obstacle>,
     /// What the user can do about it, for the very end of the message.
     pub advice: Option<&'static str>,
     /// Where in the author's source it arose, and then where it was passed on.
@@ -62,6 +64,13 @@ pub(crate) enum Refusal {
     Other,
 }
 
+/// A reason for which a module has done nothing.
+#[derive(Clone, Copy)]
+pub(crate) enum Obstacle {
+    HandedBack,
+    NoSandbox,
+}
+
 impl Error {
     /// An error with this message.
     #[track_caller]
@@ -73,6 +82,27 @@ impl Error {
             details: Box::default(),
         };
         error.at(Location::caller())
+    }
+
+    /// Hands a twin's task back to the Python module, as for an option that is not ported yet.
+    ///
+    /// Return it before the first change. After one, or in a module that has no Python twin, the task fails.
+    ///
+    /// ```
+    /// use ansible_module_core::prelude::*;
+    ///
+    /// fn check_is_ported(backup: bool) -> Result<()> {
+    ///     if backup {
+    ///         return Err(Error::hand_back("`backup` is not ported yet"));
+    ///     }
+    ///     Ok(())
+    /// }
+    /// ```
+    #[track_caller]
+    pub fn hand_back(reason: impl Display) -> Self {
+        let mut error = Self::msg(reason);
+        error.details.obstacle = Some(Obstacle::HandedBack);
+        error
     }
 
     /// Converts a `Box<dyn Error + Send + Sync>`, and keeps its chain of causes.

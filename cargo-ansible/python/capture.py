@@ -5,14 +5,17 @@ The module runs up to its AnsibleModule(..) call and no further. An error is a l
 
 from __future__ import annotations
 
+import ast
+import importlib.util
 import inspect
 import json
 import os
+import re
 import runpy
 import shutil
 import sys
 import traceback
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -140,6 +143,55 @@ def surroundings(path: Path) -> dict[str, Any]:
     }
 
 
+def imported_names(file: Path, package: str) -> Iterator[str]:
+    """What a file may import, inside a function too."""
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            source = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{source}.{alias.name}" for alias in node.names)
+
+
+def own_utilities_of(path: Path) -> list[str]:
+    """The files of its own collection's module_utils that a module imports, by their paths in the collection."""
+    inside = collection_module(path)
+    if not inside:
+        return []
+    collection = inside[1].split(".")[:3]
+    root = Path(inside[0], *collection)
+    prefix = ".".join([*collection, "plugins", "module_utils"])
+    # The loaded ones show where a redirect has led.
+    pending = [*imported_names(path, inside[1].rpartition(".")[0]), *sys.modules]
+    seen, files = set(), set()
+    while pending:
+        name = pending.pop()
+        if name in seen or not f"{name}.".startswith(f"{prefix}."):
+            continue
+        seen.add(name)
+        parent = name.rpartition(".")[0]
+        pending.append(parent)
+        stem = root.joinpath(*name.split(".")[3:])
+        for file, package in ((stem.with_suffix(".py"), parent), (stem / "__init__.py", name)):
+            # ansible-test makes and removes empty ones.
+            if file.is_file() and file.stat().st_size > 0:
+                files.add(str(file.relative_to(root)))
+                pending.extend(imported_names(file, package))
+    return sorted(files)
+
+
+def legal_header(path: Path) -> list[str]:
+    """The comment at the top, if it is about copyright or the licence."""
+    lines = []
+    for line in path.read_text(encoding="utf-8", errors="replace").splitlines():
+        if line.strip() and not line.startswith("#"):
+            break
+        if not line.startswith("#!") and not re.search(r"coding[:=]|pylint:|ruff:|noqa", line):
+            lines.append(line.removeprefix("#").strip())
+    text = "\n".join(lines).strip()
+    return text.split("\n") if re.search("copyright|licen[cs]e", text, re.IGNORECASE) else []
+
+
 def plain(value: Any) -> Any:
     if value is None or isinstance(value, (str, int, float)):
         return value
@@ -192,14 +244,15 @@ def main(source: str) -> None:
     if b"ansible" not in path.read_bytes():
         fail("it is no Ansible module: it imports nothing from Ansible")
     captured = {"module": path.stem if is_file_name(source) else source, **documentation(path)}
-    captured.update(surroundings(path))
+    captured.update(surroundings(path), legal_header=legal_header(path))
     signature = inspect.signature(basic.AnsibleModule.__init__)
 
     def stop(*args: Any, **kwargs: Any) -> NoReturn:
         _self, *given = signature.bind(*args, **kwargs).arguments.items()
         spec = {key: value for key, value in given if value}
         spec["argument_spec"] = {name: option(inner) for name, inner in spec.get("argument_spec", {}).items()}
-        json.dump(plain({**captured, "spec": spec, "uses_connection": CONNECTION_CLIENT in sys.modules}), answer)
+        captured.update(spec=spec, uses_connection=CONNECTION_CLIENT in sys.modules, utilities=own_utilities_of(path))
+        json.dump(plain(captured), answer)
         answer.flush()
         os._exit(0)  # No handler or `finally` of the module gets to run.
 

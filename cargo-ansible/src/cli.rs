@@ -38,7 +38,7 @@ pub enum Command {
     /// A module that is named or given as a file is IMPORTED with your Python and Ansible, and run up to
     /// its AnsibleModule(..) call. Port only modules that you trust.
     Port(Port),
-    /// List how each twin's options and constraints differ from its Python module's
+    /// List how each twin's options and constraints differ from its Python module's, and accept twins
     ///
     /// The Python modules are IMPORTED, as by `port`.
     Compare(Compare),
@@ -100,6 +100,8 @@ pub struct Build {
     /// What to write
     #[arg(long, value_enum, default_value_t = Layout::Collection)]
     pub layout: Layout,
+    #[command(flatten)]
+    pub import: Import,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -181,6 +183,12 @@ pub struct Port {
 pub struct Compare {
     #[command(flatten)]
     pub manifest: Manifest,
+    /// Let these twins run for all users, if their specs agree, until their Python changes
+    #[arg(long, value_name = "NAME", num_args = 1..)]
+    pub accept: Vec<String>,
+    /// Judge the report that playbooks have written to `ansible_rust_compare_report`, and not the specs
+    #[arg(long, value_name = "FILE", conflicts_with = "accept")]
+    pub report: Option<PathBuf>,
     #[command(flatten)]
     pub import: Import,
 }

@@ -2,11 +2,13 @@
 
 import json
 import re
+import shutil
 from pathlib import Path
 
 import pytest
 from support import eventually
 from support.ansible import Ansible
+from support.builds import built
 
 SECRET = "vaulted-4e2-value"
 
@@ -199,6 +201,15 @@ def test_the_example_lookups(ansible):
 
 
 @pytest.mark.every_release
+def test_a_copy_without_executable_bits_runs(tmp_path):
+    ansible = Controller("2.22", tmp_path, "collection")
+    copy = "ansible_collections/larkspur/web"
+    shutil.copytree(built("collection") / copy, tmp_path / "copy" / copy, copy_function=shutil.copyfile)
+    ansible.env["ANSIBLE_COLLECTIONS_PATH"] = str(tmp_path / "copy")
+    ansible.write("files/.env", "A=1\n")
+    ansible.check({"query('larkspur.web.envfile', 'A')": ["1"]})
+
+
 def test_a_lookups_sources_have_ansibles_precedence(ansible):
     for source in ("ini", "env", "var", "keyword"):
         ansible.write(f"{source}.env", f"A={source}\nS={SECRET}")

@@ -94,7 +94,7 @@ def test_an_existing_collection_is_taken_over(archive, tmp_path):
     results = {}
     for start in ("unbuilt", "built"):
         collection = Collection(tmp_path, stored / start)
-        collection.tool("build", "--debug")
+        assert "`cargo ansible compare --accept " in collection.tool("build", "--debug").stderr
         results[start] = in_any_order(files_of(collection.root))
         shutil.rmtree(collection.root)
     assert results["built"] == results["unbuilt"]

@@ -65,7 +65,7 @@ def served_channel(home):
     """The real channel.sh, under a parent whose environment stands for sshd's."""
     require("setsid")
     pipe = subprocess.PIPE
-    command = ["/bin/sh", "-c", '/bin/sh -c "$0"; exit', shell.load("channel.sh")]
+    command = ["/bin/sh", "-c", '/bin/sh -c "$0"; exit', shell.one_line((RUNTIME / "channel.sh").read_text())]
     env = {"HOME": str(home), "SHELL": "/bin/sh", "PATH": os.defpath}
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=env) as server:
         yield [server.stdin.fileno(), server.stdout.fileno(), server.stderr.fileno()]

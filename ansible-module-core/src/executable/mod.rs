@@ -9,6 +9,7 @@ pub mod registry;
 mod run_module;
 #[cfg(feature = "controller")]
 mod serve;
+mod twin;
 
 use std::io::Write;
 use std::process::ExitCode;

@@ -7,6 +7,7 @@ use std::path::Path;
 use super::arguments;
 use super::command_line::RunOptions;
 use super::registry::Registry;
+use super::twin::{self, Request};
 use crate::plugin::RunModule;
 use crate::sys::stdio::Diverted;
 use crate::task::report::Report;
@@ -26,7 +27,12 @@ pub fn run(
     let Some(arguments) = read_arguments(options.source.as_deref(), &streams.input)? else {
         return Ok(None);
     };
+    let request = Request::of(&arguments);
+    if let Request::Inspect(paths) = &request {
+        return Ok(Some(twin::inspection(paths)));
+    }
     let (mut settings, params) = Settings::split(arguments)?;
+    request.adjust(&mut settings);
     settings.has_own_process = true;
     settings.read_sandbox_variable()?;
     if let Some(collection) = registry.package.collection {
@@ -44,11 +50,14 @@ pub fn run(
         env: &process_environment,
         system_log: true,
     };
-    let outcome = module(&mut ctx, params, &surroundings);
+    let mut outcome = module(&mut ctx, params, &surroundings);
+    let note = request.note(&ctx, &mut outcome);
 
     let report = Report::new(ctx);
     let stray = streams.take_stray(report.stray_needed());
-    Ok(Some(report.finish(outcome, stray)))
+    let mut result = report.finish(outcome, stray);
+    result.insert_some(twin::NOTE_KEY, note);
+    Ok(Some(result))
 }
 
 fn read_arguments(source: Option<&Path>, stdin: &File) -> Result<Option<Dict>> {

@@ -41,6 +41,7 @@ mod pinned;
 mod removal;
 mod replacement;
 mod request;
+pub(crate) mod snapshot;
 mod staged;
 mod times;
 mod tree;

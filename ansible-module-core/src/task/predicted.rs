@@ -2,7 +2,7 @@
 //!
 //! This is only the record. `files` fills it in, and lays it over the disk.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -101,6 +101,17 @@ impl PredictedFiles {
             .range::<Path, _>(after_it)
             .map(|(place, _)| place)
             .take_while(move |place| place.starts_with(directory))
+    }
+
+    /// Every place that was filled or emptied, or whose entry was altered.
+    pub fn paths(&self) -> BTreeSet<PathBuf> {
+        let mut paths: BTreeSet<PathBuf> = self.places.keys().cloned().collect();
+        for entry in self.entries.values() {
+            if matches!(entry.id, Id::OnDisk { .. }) {
+                paths.insert(entry.on_disk.clone());
+            }
+        }
+        paths
     }
 
     /// Puts an entry, or nothing, in the place of whatever was there and below it.

@@ -12,6 +12,7 @@ use super::scratch::Scratch;
 use super::settings::Settings;
 use super::trace::Trace;
 use crate::declaration::{Kind, StructDecl};
+use crate::error::Obstacle;
 use crate::sys::sandbox::{Supervisor, Writable, restrict_thread, set_temp_dir};
 use crate::types::{ArgType, FileContents};
 use crate::validate::coerce::coerce;
@@ -148,9 +149,11 @@ fn report_gaps(ctx: &mut Context, gaps: &[String]) -> Result<()> {
     }
     let gaps = gaps.join(", and ");
     if ctx.settings.sandbox == Some(true) {
-        return Err(Error::msg(format!(
+        let mut error = Error::msg(format!(
             "ansible_rust_sandbox is true, but this host cannot give the sandbox: {gaps}"
-        )));
+        ));
+        error.details.obstacle = Some(Obstacle::NoSandbox);
+        return Err(error);
     }
     if ctx.verbosity() > 0 {
         ctx.warn(format!("The sandbox is incomplete on this host: {gaps}."));

@@ -6,34 +6,33 @@ import base64
 import json
 import os
 import tempfile
-from typing import TYPE_CHECKING
 
 from ansible import constants
 from ansible.errors import AnsibleActionFail, AnsibleConnectionFailure, AnsibleError
 
 from . import compat, coprocess, values
 from .interfaces import Arguments, Result
+from .launcher import Launcher
 from .services import Services
 
-if TYPE_CHECKING:
-    from .launcher import Launcher
 
-
-def run_action(launcher: Launcher, name: str) -> Result:
-    if launcher.task.async_val:
-        raise AnsibleActionFail(f"{name} runs on the controller, and does not support async.")
-    arguments = dict(launcher.task.args)
-    launcher.add_settings(launcher.task.action, arguments)
-    arguments.update(_ansible_tmpdir=constants.DEFAULT_LOCAL_TMP, _ansible_keep_remote_files=False)
-    environment = launcher.environment()
-    services = HostServices(launcher)
-    try:
-        result = services.call("action", name, [environment], json.loads(compat.encode_arguments(arguments)))
-    except (coprocess.PluginError, values.UnsendableError) as error:
-        result = {"failed": True, "msg": f"{name}: {error}"}
-    if result["failed"] and isinstance(services.last_error, AnsibleConnectionFailure):
-        raise services.last_error
-    return launcher.read_result({"rc": 0, "stdout": json.dumps(result), "stderr": ""})
+class Action(Launcher):
+    def _run_plugin(self) -> Result:
+        name = self.rust_name
+        if self.task.async_val:
+            raise AnsibleActionFail(f"{name} runs on the controller, and does not support async.")
+        arguments = dict(self.task.args)
+        self.add_settings(self.task.action, arguments)
+        arguments.update(_ansible_tmpdir=constants.DEFAULT_LOCAL_TMP, _ansible_keep_remote_files=False)
+        environment = self.environment()
+        services = HostServices(self)
+        try:
+            result = services.call("action", name, [environment], json.loads(compat.encode_arguments(arguments)))
+        except (coprocess.PluginError, values.UnsendableError) as error:
+            result = {"failed": True, "msg": f"{name}: {error}"}
+        if result["failed"] and isinstance(services.last_error, AnsibleConnectionFailure):
+            raise services.last_error
+        return self.read_result({"rc": 0, "stdout": json.dumps(result), "stderr": ""})
 
 
 class HostServices(Services):

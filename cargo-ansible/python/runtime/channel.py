@@ -16,13 +16,14 @@ from ansible.module_utils.common.text.converters import to_bytes
 from ansible.utils.display import Display
 
 from . import compat, keeper, shell
+from .build import read
 from .exchange import Exchange, Lost
 from .interfaces import Become, Connection, Output
 from .keeper import Unavailable
 from .lease import Lease, borrow
 
 SSH_PLUGIN = os.path.join(os.path.dirname(ansible.plugins.connection.__file__), "ssh.py")
-SERVER = shell.load("channel.sh").encode() + b"\n"
+SERVER = shell.one_line(read("channel.sh")).encode() + b"\n"
 # Any login shell can run this. `exit` keeps that shell alive, as channel.sh reads its environment.
 START_SERVER = f"env -i PATH=\"$PATH\" /bin/sh -c '{shell.READ_SCRIPT}' rust-channel; exit"
 # A connection can die unnoticed while it is idle. After this long, a round trip is spent on finding out.

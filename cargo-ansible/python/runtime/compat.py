@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import json
 import os
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from ansible import constants
@@ -174,14 +175,54 @@ class Action(ActionBase):
             name = module
         else:
             name = "ansible.legacy.normal"
-        action: ActionPlugin = loaders.action_loader.get(
+        return self._load_action(name, task)
+
+    def own_action(self) -> ActionPlugin | None:
+        """The collection's action plugin that Ansible would have chosen, had the task not been routed to this one."""
+        names = [self.task.action]
+        collection, dot, short_name = self.task.action.rpartition(".")
+        platform = short_name.split("_")[0]
+        if platform in constants.NETWORK_GROUP_MODULES:
+            names.append(f"{collection}{dot}{platform}")
+        for name in names:
+            if self._shared_loader_obj.action_loader.has_plugin(name, collection_list=self.task.collections):
+                action = self._load_action(name, self.task)
+                if not isinstance(action, Action):
+                    return action
+        return None
+
+    def divert_module(self, action: Any, module: str, run: Callable[[Arguments, Callable[[], Result]], Result]) -> None:
+        """Has `run` take the action's calls of the module. It gets the options, and a function that makes the call."""
+        execute_module = action._execute_module
+        import_module = getattr(action, "_exec_module", None)
+
+        def options(arguments: Arguments | None) -> Arguments:
+            given = self.task.args if arguments is None else arguments
+            return {key: value for key, value in given.items() if not key.startswith("_ansible_")}
+
+        def diverted(
+            module_name: str | None = None, module_args: Arguments | None = None, *more: Any, **named: Any
+        ) -> Any:
+            call = functools.partial(execute_module, module_name, module_args, *more, **named)
+            found = self._shared_loader_obj.module_loader.find_plugin_with_context(
+                module_name or self.task.action, collection_list=self.task.collections
+            )
+            return run(options(module_args), call) if found.resolved_fqcn == module else call()
+
+        action._execute_module = diverted
+        # The actions of network platforms import a module, and run it in their own process.
+        if import_module:
+            action._exec_module = lambda imported: run(options(None), functools.partial(import_module, imported))
+
+    def _load_action(self, name: str, task: Task) -> ActionPlugin:
+        action: ActionPlugin = self._shared_loader_obj.action_loader.get(
             name,
             task=task,
             connection=self.connection,
             play_context=self._play_context,
             loader=self.loader,
             templar=self.templar,
-            shared_loader_obj=loaders,
+            shared_loader_obj=self._shared_loader_obj,
             collection_list=task.collections,
         )
         return action

@@ -5,10 +5,12 @@ from __future__ import annotations
 import json
 import os
 import select
+import shutil
 import subprocess
 from collections.abc import Callable
 from typing import Any
 
+from ansible import constants
 from ansible.errors import AnsibleError
 from ansible.utils.display import Display
 
@@ -27,13 +29,26 @@ class PluginError(Exception):
     """The plugin has failed or crashed."""
 
 
+def _runnable(path: str) -> str:
+    """The executable or, if it has lost its executable bit as in a zip file, a copy that lasts for this run."""
+    if os.access(path, os.X_OK):
+        return path
+    copy = os.path.join(constants.DEFAULT_LOCAL_TMP, os.path.basename(path))
+    if not os.path.exists(copy):
+        unfinished = f"{copy}.{os.getpid()}"
+        shutil.copyfile(path, unfinished)
+        os.chmod(unfinished, 0o700)
+        os.replace(unfinished, copy)
+    return copy
+
+
 class Coprocess:
     def __init__(self) -> None:
         system = os.uname()
         path, _checksum = executable_for(f"{system.sysname} {system.machine}")
         try:
             process: Any = subprocess.Popen(
-                [path, "--serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+                [_runnable(path), "--serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
             )
         except OSError as error:
             raise AnsibleError(f"Cannot start {path} on the controller: {error.strerror}") from None

@@ -7,23 +7,40 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from ansible.errors import AnsibleActionFail
 
 from . import channel, shell
 from .answer import Answer, Status
-from .build import BUILD, Executable
-from .interfaces import Connection, Output, Result
-
-if TYPE_CHECKING:
-    from .launcher import Launcher
+from .build import BUILD, Executable, read
+from .interfaces import Connection, Output, Result, Shell
 
 TERMINAL_OPTION = re.compile(r"-t+|(-o)?requesttty[= ]+(yes|force)", re.I)
 
-PLATFORM = shell.load("platform.sh")
-LAUNCH = shell.load("launch.sh")
-STORE = shell.load("store.sh")
+PLATFORM = shell.one_line(read("platform.sh"))
+LAUNCH = shell.one_line(read("launch.sh"))
+STORE = shell.one_line(read("store.sh"))
+
+
+class Launcher(Protocol):
+    """What this file needs of the action plugin."""
+
+    keeps_channel: bool
+
+    @property
+    def connection(self) -> Connection:
+        """The task's connection."""
+
+    @property
+    def shell(self) -> Shell:
+        """The host's shell."""
+
+    def execute(self, command: str, stdin: bytes | None, with_become: bool) -> Result:
+        """Gives the command's `rc`, `stdout` and `stderr`."""
+
+    def spare_cache(self) -> str:
+        """The cache for a become user without a home."""
 
 
 class CannotStart(AnsibleActionFail):

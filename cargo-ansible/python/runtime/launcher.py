@@ -9,9 +9,9 @@ from ansible import constants
 from ansible.errors import AnsibleActionFail, AnsibleConnectionFailure, AnsibleError
 from ansible.utils.display import Display
 
-from . import compat, hiding, host, marks, relay, sessions, twins
+from . import compat, hiding, host, marks, relay, sessions
 from .answer import Answer, Status
-from .build import BUILD, NoExecutable, executable_for
+from .build import BUILD, NoExecutable, executable_for, require_whole
 from .interfaces import Arguments, Result, Variables
 
 CACHE_VARIABLE = "ansible_rust_cache"
@@ -61,15 +61,10 @@ class Launcher(compat.Action):
         return result
 
     def _run_plugin(self) -> Result:
-        if self.rust_name in BUILD["actions"]:
-            from .action import run_action
-
-            return run_action(self, self.rust_name)
-        if self.rust_name in BUILD["twins"]:
-            return twins.run(self)
         return self.run_module(self.rust_name, self.task.args)
 
     def run_module(self, name: str, task_args: Arguments, demands_sandbox: bool = False) -> Result:
+        require_whole()
         if self.is_for_windows():
             raise host.CannotStart(f"{BUILD['collection']} runs on POSIX hosts only.")
         arguments = dict(task_args)
@@ -91,7 +86,7 @@ class Launcher(compat.Action):
         cache = self._cache()
         if self.task.async_val:
             return self._start_job(name, arguments, cache)
-        spelt = self.task.action if task_args is self.task.args else name
+        spelt = self.task.action if name == self.rust_name else name
         self.add_settings(spelt, arguments)
         if arguments.get("_ansible_socket"):
             with relay.serving(arguments["_ansible_socket"]) as socket:
@@ -135,18 +130,20 @@ class Launcher(compat.Action):
         become = [connection.become.name, self.get_become_option("become_user")] if connection.become else None
         return [self.host_name(), connection.transport, address, port, self.remote_user(), become]
 
-    def setting(self, name: str) -> bool | str | None:
+    def variable(self, name: str) -> object:
         """A variable of the host that runs the task, or else the environment variable of that name in capitals."""
         variables = self.task_vars
         if self.task.delegate_to:
             variables = variables.get("ansible_delegated_vars", {}).get(self.task.delegate_to, variables)
-        text = os.environ.get(name.upper())
-        if name in variables:
-            templar = self.templar.copy_with_new_env(available_variables=variables)
-            text = str(templar.template(variables[name]))
-        if text is None:
+        if name not in variables:
+            return os.environ.get(name.upper())
+        return self.templar.copy_with_new_env(available_variables=variables).template(variables[name])
+
+    def setting(self, name: str) -> bool | str | None:
+        value = self.variable(name)
+        if value is None:
             return None
-        return BOOLEANS.get(text.lower(), text)
+        return BOOLEANS.get(str(value).lower(), str(value))
 
     def _switch(self, name: str) -> bool | None:
         setting = self.setting(name)

@@ -16,11 +16,11 @@ from pathlib import Path
 from ansible import constants
 
 from . import keeper
-from .build import FOLDER
+from .build import read
 from .keeper import Unavailable
 
 # Collections share a keeper and its channels if they agree on how both work.
-_SOURCES = Path(FOLDER, "keeper.py").read_bytes() + Path(FOLDER, "channel.sh").read_bytes()
+_SOURCES = (read("keeper.py") + read("channel.sh")).encode()
 SOCKET_NAME = f"rust-channels-{zlib.crc32(_SOURCES):08x}"
 LOG_NAME = "rust-keeper.log"
 

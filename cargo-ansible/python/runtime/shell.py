@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import shlex
 
 # A script travels on stdin, which keeps it out of logs and from the quoting of every shell on the way.
@@ -12,14 +11,11 @@ DEFINE_NEWLINE = r"r_newline=$(printf '\n.'); r_newline=${r_newline%.}; "
 ESCAPES = {ord(special): "\\" + special for special in '"\\`'} | {ord("$"): '\\$""'}
 
 
-def load(name: str) -> str:
-    """A script beside this file as one line, so that `read` takes it and leaves what follows."""
-    with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
-        return one_line(file.read())
-
-
 def one_line(script: str) -> str:
-    """Not every script can be joined like this. A test has bash confirm it for ours."""
+    """For `read`, which takes one line and leaves what follows.
+
+    Not every script can be joined like this. A test has bash confirm it for ours.
+    """
     parts = []
     for line in map(str.strip, script.splitlines()):
         if not line or line.startswith("#"):

@@ -1,173 +1,135 @@
-"""A module that exists both in Rust and in Python: which of the two runs, and how their dry runs differ."""
+"""A module that exists both in Rust and in Python, and which of the two runs."""
 
 from __future__ import annotations
 
-import contextlib
-import fnmatch
-import glob
-import re
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
-from ansible.errors import AnsibleActionFail, AnsibleError
+from ansible.errors import AnsibleError
 from ansible.utils.display import Display
 
-from .build import BUILD, NoExecutable
+from . import findings, freshness
+from .build import BUILD, NoExecutable, damage
+from .existing import VARIABLE, Module
 from .host import CannotStart
-from .interfaces import Result, Task
+from .interfaces import Arguments, Result
+from .verdict import Comparison, Finding, Verdict
 
-if TYPE_CHECKING:
-    from .launcher import Launcher
-
-VARIABLE = "ansible_rust_twin"
-MODES = ("rust", "python", "compare")
-# These tell how a module was run, or repeat other keys.
-NOT_COMPARED = {"invocation", "exception", "warnings", "deprecations", "stdout_lines", "stderr_lines"}
-MASK = re.compile(r"\*{8}|VALUE_SPECIFIED_IN_NO_LOG_PARAMETER|\$REDACTED\$|<(?:secret|hidden) [^>]*>")
-NO_SANDBOX = "this host cannot give the sandbox"
+# What the executable is asked to do, and the note that it adds to its result.
+REQUEST = "_ansible_rust_twin"
+NOTE = "__ansible_rust_twin"
 
 
 class NotInRust(Exception):
-    """Why the Rust module has certainly not run."""
+    """Why the Rust module has certainly changed nothing."""
 
 
-def run(launcher: Launcher) -> Result:
-    mode = launcher.setting(VARIABLE)
-    if mode is None:
-        mode = "rust"
-    if mode not in MODES:
-        raise AnsibleActionFail(f"{VARIABLE} must be rust, python or compare, but it is {mode!r}.")
+class Twin(Module):
+    _mode: str | None = None
+    _has_reached_module = False
 
-    reason = f"{VARIABLE} is {mode}"
-    if mode == "rust":
+    def _run_plugin(self) -> Result:
+        self._mode = self.mode()
+        obstacle = self._obstacle()
+        if obstacle:
+            return self._fall_back(obstacle, lambda: self.through_own_action(None))
+
+        result = self.through_own_action(self._compare if self._mode == "compare" else self._try_rust)
+        if not self._has_reached_module and not result.get("failed") and not result.get("skipped"):
+            return self._fall_back("the collection's action plugin has not called the module", lambda: result)
+        return result
+
+    def _obstacle(self) -> str | None:
+        """What rules Rust out before the host is asked."""
+        if self._mode == "python":
+            return f"{VARIABLE} is python"
+        if damage():
+            return damage()
+        if self.rust_name not in BUILD["plugins"]:
+            return "this copy of the collection has no executable with that module"
+        if freshness.STALE_EXECUTABLES:
+            return freshness.STALE_EXECUTABLES
+        if self.task.async_val:
+            return "an async job starts from the module's Python file"
+        if self._mode is None:
+            return freshness.why_not_accepted(self.rust_name)
+        return None
+
+    def _fall_back(self, reason: str, in_python: Callable[[], Result]) -> Result:
+        if self._mode == "require":
+            return {"failed": True, "msg": f"{VARIABLE} is require, but Rust did not run {self.full_name()}: {reason}"}
+        if self._mode == "compare":
+            findings.tell(self, Verdict(not_compared=[Finding("task", f"the whole task, as {reason}")]))
+        self._say(f"runs in Python, as {reason}")
+        return in_python()
+
+    def _say(self, text: str) -> None:
+        Display().vvv(f"TWIN: {self.full_name()} {text}", host=self.host_name())
+
+    def _try_rust(self, arguments: Arguments, in_python: Callable[[], Result]) -> Result:
+        self._has_reached_module = True
         try:
-            result = _in_rust(launcher)
+            result, _ = self._ask_rust(arguments, "run")
         except NotInRust as obstacle:
             reason = str(obstacle)
         else:
-            _say(launcher, "ran in Rust, as there is an executable for the host")
+            self._say("ran in Rust")
             return result
-    elif mode == "compare":
-        _compare(launcher)
-    _say(launcher, f"runs in Python, as {reason}")
-    return _in_python(launcher)
+        return self._fall_back(reason, in_python)
 
-
-def _say(launcher: Launcher, text: str) -> None:
-    Display().vvv(f"TWIN: {BUILD['collection']}.{launcher.rust_name} {text}", host=launcher.host_name())
-
-
-def _in_rust(launcher: Launcher, demands_sandbox: bool = False) -> Result:
-    if launcher.rust_name not in BUILD["plugins"]:
-        raise NotInRust("this copy of the collection has no executable with that module")
-    if launcher.task.async_val:
-        raise NotInRust("an async job starts from the module's Python file")
-    try:
-        return launcher.run_module(launcher.rust_name, launcher.task.args, demands_sandbox)
-    except (NoExecutable, CannotStart) as error:
-        raise NotInRust(error.message) from error
-
-
-def _in_python(launcher: Launcher) -> Result:
-    is_job = bool(launcher.task.async_val) and not launcher.connection.has_native_async
-    return launcher.run_python_module(dict(launcher.task.args), is_job)
-
-
-def _compare(launcher: Launcher) -> None:
-    """Has both do a dry run, and warns of what differs."""
-    heading = f"{BUILD['collection']}.{launcher.rust_name} on {launcher.host_name()}"
-    with _as_dry_run(launcher.task):
+    def _ask_rust(self, arguments: Arguments, request: str | list[str]) -> tuple[Result, Result]:
+        """The module's result, and its note."""
+        is_prediction = request == "predict"
         try:
-            # The Rust module is the one on trial, so the kernel holds it to its word.
-            rust = _in_rust(launcher, demands_sandbox=True)
+            # In a comparison the Rust module is the one on trial, so the kernel holds it to its word.
+            result = self.in_rust({**arguments, REQUEST: request}, demands_sandbox=is_prediction)
+        except (NoExecutable, CannotStart) as error:
+            raise NotInRust(error.message) from error
+        note = result.pop(NOTE, {})
+        if note.get("obstacle") == "handed_back":
+            raise NotInRust("Rust has handed it back" + ("" if self.task.no_log else f": {result['msg']}"))
+        if note.get("obstacle") == "no_sandbox" and is_prediction:
+            raise NotInRust("the host lacks the sandbox; to do without, set ansible_rust_sandbox to false")
+        return result, note
+
+    def _compare(self, arguments: Arguments, in_python: Callable[[], Result]) -> Result:
+        """Python runs once, exactly as it would anyway: not even its dry run is sure to be dry."""
+        self._has_reached_module = True
+        try:
+            rust, note = self._predict(arguments)
         except (NotInRust, AnsibleError) as obstacle:
-            Display().warning(f"{heading} is not compared, as {obstacle}")
-            return
-        if rust.get("failed") and NO_SANDBOX in str(rust.get("msg")):
-            Display().warning(f"{heading} is not compared, as it lacks the sandbox. Set ansible_rust_sandbox to false.")
-            return
-        python = _in_python(launcher)
+            reason = str(obstacle)
+        else:
+            python = in_python()
+            files_now = None if self.task.check_mode else self._inspect(list(note["files"]))
+            verdict = Comparison(python, rust, note, files_now).verdict()
+            findings.tell(self, verdict)
+            self._say(f"ran in Python, and was compared with Rust; differences: {len(verdict.differences)}")
+            return python
+        return self._fall_back(reason, in_python)
 
-    for language, result in (("Python", python), ("Rust", rust)):
-        if result.get("skipped") and "does not support check mode" in str(result.get("msg")):
-            Display().warning(f"{heading} is not compared, as the {language} module has no check mode.")
-            return
-    found = differences(python, rust, _shown_keys(launcher.task, python))
-    for difference in found:
-        Display().warning(f"{heading}, in the task at {launcher.task.get_path()}: {difference}")
-    _say(launcher, f"was compared in check mode, and {len(found)} keys differ")
+    def _predict(self, arguments: Arguments) -> tuple[Result, Result]:
+        check_mode = self.task.check_mode
+        self.task.check_mode = True
+        try:
+            result, note = self._ask_rust(arguments, "predict")
+        finally:
+            self.task.check_mode = check_mode
+        if result.get("skipped"):
+            raise NotInRust("the Rust module has no check mode")
+        if not note:
+            # It has crashed, which is a difference like any other.
+            note = {"files": {}, "has_other_changes": False, "has_own_diff": False, "has_secrets": True}
+        # Python may use up what an action plugin has uploaded.
+        uploads = self.shell.tmpdir
+        note["files"] = {path: states for path, states in note["files"].items() if not uploads or uploads not in path}
+        return result, note
 
-
-def _shown_keys(task: Task, result: Result) -> set[str]:
-    """Those whose values Ansible itself would show."""
-    if task.no_log or Display().verbosity == 0:
-        return set()
-    return set(result) if task.diff else set(result) - {"diff"}
-
-
-@contextlib.contextmanager
-def _as_dry_run(task: Task) -> Iterator[None]:
-    original = task.check_mode, task.async_val
-    task.check_mode, task.async_val = True, 0
-    try:
-        yield
-    finally:
-        task.check_mode, task.async_val = original
-
-
-def differences(python: Result, rust: Result, shown_keys: set[str]) -> list[str]:
-    """A sentence for each key in which two results differ."""
-    python, rust = _comparable(python), _comparable(rust)
-    found = []
-    for key in sorted(python.keys() | rust.keys()):
-        if key not in rust:
-            found.append(f"only Python returns {key}.")
-        elif key not in python:
-            found.append(f"only Rust returns {key}.")
-        elif not _agree(python[key], rust[key]):
-            found.append(_difference(key, python[key], rust[key], key in shown_keys))
-    return found
-
-
-def _comparable(result: Result) -> Result:
-    kept = {key: value for key, value in result.items() if key not in NOT_COMPARED and not key.startswith("_ansible_")}
-    # Ansible adds this fact to the result of the first Python module on a host.
-    facts = {
-        name: value
-        for name, value in (kept.pop("ansible_facts", None) or {}).items()
-        if not name.startswith("discovered_interpreter_")
-    }
-    if facts:
-        kept["ansible_facts"] = facts
-    return {"changed": False, "failed": False, **kept}
-
-
-def _agree(python: object, rust: object) -> bool:
-    """The two sides mask in different ways, so a mask stands for any text."""
-    if python == rust:
-        return True
-    texts = [_plain_text(python), _plain_text(rust)]
-    for masked, other in (texts, reversed(texts)):
-        pattern = "*".join(glob.escape(part) for part in MASK.split(masked))
-        if fnmatch.fnmatchcase(other, pattern):
-            return True
-    return False
-
-
-def _difference(key: str, python: object, rust: object, shows_values: bool) -> str:
-    # Not as JSON, whose escapes would keep a controller that masks from recognising a secret.
-    texts = [_plain_text(value) for value in (python, rust)]
-    are_flags = isinstance(python, bool) and isinstance(rust, bool)
-    # What one side has masked, the other may not know to be secret.
-    has_secret = any(MASK.search(text) for text in texts)
-    if are_flags or (shows_values and not has_secret):
-        return f"{key} is {texts[0]} in Python, and {texts[1]} in Rust."
-    return f"{key} differs between Python and Rust."
-
-
-def _plain_text(value: object) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(sorted(f"{key}: {_plain_text(item)}" for key, item in value.items())) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(_plain_text, value)) + "]"
-    return f"'{value}'" if isinstance(value, str) else str(value)
+    def _inspect(self, paths: list[str]) -> Result:
+        """What is there now. A path that is left out counts as not compared."""
+        if not paths:
+            return {}
+        try:
+            _, note = self._ask_rust({}, paths)
+        except (NotInRust, AnsibleError):
+            return {}
+        return dict(note.get("files", {}))

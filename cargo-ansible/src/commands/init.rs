@@ -2,7 +2,7 @@
 
 use ansible_module_core::{Error, Result};
 
-use super::build::output::apply;
+use super::build::in_place::apply;
 use super::new::{is_empty_but_for_git, source};
 use crate::cli::Init;
 use crate::layout::in_place;
@@ -35,13 +35,18 @@ pub fn init(options: &Init) -> Result<()> {
             &format!("{}-{}", existing.namespace, existing.name),
         )
         .replace("CORE_SOURCE", &source::keys(options.core.as_deref())?);
-    let galaxy_yml = in_place::galaxy_yml(&existing, &folder)?;
+    let galaxy_yml = in_place::galaxy_yml(&existing, &folder, None)?;
 
-    for (path, text) in [
-        ("Cargo.toml", manifest.as_str()),
-        (".gitignore", "/target/\n"),
-        ("src/main.rs", MAIN),
-    ] {
+    let header = &existing.legal_header;
+    let mut files = vec![
+        ("Cargo.toml", format!("{header}{manifest}")),
+        (".gitignore", format!("{header}/target/\n")),
+        ("src/main.rs", format!("{}{MAIN}", as_rust_comment(header))),
+    ];
+    if !header.is_empty() {
+        files.push(("Cargo.lock.license", header.clone()));
+    }
+    for (path, text) in files {
         File::plain(text).write(&folder.join(path))?;
     }
     status("Created", format!("a crate in {}", folder.display()));
@@ -51,4 +56,15 @@ pub fn init(options: &Init) -> Result<()> {
         "run `cargo ansible port MODULE`, write its `run`, and then `cargo ansible build --debug`",
     );
     Ok(())
+}
+
+fn as_rust_comment(header: &str) -> String {
+    let mut comment = String::new();
+    for line in header.lines() {
+        comment += &format!("// {}\n", line.trim_start_matches(['#', ' ']));
+    }
+    if !comment.is_empty() {
+        comment.push('\n');
+    }
+    comment
 }

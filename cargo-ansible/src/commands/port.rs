@@ -14,7 +14,7 @@ use crate::port::capture::Importer;
 use crate::port::{self, Ported, main_file};
 use crate::project::Project;
 use crate::terminal::{status, warning};
-use crate::tree::File;
+use crate::tree::{File, owner};
 use crate::yaml;
 
 const LIBRARY: &str = "ansible-module-core";
@@ -117,6 +117,7 @@ fn write_all_or_nothing(files: &[(PathBuf, Ported)], main_path: &Path, main: Str
             let mut file = std::fs::File::create_new(path)
                 .with_context(|| format!("cannot create {}", path.display()))?;
             created.push(path);
+            owner::keep(path, main_path);
             file.write_all(module.source.as_bytes())?;
         }
         File::plain(main).write(&main_path.canonicalize()?)

@@ -46,6 +46,22 @@ pub fn is_twin(project: &Project, plugin: &Plugin) -> bool {
     }
 }
 
+/// The name of the action plugin that starts a module or an action.
+fn launcher_name(project: &Project, plugin: &Plugin) -> String {
+    let name = plugin.name.as_str();
+    let is_taken = project.existing.as_ref().is_some_and(|existing| {
+        let route = &existing.runtime["plugin_routing"]["action"][name];
+        let file = existing.root.join(format!("plugins/action/{name}.py"));
+        !route["redirect"].is_null() || is_authors_file(&file)
+    });
+    if is_taken && plugin.kind == PluginKind::Module {
+        // ansible-test looks past the underscore, and so finds the module's documentation.
+        format!("_{name}")
+    } else {
+        name.to_owned()
+    }
+}
+
 fn is_authors_file(path: &Path) -> bool {
     let Ok(content) = std::fs::read(path) else {
         return false;

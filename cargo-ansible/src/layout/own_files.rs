@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use ansible_module_core::{Error, ErrorContext, Result};
 use walkdir::{DirEntry, WalkDir};
 
-use super::sanity;
 use crate::project::Project;
 use crate::tree::{File, Tree, stays_inside};
 
@@ -18,6 +17,7 @@ const FOLDERS: [&str; 6] = [
     "docs",
     "changelogs",
 ];
+pub const SANITY_FOLDER: &str = "tests/sanity";
 const FILE_PREFIXES: [&str; 4] = ["README", "LICENSE", "COPYING", "CHANGELOG"];
 
 pub fn own_files(project: &Project) -> Result<Tree> {
@@ -70,8 +70,8 @@ fn roots(project: &Project) -> Result<Vec<PathBuf>> {
             roots.push(name.into());
         }
     }
-    if project.folder.join(sanity::FOLDER).is_dir() {
-        roots.push(sanity::FOLDER.into());
+    if project.folder.join(SANITY_FOLDER).is_dir() {
+        roots.push(SANITY_FOLDER.into());
     }
     Ok(roots)
 }

@@ -5,7 +5,8 @@ use ansible_module_core::Result;
 
 use super::python_docs::python_docs;
 use super::runtime::{executables, runtime};
-use super::{Built, NOTICE, is_twin, sanity, stub, yaml_file};
+use super::{Built, NOTICE, is_twin, launcher_name, sanity, stub, yaml_file};
+use crate::describe::Plugin;
 use crate::project::Project;
 use crate::tree::{File, Tree};
 
@@ -72,7 +73,7 @@ pub fn sources(built: &Built<'_>, home: Home) -> Result<Tree> {
     for plugin in &built.description.plugins {
         let name = &plugin.name;
         let folder = home.folder(plugin.kind);
-        let shim = shim(plugin.kind, &package, name);
+        let shim = shim(built.project, plugin);
         match plugin.kind {
             PluginKind::Module | PluginKind::Action => {
                 if !is_twin(built.project, plugin) {
@@ -86,7 +87,11 @@ pub fn sources(built: &Built<'_>, home: Home) -> Result<Tree> {
                 // Under the module's own name, Ansible's main process loads the launcher, so that
                 // no worker has to.
                 let actions = home.folder(PluginKind::Action);
-                tree.add(format!("{actions}/{name}.py"), format!("{NOTICE}{shim}"))?;
+                let launcher = launcher_name(built.project, plugin);
+                tree.add(
+                    format!("{actions}/{launcher}.py"),
+                    format!("{NOTICE}{shim}"),
+                )?;
             }
             PluginKind::Lookup | PluginKind::Inventory => {
                 let docs = python_docs(plugin);
@@ -108,12 +113,18 @@ pub fn sources(built: &Built<'_>, home: Home) -> Result<Tree> {
 }
 
 /// Python that defines the class which Ansible looks for, as a subclass of one in the runtime.
-fn shim(kind: PluginKind, package: &str, name: &str) -> String {
-    let named = format!("rust_name = \"{name}\"");
-    let (class, runtime_file, base, body) = match kind {
-        PluginKind::Module | PluginKind::Action => {
-            ("ActionModule", "launcher", "Launcher", named.as_str())
+fn shim(project: &Project, plugin: &Plugin) -> String {
+    let package = package_name(project);
+    let named = format!("rust_name = \"{}\"", plugin.name);
+    let (class, runtime_file, base, body) = match plugin.kind {
+        PluginKind::Module if is_twin(project, plugin) => {
+            ("ActionModule", "twins", "Twin", named.as_str())
         }
+        PluginKind::Module if project.existing.is_some() => {
+            ("ActionModule", "existing", "Module", named.as_str())
+        }
+        PluginKind::Module => ("ActionModule", "launcher", "Launcher", named.as_str()),
+        PluginKind::Action => ("ActionModule", "action", "Action", named.as_str()),
         PluginKind::Lookup => ("LookupModule", "lookup", "Lookup", named.as_str()),
         PluginKind::Inventory => ("InventoryModule", "inventory", "Inventory", named.as_str()),
         PluginKind::Filter => ("FilterModule", "functions", "Filters", "pass"),

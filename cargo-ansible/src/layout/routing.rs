@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use ansible_module_core::{Dict, ErrorContext, Result, Value};
 
-use super::Built;
+use super::{Built, launcher_name};
 use crate::describe::Plugin;
+use crate::project::Project;
 use crate::yaml;
 
 pub const PATH: &str = "meta/runtime.yml";
@@ -28,7 +29,6 @@ pub fn runtime(built: &Built<'_>, author_has_one: bool) -> Result<Dict> {
 }
 
 fn generated(built: &Built<'_>) -> Value {
-    let collection = built.project.collection();
     let mut groups = BTreeMap::from([("all", Vec::new())]);
     let mut routing = Value::from(Dict::new().with("modules", Dict::new()));
     for plugin in &built.description.plugins {
@@ -38,7 +38,7 @@ fn generated(built: &Built<'_>) -> Value {
                 groups.entry(group).or_default().push(&plugin.name);
             }
         }
-        let routes = routes(plugin, &collection);
+        let routes = routes(built.project, plugin);
         if !routes.is_empty() {
             merge(
                 &mut routing,
@@ -63,12 +63,14 @@ pub fn section(plugin: &Plugin) -> &'static str {
 }
 
 /// The entries for a plugin's name and for its former names.
-pub fn routes(plugin: &Plugin, collection: &str) -> Dict {
+pub fn routes(project: &Project, plugin: &Plugin) -> Dict {
+    let collection = project.collection();
     let full_name = format!("{collection}.{}", plugin.name);
     let mut own = Dict::new();
     if plugin.kind.is_task() {
         // Ansible would find it by its name, but not through a redirect.
-        own.insert("action_plugin", &full_name);
+        let launcher = launcher_name(project, plugin);
+        own.insert("action_plugin", format!("{collection}.{launcher}"));
     }
     if let Some(deprecation) = plugin.routing.get("deprecation") {
         own.insert("deprecation", deprecation.clone());

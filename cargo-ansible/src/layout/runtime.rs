@@ -2,9 +2,12 @@
 
 use ansible_module_core::__private::tool::PluginKind;
 use ansible_module_core::{Dict, Result};
+use walkdir::WalkDir;
 
-use super::{Built, NOTICE, is_twin};
-use crate::tree::checksum::{cksum, sha256};
+use super::{Built, NOTICE};
+use crate::cargo::Profile;
+use crate::project::Project;
+use crate::tree::checksum::{cksum, sha256, text_sha256};
 use crate::tree::{File, Tree};
 
 /// The name and the text of each file.
@@ -35,8 +38,14 @@ const FOR_MODULES: &[(&str, &str)] = runtime_files!(
     "relay.py",
     "sessions.py",
     "shell.py",
-    "store.sh",
-    "twins.py"
+    "store.sh"
+);
+const FOR_EXISTING: &[(&str, &str)] = runtime_files!(
+    "existing.py",
+    "findings.py",
+    "freshness.py",
+    "twins.py",
+    "verdict.py"
 );
 const FOR_CONTROLLER: &[(&str, &str)] = runtime_files!(
     "action.py",
@@ -58,6 +67,9 @@ pub fn runtime(built: &Built<'_>, folder: &str) -> Result<Tree> {
     let mut sources = FOR_MODULES.to_vec();
     if built.description.has_controller_plugins() {
         sources.extend(FOR_CONTROLLER);
+    }
+    if built.project.existing.is_some() {
+        sources.extend(FOR_EXISTING);
     }
     for (name, text) in sources {
         tree.add(format!("{folder}/{name}"), format!("{NOTICE}{text}"))?;
@@ -89,28 +101,49 @@ pub fn executables(built: &Built<'_>) -> Result<Tree> {
 
     let plugins = &built.description.plugins;
     let names: Vec<&String> = plugins.iter().map(|plugin| &plugin.name).collect();
-    let list = Dict::new()
+    let mut list = Dict::new()
         .with("executables", executables)
         .with("plugins", names);
+    // There, a tarball takes whatever executables the last build has left.
+    if built.project.existing.is_some() {
+        list.insert("is_debug", built.profile == Profile::Debug);
+        list.insert("sources", source_checksums(built.project)?);
+    }
     tree.add(EXECUTABLES_FILE, format!("{list}\n"))?;
     Ok(tree)
 }
 
+/// The crate's files, by their paths in the collection.
+fn source_checksums(project: &Project) -> Result<Dict> {
+    let mut checksums = Dict::new();
+    for name in ["Cargo.lock", "Cargo.toml", "build.rs", "src"] {
+        let files = WalkDir::new(project.folder.join(name)).sort_by_file_name();
+        for entry in files.into_iter().flatten() {
+            // An editor's swap files and backups come and go.
+            let file_name = entry.file_name().to_string_lossy();
+            let is_litter = file_name.starts_with(['.', '#']) || file_name.ends_with('~');
+            if let Ok(path) = entry.path().strip_prefix(project.root())
+                && entry.file_type().is_file()
+                && !is_litter
+            {
+                let checksum = text_sha256(&std::fs::read(entry.path())?);
+                checksums.insert(path.to_string_lossy(), checksum);
+            }
+        }
+    }
+    Ok(checksums)
+}
+
 /// All else that the Python knows about this build.
 fn build_json(built: &Built<'_>) -> Dict {
-    let mut twins = Vec::new();
     let mut modules = Dict::new();
     let mut deprecated_returns = Dict::new();
     let mut lookups = Dict::new();
     let mut inventories = Dict::new();
-    let mut actions = Vec::new();
     let mut filters = Vec::new();
     let mut tests = Vec::new();
     for plugin in &built.description.plugins {
         let name = &plugin.name;
-        if is_twin(built.project, plugin) {
-            twins.push(name);
-        }
         if let Some([_, ..]) = plugin.deprecated_returns.as_list() {
             deprecated_returns.insert(name, plugin.deprecated_returns.clone());
         }
@@ -124,7 +157,7 @@ fn build_json(built: &Built<'_>) -> Dict {
             PluginKind::Inventory => {
                 inventories.insert(name, plugin.configuration.clone());
             }
-            PluginKind::Action => actions.push(name),
+            PluginKind::Action => {}
             PluginKind::Filter => filters.push(name),
             PluginKind::Test => tests.push(name),
         }
@@ -134,14 +167,12 @@ fn build_json(built: &Built<'_>) -> Dict {
         .with("has_sessions", built.description.has_sessions)
         .with("modules", modules)
         .with("deprecated_returns", deprecated_returns)
-        .with("twins", twins)
         .with("lookups", lookups)
         .with("inventories", inventories)
         .with(
             "ansible_inventory_keys",
             PluginKind::ANSIBLE_INVENTORY_KEYS.to_vec(),
         )
-        .with("actions", actions)
         .with("filters", filters)
         .with("tests", tests)
 }

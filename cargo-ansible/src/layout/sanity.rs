@@ -4,12 +4,12 @@ use std::ops::RangeInclusive;
 
 use ansible_module_core::{Result, Value};
 
+use super::own_files::SANITY_FOLDER;
 use super::{NOTICE, galaxy};
 use crate::project::Project;
 use crate::tree::{File, Tree};
 use crate::yaml;
 
-pub const FOLDER: &str = "tests/sanity";
 /// ansible-test reads only the file for its own release.
 pub const MINOR_VERSIONS: RangeInclusive<u32> = 16..=22;
 /// Before this, validate-modules rejects choices that have descriptions.
@@ -25,7 +25,9 @@ const GPL_HEADER: &str =
 pub fn licence_header(project: &Project) -> &'static str {
     let is_gpl = match &project.existing {
         Some(existing) => {
-            existing.galaxy["license"] == [GPL].into() || GPL == existing.galaxy["license"]
+            existing.galaxy["license"] == [GPL].into()
+                || GPL == existing.galaxy["license"]
+                || existing.legal_header.contains(GPL)
         }
         None => galaxy::license_list(project) == [GPL],
     };
@@ -45,7 +47,7 @@ pub fn oldest_minor(runtime: &Value) -> Option<u32> {
 }
 
 pub fn ignore_file(minor: u32) -> String {
-    format!("{FOLDER}/ignore-2.{minor}.txt")
+    format!("{SANITY_FOLDER}/ignore-2.{minor}.txt")
 }
 
 /// The entries for the `generated` files in the ignore file of one release.

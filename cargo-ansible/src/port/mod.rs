@@ -61,17 +61,11 @@ pub fn port(project: &Project, captured: &Value) -> Result<Ported> {
     let mut notes = repair::remove_inexpressible(&mut raw, &doc["options"]);
     let mut spec = spec_from_python(&raw)?;
     keys::attach(&mut spec, &doc["options"])?;
-    if name != short {
-        notes.push(format!(
-            "`{short}` is no valid name in a collection, so it is now `{name}`"
-        ));
-    }
-    if let Some(error) = captured["doc_error"].as_str() {
-        notes.push(format!("the documentation could not be read: {error}"));
-    }
+    notes.extend(notes_on_the_whole(captured, short, &name));
     let collection = project.collection();
     let is_same_collection = captured["collection"].as_str() == Some(&collection);
-    notes.extend(surroundings::notes(captured, is_same_collection));
+    let is_twin = is_same_collection && project.existing.is_some();
+    notes.extend(surroundings::notes(captured, is_same_collection, is_twin));
 
     let mut writer = Writer::new(&spec, !doc.is_null());
     // Within its collection, the port takes the original's place, with its history and its fragments.
@@ -124,17 +118,11 @@ pub fn port(project: &Project, captured: &Value) -> Result<Ported> {
     let output = writer.output(&name, output_name, &captured["returns"]);
 
     let has_foreign_text = !doc.is_null() && !is_same_collection;
-    let licence = if has_foreign_text {
-        " Text that was carried over keeps the original's licence."
-    } else {
-        ""
-    };
     let source = format!(
-        "// Ported from {origin}.{licence}\n\n\
-         {imports}\n{header}{options}{output}{implementation}{examples}",
-        origin = original.escape_debug(),
+        "{origin}\n{imports}\n{header}{options}{output}{implementation}{examples}",
+        origin = origin_comment(captured, original, has_foreign_text),
         imports = writer.use_statements(),
-        implementation = module_impl(&struct_name, &options, &output),
+        implementation = module_impl(&struct_name, &options, &output, is_twin),
         options = options.source,
         output = output.source,
         examples = examples.unwrap_or_default(),
@@ -150,6 +138,36 @@ pub fn port(project: &Project, captured: &Value) -> Result<Ported> {
     })
 }
 
+fn notes_on_the_whole(captured: &Value, short: &str, name: &str) -> Vec<String> {
+    let mut notes = Vec::new();
+    if name != short {
+        notes.push(format!(
+            "`{short}` is no valid name in a collection, so it is now `{name}`"
+        ));
+    }
+    if let Some(error) = captured["doc_error"].as_str() {
+        notes.push(format!("the documentation could not be read: {error}"));
+    }
+    notes
+}
+
+/// The original's copyright and licence, and its name.
+fn origin_comment(captured: &Value, original: &str, has_foreign_text: bool) -> String {
+    let mut comment = String::new();
+    for line in captured["legal_header"].as_list().unwrap_or_default() {
+        let text = line.as_str().unwrap_or_default();
+        comment += &format!("// {}\n", text.replace(char::is_control, " "));
+    }
+    if !comment.is_empty() {
+        comment += "\n";
+    }
+    comment += &format!("// Ported from {}.", original.escape_debug());
+    if has_foreign_text {
+        comment += " Text that was carried over keeps the original's licence.";
+    }
+    comment + "\n"
+}
+
 fn module_attributes(name: &str, modes: Vec<String>, doc: &Value, has_examples: bool) -> String {
     let mut settings = vec![format!("name = {name:?}")];
     settings.extend(modes);
@@ -163,7 +181,13 @@ fn module_attributes(name: &str, modes: Vec<String>, doc: &Value, has_examples: 
     attributes
 }
 
-fn module_impl(struct_name: &str, options: &ModuleStruct, output: &Output) -> String {
+fn module_impl(
+    struct_name: &str,
+    options: &ModuleStruct,
+    output: &Output,
+    is_twin: bool,
+) -> String {
+    let error = if is_twin { "hand_back" } else { "msg" };
     let output_type = output.struct_name.as_deref().unwrap_or("()");
     let preamble = if options.gathers_url_options {
         "let _url_options = self.url_options()?;"
@@ -175,7 +199,7 @@ fn module_impl(struct_name: &str, options: &ModuleStruct, output: &Output) -> St
     type Output = {output_type};
 
     fn run(self, _ctx: &mut Context) -> Result<{output_type}> {{
-        {preamble}Err(Error::msg("not ported yet"))
+        {preamble}Err(Error::{error}("not ported yet"))
     }}
 }}
 "#

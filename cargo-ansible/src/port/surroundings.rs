@@ -6,12 +6,17 @@ use super::prose::texts;
 use super::syntax::attribute;
 use crate::project::is_plain_name;
 
-pub fn notes(captured: &Value, is_same_collection: bool) -> Vec<String> {
+/// A twin keeps its action plugin.
+pub fn notes(captured: &Value, is_same_collection: bool, is_twin: bool) -> Vec<String> {
     let mut notes = Vec::new();
     if let Some(plugin) = captured["action_plugin"].as_str() {
+        let fate = if is_twin {
+            "and stays: the twin gets the options that it passes on"
+        } else {
+            "and is not ported; redo its work with `ControllerFile`, `ControllerTemplate` or an `Action`"
+        };
         notes.push(format!(
-            "the action plugin `{plugin}` runs before the original on the controller, and is not \
-             ported; redo its work with `ControllerFile`, `ControllerTemplate` or an `Action`"
+            "the action plugin `{plugin}` runs before the original on the controller, {fate}"
         ));
     }
     if captured["uses_connection"] == Value::Bool(true) {

@@ -3,12 +3,37 @@
 use std::collections::BTreeSet;
 
 use ansible_module_core::__private::tool::{OptionSpec, Spec, spec_from_python};
-use ansible_module_core::{Dict, Result, Value};
+use ansible_module_core::{Dict, ErrorContext, Result, Value};
 
+use super::capture::Importer;
+use super::prose::texts;
 use super::repair::{self, CONSTRAINTS, converted};
+use crate::describe::Plugin;
+use crate::project::Existing;
+
+pub struct Comparison {
+    pub differences: Vec<String>,
+    /// The Python module and the collection's `module_utils` that it imports, by their paths in the collection.
+    pub python_files: Vec<String>,
+}
+
+pub fn compare(importer: &Importer, existing: &Existing, twin: &Plugin) -> Result<Comparison> {
+    let path = existing.python_module(&twin.name);
+    let doing = || format!("cannot compare {} with its Python module", twin.name);
+    let captured = importer
+        .capture(&path.to_string_lossy())
+        .with_context(doing)?;
+
+    let mut python_files = vec![path.strip_prefix(&existing.root)?.display().to_string()];
+    python_files.extend(texts(&captured["utilities"]).into_iter().map(String::from));
+    Ok(Comparison {
+        differences: differences(&captured, &twin.spec).with_context(doing)?,
+        python_files,
+    })
+}
 
 /// One line for each difference. `captured` is what `capture.py` prints.
-pub fn differences(captured: &Value, rust: &Value) -> Result<Vec<String>> {
+fn differences(captured: &Value, rust: &Value) -> Result<Vec<String>> {
     let mut python = captured["spec"].clone();
     let mut lines = Vec::new();
     let [in_python, in_rust] =

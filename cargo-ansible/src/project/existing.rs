@@ -15,6 +15,10 @@ pub struct Existing {
     pub namespace: String,
     pub name: String,
     pub galaxy: Value,
+    /// The comment at the top of `galaxy.yml`, if that names a licence as SPDX does. Then every file needs one.
+    pub legal_header: String,
+    /// `meta/runtime.yml`, or null if that cannot be read.
+    pub runtime: Value,
 }
 
 impl Existing {
@@ -32,10 +36,24 @@ impl Existing {
             namespace,
             name,
             galaxy,
+            legal_header: legal_header(&yaml::read_text(&root.join(GALAXY_FILE))?),
+            runtime: yaml::read_document(&root.join("meta/runtime.yml")).unwrap_or_default(),
         })
     }
 
     pub fn python_module(&self, name: &str) -> PathBuf {
         self.root.join(format!("plugins/modules/{name}.py"))
     }
+}
+
+fn legal_header(text: &str) -> String {
+    let lines = text.lines().skip_while(|line| line.trim() == "---");
+    let mut header = String::new();
+    for line in lines.take_while(|line| line.starts_with('#')) {
+        header += &format!("{}\n", line.trim_end());
+    }
+    if !header.contains("SPDX-License-Identifier") {
+        header.clear();
+    }
+    header
 }

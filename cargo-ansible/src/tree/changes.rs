@@ -7,7 +7,7 @@ use ansible_module_core::{ErrorContext, Result};
 use rustix::fs::{CWD, RenameFlags};
 use walkdir::WalkDir;
 
-use super::{File, temporary};
+use super::{File, owner, temporary};
 
 #[derive(Default)]
 pub struct Changes<'a> {
@@ -43,9 +43,18 @@ impl Changes<'_> {
     }
 
     pub fn apply(&self, root: &Path) -> Result<()> {
+        self.write_files(root)?;
+        self.remove_stale(root)
+    }
+
+    pub fn write_files(&self, root: &Path) -> Result<()> {
         for (path, file) in &self.files {
             file.write(&root.join(path))?;
         }
+        Ok(())
+    }
+
+    pub fn remove_stale(&self, root: &Path) -> Result<()> {
         for path in &self.stale {
             fs::remove_file(root.join(path))?;
             remove_empty_parents(root, Path::new(path));
@@ -57,9 +66,10 @@ impl Changes<'_> {
     pub fn apply_at_once(&self, folder: &Path) -> Result<()> {
         let folder = &folder.canonicalize().unwrap_or(folder.into());
         let parent = folder.parent().context("the folder has no parent")?;
-        fs::create_dir_all(parent)?;
+        owner::create_folders(parent)?;
         temporary::sweep(parent)?;
         let staging = temporary::builder().tempdir_in(parent)?;
+        owner::keep(staging.path(), parent);
         let copy = staging.path().join("new");
         if !folder.exists() {
             self.apply(&copy)?;
@@ -89,12 +99,13 @@ fn remove_empty_parents(root: &Path, path: &Path) {
 fn link_all(source: &Path, copy: &Path) -> Result<()> {
     for entry in WalkDir::new(source) {
         let entry = entry?;
-        let twin = copy.join(entry.path().strip_prefix(source)?);
+        let linked = copy.join(entry.path().strip_prefix(source)?);
         if entry.file_type().is_dir() {
-            fs::create_dir(&twin)?;
-            fs::set_permissions(&twin, entry.metadata()?.permissions())?;
+            fs::create_dir(&linked)?;
+            owner::keep(&linked, entry.path());
+            fs::set_permissions(&linked, entry.metadata()?.permissions())?;
         } else {
-            fs::hard_link(entry.path(), twin)?;
+            fs::hard_link(entry.path(), linked)?;
         }
     }
     Ok(())

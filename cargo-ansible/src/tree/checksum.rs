@@ -3,6 +3,22 @@
 pub use ansible_module_core::__private::tool::sha256;
 use crc::{CRC_32_CKSUM, Crc, Table};
 
+/// The checksum of a text file, which is the same in a checkout with `autocrlf`.
+pub fn text_sha256(content: &[u8]) -> String {
+    sha256(&with_unix_line_ends(content))
+}
+
+pub fn with_unix_line_ends(content: &[u8]) -> Vec<u8> {
+    let mut text = Vec::with_capacity(content.len());
+    for &byte in content {
+        if byte == b'\n' && text.last() == Some(&b'\r') {
+            text.pop();
+        }
+        text.push(byte);
+    }
+    text
+}
+
 /// What POSIX `cksum` prints, which every host can check.
 pub fn cksum(content: &[u8]) -> String {
     static CRC: Crc<u32, Table<16>> = Crc::<u32, Table<16>>::new(&CRC_32_CKSUM);

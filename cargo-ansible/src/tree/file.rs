@@ -7,7 +7,8 @@ use std::path::Path;
 
 use ansible_module_core::{ErrorContext, Result};
 
-use super::temporary;
+use super::checksum::with_unix_line_ends;
+use super::{owner, temporary};
 
 pub struct File {
     pub content: Vec<u8>,
@@ -45,18 +46,30 @@ impl File {
             && fs::read(path).is_ok_and(|content| content == self.content)
     }
 
+    /// The same, but for the line ends, which git may have changed in a checkout.
+    pub fn is_checked_out_at(&self, path: &Path) -> bool {
+        self.is_at(path)
+            || fs::read(path).is_ok_and(|found| {
+                found != self.content && with_unix_line_ends(&found) == self.content
+            })
+    }
+
     /// Creates or replaces `path`, and creates the folders above it.
     pub fn write(&self, path: &Path) -> Result<()> {
-        self.write_and_rename(path)
+        self.write_with(path, Permissions::from_mode(self.mode()))
+    }
+
+    pub fn write_with(&self, path: &Path, permissions: Permissions) -> Result<()> {
+        self.write_and_rename(path, permissions)
             .with_context(|| format!("cannot write {}", path.display()))
     }
 
-    fn write_and_rename(&self, path: &Path) -> Result<()> {
+    fn write_and_rename(&self, path: &Path, permissions: Permissions) -> Result<()> {
         let folder = path.parent().context("it has no folder")?;
-        fs::create_dir_all(folder)?;
+        owner::create_folders(folder)?;
         let mut temporary = temporary::builder().tempfile_in(folder)?;
         temporary.write_all(&self.content)?;
-        let permissions = Permissions::from_mode(self.mode());
+        owner::keep(temporary.path(), path);
         temporary.as_file().set_permissions(permissions)?;
         temporary.persist(path)?;
         Ok(())

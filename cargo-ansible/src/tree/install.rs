@@ -11,44 +11,81 @@ use ansible_module_core::{Error, Result};
 use rustix::fs::FlockOperation;
 
 use super::changes::Changes;
+use super::owner::create_folders;
 use super::record::{Record, other_record_of};
 use super::{Tree, temporary};
 
 /// `owner` tells this output from others in the same folder. `whole` is a folder that changes in
 /// one step. Returns whether any file had to change.
 pub fn install(out: &Path, owner: &str, tree: &Tree, whole: Option<&str>) -> Result<bool> {
-    if tree.files.is_empty() && !Record::path(out, owner).exists() {
-        return Ok(false);
-    }
-    fs::create_dir_all(out)?;
-    let lock = fs::File::open(out)?;
-    // Not every file system has locks, and only parallel builds need one.
-    let _ = rustix::fs::flock(&lock, FlockOperation::LockExclusive);
+    Installation::start(out, owner, tree, whole)?.finish()
+}
 
-    let record_path = Record::path(out, owner);
-    let new = Record::of(tree);
-    let mut old_and_new = Record::read(&record_path)?;
-    old_and_new.add(&new);
-    let mut changes = plan(out, tree, &old_and_new);
-    check_nothing_in_the_way(out, &changes, &old_and_new, &record_path)?;
-    sweep(out, &old_and_new)?;
+/// Output whose new files are written, and whose old ones are still there, for whatever refers to them.
+pub struct Installation<'a> {
+    out: &'a Path,
+    record_path: PathBuf,
+    tree: &'a Tree,
+    stale: Vec<String>,
+    has_changes: bool,
+    _lock: Option<fs::File>,
+}
 
-    let has_changes = !changes.is_empty();
-    if has_changes {
-        old_and_new.write(&record_path)?;
-        if let Some(folder) = whole {
-            changes
-                .take_below(folder)
-                .apply_at_once(&out.join(folder))?;
+impl<'a> Installation<'a> {
+    pub fn start(out: &'a Path, owner: &str, tree: &'a Tree, whole: Option<&str>) -> Result<Self> {
+        let mut installation = Self {
+            out,
+            record_path: Record::path(out, owner),
+            tree,
+            stale: Vec::new(),
+            has_changes: false,
+            _lock: None,
+        };
+        let record_path = &installation.record_path;
+        if tree.files.is_empty() && !record_path.exists() {
+            temporary::sweep(out)?;
+            return Ok(installation);
         }
-        changes.apply(out)?;
+        create_folders(out)?;
+        let lock = fs::File::open(out)?;
+        // Not every file system has locks, and only parallel builds need one.
+        let _ = rustix::fs::flock(&lock, FlockOperation::LockExclusive);
+        installation._lock = Some(lock);
+
+        let mut old_and_new = Record::read(record_path)?;
+        old_and_new.add(&Record::of(tree));
+        let mut changes = plan(out, tree, &old_and_new);
+        check_nothing_in_the_way(out, &changes, &old_and_new, record_path)?;
+        sweep(out, &old_and_new)?;
+
+        installation.has_changes = !changes.is_empty();
+        if installation.has_changes {
+            old_and_new.write(record_path)?;
+            if let Some(folder) = whole {
+                changes
+                    .take_below(folder)
+                    .apply_at_once(&out.join(folder))?;
+            }
+            changes.write_files(out)?;
+        }
+        installation.stale = changes.stale.into_iter().map(String::from).collect();
+        Ok(installation)
     }
-    if tree.files.is_empty() {
-        fs::remove_file(&record_path)?;
-    } else {
-        new.write(&record_path)?;
+
+    /// Removes the old files. Returns whether any file had to change.
+    pub fn finish(self) -> Result<bool> {
+        let changes = Changes {
+            files: Vec::new(),
+            stale: self.stale.iter().map(String::as_str).collect(),
+        };
+        changes.remove_stale(self.out)?;
+        if !self.tree.files.is_empty() {
+            Record::of(self.tree).write(&self.record_path)?;
+        } else if self.record_path.exists() {
+            fs::remove_file(&self.record_path)?;
+        }
+        Ok(self.has_changes)
     }
-    Ok(has_changes)
 }
 
 /// The files that [`install`] would write or remove.
@@ -111,7 +148,12 @@ fn sweep(out: &Path, record: &Record) -> Result<()> {
 fn plan<'a>(out: &Path, tree: &'a Tree, record: &'a Record) -> Changes<'a> {
     let mut changes = Changes::default();
     for (path, file) in &tree.files {
-        if !file.is_at(&out.join(path)) {
+        let is_there = if tree.is_committed {
+            file.is_checked_out_at(&out.join(path))
+        } else {
+            file.is_at(&out.join(path))
+        };
+        if !is_there {
             changes.files.push((path, file));
         }
     }

@@ -4,9 +4,10 @@ mod changes;
 pub mod checksum;
 mod file;
 mod install;
+pub mod owner;
 mod record;
 pub mod tarball;
-mod temporary;
+pub mod temporary;
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path};
@@ -14,12 +15,15 @@ use std::path::{Component, Path};
 use ansible_module_core::{Error, Result};
 
 pub use file::File;
-pub use install::{has_record, install, stale_files};
+pub use install::{Installation, has_record, install, stale_files};
+pub use record::record_name;
 
 #[derive(Default)]
 pub struct Tree {
     /// By their relative paths.
     pub files: BTreeMap<String, File>,
+    /// Whether the files are text that goes into version control.
+    pub is_committed: bool,
 }
 
 impl Tree {

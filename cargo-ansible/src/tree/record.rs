@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use ansible_module_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-use super::checksum::sha256;
+use super::checksum::{sha256, text_sha256};
 use super::{File, Tree, stays_inside};
 
 const FORMAT: u32 = 1;
@@ -20,9 +20,13 @@ pub struct Record {
     files: BTreeMap<String, BTreeSet<String>>,
 }
 
+pub fn record_name(owner: &str) -> String {
+    format!("{PREFIX}{owner}.json")
+}
+
 impl Record {
     pub fn path(out: &Path, owner: &str) -> PathBuf {
-        out.join(format!("{PREFIX}{owner}.json"))
+        out.join(record_name(owner))
     }
 
     pub fn of(tree: &Tree) -> Self {
@@ -76,7 +80,10 @@ impl Record {
         };
         let path = out.join(path);
         let is_regular = path.symlink_metadata().is_ok_and(|found| found.is_file());
-        is_regular && fs::read(path).is_ok_and(|content| hashes.contains(&sha256(&content)))
+        let is_known = |content: Vec<u8>| {
+            hashes.contains(&sha256(&content)) || hashes.contains(&text_sha256(&content))
+        };
+        is_regular && fs::read(path).is_ok_and(is_known)
     }
 }
 

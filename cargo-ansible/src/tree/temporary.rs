@@ -5,12 +5,16 @@ use std::path::Path;
 
 use ansible_module_core::{ErrorContext, Result};
 
-const PREFIX: &str = ".cargo-ansible";
-const RANDOM_LENGTH: usize = 6;
+const PREFIX: &str = ".cargo-ansible.";
+const RANDOM_LENGTH: usize = 12;
+const SUFFIX: &str = ".tmp";
 
 pub fn builder() -> tempfile::Builder<'static, 'static> {
     let mut builder = tempfile::Builder::new();
-    builder.prefix(PREFIX).rand_bytes(RANDOM_LENGTH);
+    builder
+        .prefix(PREFIX)
+        .rand_bytes(RANDOM_LENGTH)
+        .suffix(SUFFIX);
     builder
 }
 
@@ -36,8 +40,7 @@ pub fn sweep(folder: &Path) -> Result<()> {
 }
 
 fn is_temporary(name: &str) -> bool {
-    let Some(random) = name.strip_prefix(PREFIX) else {
-        return false;
-    };
+    let random = name.strip_prefix(PREFIX).unwrap_or_default();
+    let random = random.strip_suffix(SUFFIX).unwrap_or_default();
     random.len() == RANDOM_LENGTH && random.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }

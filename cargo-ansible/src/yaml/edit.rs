@@ -11,6 +11,14 @@ use super::{document, scalar};
 /// What each of our lines ends with.
 pub const MARK: &str = "  # cargo-ansible";
 
+/// Whether the line ends with the mark. A formatter may have changed the spaces.
+pub fn is_ours(line: &str) -> bool {
+    let Some((code, comment)) = line.rsplit_once('#') else {
+        return false;
+    };
+    !code.trim().is_empty() && comment.trim() == "cargo-ansible"
+}
+
 /// One value that a file needs.
 pub struct Entry {
     /// The keys that lead to it.
@@ -149,7 +157,7 @@ impl Place {
 pub fn without_ours(text: &str) -> String {
     let mut lines: Vec<&str> = text.split_inclusive('\n').collect();
     for number in (0..lines.len()).rev() {
-        if lines[number].trim_end().ends_with(MARK) {
+        if is_ours(lines[number]) {
             let has_children = lines[children(&lines, number)]
                 .iter()
                 .any(|line| indent_of(line).is_some());
@@ -247,6 +255,20 @@ mod tests {
         ] {
             assert_eq!(add(text, &item), None, "{text}");
         }
+    }
+
+    #[test]
+    fn the_mark_is_known_however_it_is_spaced() {
+        for mark in [
+            " # cargo-ansible",
+            "\t#cargo-ansible ",
+            "    #  cargo-ansible\r",
+        ] {
+            let text = format!("z: 1\nignore:{mark}\n  - x{mark}\n");
+            assert_eq!(without_ours(&text), "z: 1\n");
+        }
+        let theirs = "# cargo-ansible\nz: 1 # cargo-ansible needs this\n";
+        assert_eq!(without_ours(theirs), theirs);
     }
 
     #[test]

@@ -8,8 +8,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use ansible_module_core::{Dict, Error, ErrorContext, Result, Value};
-use yaml_rust2::parser::{Event, Parser};
-use yaml_rust2::scanner::TScalarStyle;
+use libyaml_safer::{EventData, Parser, ScalarStyle};
 
 pub use text::read_text;
 
@@ -32,49 +31,58 @@ pub fn read_document(path: &Path) -> Result<Value> {
 }
 
 pub fn documents(text: &str) -> Result<Vec<Value>> {
+    // The parser panics where a block of text ends without a line break.
+    let mut text = text.to_owned();
+    if !text.ends_with('\n') {
+        text.push('\n');
+    }
     let mut reader = Reader {
-        parser: Parser::new_from_str(text),
+        parser: Parser::new(),
         anchors: HashMap::new(),
         aliased_bytes: 0,
     };
+    reader.parser.set_input(text.as_bytes());
     let mut documents = Vec::new();
     loop {
-        let (event, _place) = reader.parser.next_token()?;
-        match event {
-            Event::StreamEnd => return Ok(documents),
-            Event::DocumentStart => documents.extend(reader.value(0)?),
+        match reader.parser.parse()?.data {
+            EventData::StreamEnd => return Ok(documents),
+            EventData::DocumentStart { .. } => documents.extend(reader.value(0)?),
             _ => {}
         }
     }
 }
 
 struct Reader<'a> {
-    parser: Parser<std::str::Chars<'a>>,
-    anchors: HashMap<usize, Value>,
+    parser: Parser<&'a [u8]>,
+    anchors: HashMap<String, Value>,
     aliased_bytes: usize,
 }
 
 impl Reader<'_> {
     /// Gives nothing at the end of a list or mapping.
     fn value(&mut self, depth: usize) -> Result<Option<Value>> {
-        let (event, place) = self.parser.next_token()?;
-        let line = place.line();
+        let event = self.parser.parse()?;
+        let line = event.start_mark.line + 1;
         if depth > MAX_DEPTH {
             return Err(Error::msg(format!(
                 "line {line}: nesting deeper than {MAX_DEPTH} levels"
             )));
         }
-        let (value, anchor) = match event {
-            Event::Alias(anchor) => return Ok(Some(self.alias(anchor, line)?)),
-            Event::Scalar(_, _, anchor, Some(tag)) if tag.suffix == "vault" => {
-                (VAULTED.into(), anchor)
-            }
-            Event::Scalar(text, TScalarStyle::Plain, anchor, None) => {
-                (scalar::resolve(&text), anchor)
-            }
-            Event::Scalar(text, _, anchor, _) => (text.into(), anchor),
-            Event::SequenceStart(anchor, _) => (self.list(depth + 1)?, anchor),
-            Event::MappingStart(anchor, _) => {
+        let (value, anchor) = match event.data {
+            EventData::Alias { anchor } => return Ok(Some(self.alias(&anchor, line)?)),
+            EventData::Scalar {
+                anchor,
+                tag,
+                value,
+                style,
+                ..
+            } => match tag.as_deref() {
+                Some("!vault") => (VAULTED.into(), anchor),
+                None if style == ScalarStyle::Plain => (scalar::resolve(&value), anchor),
+                _ => (value.into(), anchor),
+            },
+            EventData::SequenceStart { anchor, .. } => (self.list(depth + 1)?, anchor),
+            EventData::MappingStart { anchor, .. } => {
                 let mapping = self
                     .mapping(depth + 1)
                     .with_context(|| format!("line {line}"))?;
@@ -82,22 +90,25 @@ impl Reader<'_> {
             }
             _ => return Ok(None),
         };
-        // The parser numbers anchors from 1.
-        if anchor != 0 {
+        if let Some(anchor) = anchor {
             self.anchors.insert(anchor, value.clone());
         }
         Ok(Some(value))
     }
 
-    fn alias(&mut self, anchor: usize, line: usize) -> Result<Value> {
-        let value = self.anchors.get(&anchor).cloned().unwrap_or_default();
+    fn alias(&mut self, anchor: &str, line: u64) -> Result<Value> {
+        let Some(value) = self.anchors.get(anchor) else {
+            return Err(Error::msg(format!(
+                "line {line}: there is no anchor `{anchor}`"
+            )));
+        };
         self.aliased_bytes += value.to_string().len();
         if self.aliased_bytes > MAX_ALIASED_BYTES {
             return Err(Error::msg(format!(
                 "line {line}: the aliases expand too far"
             )));
         }
-        Ok(value)
+        Ok(value.clone())
     }
 
     fn list(&mut self, depth: usize) -> Result<Value> {
@@ -140,6 +151,22 @@ pub const VAULTED: &str = "{{ !vault }}";
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn what_ansible_reads_is_read() {
+        for (text, expected) in [
+            ("version: \"1.0.0\"# bump\n", r#"{"version": "1.0.0"}"#),
+            ("tags: [a,\nb]\n", r#"{"tags": ["a", "b"]}"#),
+            (
+                "a:\n  b: {c: 1,\nd: 2}\n",
+                r#"{"a": {"b": {"c": 1, "d": 2}}}"#,
+            ),
+            ("a: \"one\ntwo\"\n", r#"{"a": "one two"}"#),
+            ("a: |-\n  last line", r#"{"a": "last line"}"#),
+        ] {
+            assert_eq!(super::document(text).unwrap().to_string(), expected);
+        }
+    }
+
     #[test]
     fn scalars_and_merges_follow_yaml_1_1() {
         let text = "base: &b {k: 1}\nm: {<<: *b, j: ~}\nv: [yes, 'yes', yEs, Off, 0644, 089, 0x1f, 1_000, 1:30, 80:80, 1.10, 1e3, 1.2.3, -5]";

@@ -1,6 +1,8 @@
 //! `cargo ansible build`: compiles the crate, checks its plugins, and writes a layout.
 
-pub mod output;
+pub mod in_place;
+mod output;
+mod twins;
 
 use std::fs;
 
@@ -9,7 +11,8 @@ use ansible_module_core::{Error, Result};
 use crate::cargo::{self, Machine, Profile, Target};
 use crate::cli::{Build, Layout};
 use crate::describe::{Description, Plugin, examples};
-use crate::layout::{Built, Executable, in_place};
+use crate::layout::in_place::{has_debug_executables, has_executables};
+use crate::layout::{Built, Executable};
 use crate::project::Project;
 use crate::terminal::{status, warning};
 
@@ -21,10 +24,15 @@ pub fn build(options: &Build) -> Result<()> {
             "a crate in an existing collection builds in place, so it takes neither --out nor --layout",
         ));
     }
+    if options.check && !options.debug && has_debug_executables(&project) {
+        return Err(Error::msg(
+            "the collection has the executables of a debug build; run `cargo ansible build` before you make a tarball",
+        ));
+    }
     let machine = Machine::new(&project)?;
     // A checkout has no executables, and is not stale for that.
     let needs_executables =
-        !options.check || project.existing.is_none() || in_place::has_executables(&project);
+        !options.check || project.existing.is_none() || has_executables(&project);
     let targets = if needs_executables {
         targets(options, &project, &machine)?
     } else {
@@ -79,7 +87,10 @@ pub fn build(options: &Build) -> Result<()> {
         executables: &executables,
         profile,
     };
-    output::deliver(options, &built)
+    match &project.existing {
+        Some(existing) => in_place::deliver(options, &built, existing),
+        None => output::into_folder(options, &built),
+    }
 }
 
 fn targets(options: &Build, project: &Project, machine: &Machine) -> Result<Vec<Target>> {

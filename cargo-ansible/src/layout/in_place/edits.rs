@@ -6,14 +6,19 @@ use std::path::{Path, PathBuf};
 use ansible_module_core::__private::tool::to_yaml;
 use ansible_module_core::{ErrorContext, Result, Value, files};
 
-use crate::tree::File;
+use crate::tree::{File, temporary};
 use crate::yaml;
 use crate::yaml::edit::{self, Entry, MARK};
+
+/// Stands before the mark in a file that was there, and empty, so that the file stays when our lines go.
+const WAS_EMPTY: &str = " # keep this file";
 
 pub struct Edit {
     pub path: PathBuf,
     old: String,
     new: String,
+    /// Whether the file is the author's, though it has no line of theirs.
+    was_empty: bool,
     /// What it needs, and the author has to add: to a YAML file, or to one of lines.
     missing_entries: Value,
     missing_lines: Vec<String>,
@@ -22,12 +27,14 @@ pub struct Edit {
 impl Edit {
     /// The file without our lines. One that does not exist is empty.
     pub(super) fn start(path: PathBuf) -> Result<Self> {
-        let bytes = files::read(&path)?.unwrap_or_default();
-        let old = String::from_utf8(bytes)
+        let bytes = files::read(&path)?;
+        let exists = bytes.is_some();
+        let old = String::from_utf8(bytes.unwrap_or_default())
             .ok()
             .with_context(|| format!("{} is not text in UTF-8; save it as that", path.display()))?;
         Ok(Self {
             new: edit::without_ours(&old),
+            was_empty: exists && (old.is_empty() || old.contains(WAS_EMPTY)),
             old,
             path,
             missing_entries: Value::Null,
@@ -66,6 +73,7 @@ impl Edit {
                 None => self.leave_to_author(entry),
             }
         }
+        self.note_if_it_was_empty();
         // The author may have moved our lines.
         let meaning = |text: &str| yaml::document(text).ok();
         if self.new.contains(MARK) && meaning(&self.new) == meaning(&self.old) {
@@ -113,19 +121,31 @@ impl Edit {
             }
             self.new += &format!("{line}{MARK}{newline}");
         }
-        // The author may have sorted them.
-        if sorted_lines(&self.new) == sorted_lines(&self.old) {
+        self.note_if_it_was_empty();
+        // The author may have sorted them, or spaced them otherwise.
+        if sorted_words(&self.new) == sorted_words(&self.old) {
             self.new = self.old.clone();
         }
+    }
+
+    fn note_if_it_was_empty(&mut self) {
+        if self.was_empty && !self.new.contains(WAS_EMPTY) {
+            self.new = self.new.replacen(MARK, &format!("{WAS_EMPTY}{MARK}"), 1);
+        }
+    }
+
+    /// Removes what a killed build has left beside it.
+    pub fn sweep(&self) -> Result<()> {
+        temporary::sweep(self.path.parent().unwrap_or(&self.path))
     }
 
     pub fn changes_file(&self) -> bool {
         self.new != self.old
     }
 
-    /// A file that held only our lines goes with them.
+    /// A file that a build has made goes with our lines.
     pub fn write(&self) -> Result<()> {
-        if self.new.is_empty() {
+        if self.new.is_empty() && !self.was_empty {
             fs::remove_file(&self.path)?;
             return Ok(());
         }
@@ -133,8 +153,11 @@ impl Edit {
     }
 }
 
-fn sorted_lines(text: &str) -> Vec<&str> {
-    let mut lines: Vec<&str> = text.lines().collect();
+fn sorted_words(text: &str) -> Vec<Vec<&str>> {
+    let mut lines: Vec<Vec<&str>> = text
+        .lines()
+        .map(|line| line.split_whitespace().collect())
+        .collect();
     lines.sort_unstable();
     lines
 }
@@ -145,6 +168,5 @@ fn replace(path: &Path, text: &str) -> Result<()> {
         return File::plain(text).write(path);
     };
     let permissions = real_path.metadata()?.permissions();
-    File::plain(text).write(&real_path)?;
-    Ok(fs::set_permissions(real_path, permissions)?)
+    File::plain(text).write_with(&real_path, permissions)
 }

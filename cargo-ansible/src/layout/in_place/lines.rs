@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use ansible_module_core::__private::tool::PluginKind;
 use ansible_module_core::{Error, Result, Value};
 
-use super::Edit;
+use super::edits::Edit;
 use crate::describe::Plugin;
 use crate::layout::plugins::{Home, package_folder};
 use crate::layout::{Built, is_twin, routing, sanity};
@@ -17,10 +18,9 @@ const RECORDS: &str = "*.cargo-ansible.*.json";
 
 pub fn all(built: &Built<'_>, existing: &Existing, generated: &Tree) -> Result<Vec<Edit>> {
     let project = built.project;
-    let mut galaxy = galaxy_yml(existing, &project.folder)?;
-    if !generated.files.is_empty() {
-        require_directive(&mut galaxy, existing, project);
-    }
+    let package = package_folder(project, Home::Collection);
+    let package = (!generated.files.is_empty()).then_some(package.as_str());
+    let galaxy = galaxy_yml(existing, &project.folder, package)?;
     let runtime = runtime_yml(built, existing)?;
     let routing = runtime.document()?;
     let paths: Vec<&str> = generated.files.keys().map(String::as_str).collect();
@@ -44,12 +44,15 @@ pub fn all(built: &Built<'_>, existing: &Existing, generated: &Tree) -> Result<V
     Ok(edits)
 }
 
-/// Keeps Cargo's output and the build's records out of the tarball.
-pub fn galaxy_yml(existing: &Existing, crate_folder: &Path) -> Result<Edit> {
+/// Keeps Cargo's output and the build's records out of the tarball. `package` is the launcher's folder, if there is one.
+pub fn galaxy_yml(existing: &Existing, crate_folder: &Path, package: Option<&str>) -> Result<Edit> {
     let mut edit = Edit::start(existing.root.join(GALAXY_FILE))?;
     let own = edit.document()?;
     // With `manifest`, only what it names goes in, and `build_ignore` is an error.
-    if own.get("manifest").is_some() {
+    if let Some(manifest) = own.get("manifest") {
+        if let Some(package) = package {
+            require_directives(&mut edit, manifest, package);
+        }
         return Ok(edit);
     }
     let has = |pattern: &str| {
@@ -70,19 +73,29 @@ pub fn galaxy_yml(existing: &Existing, crate_folder: &Path) -> Result<Edit> {
             entries.push(Entry::item(&["build_ignore"], &target));
         }
     }
+    // In a project that commits its installed collections, it would hide the executables.
+    if let Some(gitignore) = package.map(|package| format!("{package}/.gitignore"))
+        && !has(&gitignore)
+    {
+        entries.push(Entry::item(&["build_ignore"], &gitignore));
+    }
     edit.add_entries(&entries);
     Ok(edit)
 }
 
 /// A `manifest` leaves the scripts and the executables out, unless a directive names them. Their order matters, so
 /// the author adds it.
-fn require_directive(edit: &mut Edit, existing: &Existing, project: &Project) {
-    let folder = package_folder(project, Home::Collection);
-    if let Some(manifest) = existing.galaxy.get("manifest")
-        && !manifest.to_string().contains(&folder)
-    {
-        let directive = format!("recursive-include {folder} **");
-        edit.leave_to_author(&Entry::item(&["manifest", "directives"], &directive));
+fn require_directives(edit: &mut Edit, manifest: &Value, package: &str) {
+    let text = manifest.to_string();
+    let gitignore = format!("{package}/.gitignore");
+    // Each goes to the top of the list.
+    for (sign, directive) in [
+        (gitignore.as_str(), format!("exclude {gitignore}")),
+        (package, format!("recursive-include {package} **")),
+    ] {
+        if !text.contains(sign) {
+            edit.leave_to_author(&Entry::item(&["manifest", "directives"], &directive));
+        }
     }
 }
 
@@ -124,12 +137,13 @@ fn runtime_yml(built: &Built<'_>, existing: &Existing) -> Result<Edit> {
 fn route_entries(project: &Project, plugin: &Plugin, own: &Value) -> Result<Vec<Entry>> {
     let section = routing::section(plugin);
     let mut entries = Vec::new();
-    for (name, route) in routing::routes(plugin, &project.collection()) {
+    for (name, route) in routing::routes(project, plugin) {
         let existing = &own["plugin_routing"][section][name.as_str()];
         let is_own_name = name == plugin.name;
         if is_own_name {
             check_leads_here(plugin, existing, &route)?;
-            if plugin.kind.is_task() {
+            // A module's launcher runs the action that a redirect leads to.
+            if plugin.kind == PluginKind::Action {
                 check_leads_here(
                     plugin,
                     &own["plugin_routing"]["action"][name.as_str()],
@@ -153,7 +167,17 @@ fn route_entries(project: &Project, plugin: &Plugin, own: &Value) -> Result<Vec<
 }
 
 fn check_leads_here(plugin: &Plugin, existing: &Value, needed: &Value) -> Result<()> {
-    for key in ["action_plugin", "redirect", "tombstone"] {
+    if let Some(action) = existing["action_plugin"].as_str()
+        && existing["action_plugin"] != needed["action_plugin"]
+    {
+        return Err(Error::msg(format!(
+            "{} has an `action_plugin` for {name}, and the launcher needs that key; to keep {action}, remove the key and \
+             write `redirect: {action}` under plugin_routing.action.{name}",
+            routing::PATH,
+            name = plugin.name
+        )));
+    }
+    for key in ["redirect", "tombstone"] {
         if !existing[key].is_null() && existing[key] != needed[key] {
             return Err(Error::msg(format!(
                 "{} has a `{key}` for {}, so no task would reach the Rust {}; remove it, or leave that one in Python",

@@ -7,6 +7,10 @@ description:
 author: Acme (@acme)
 extends_documentation_fragment:
   - acme.site.site
+options:
+  src:
+    description: What the action plugin has uploaded.
+    type: path
 """
 
 EXAMPLES = """
@@ -21,9 +25,11 @@ from ..module_utils.site import site_options
 
 
 def main():
-    module = AnsibleModule(site_options())
+    module = AnsibleModule({**site_options(), "src": {"type": "path"}})
+    with open(module.params["src"], encoding="utf-8") as file:
+        text = file.read()
     with open(module.params["path"], "a", encoding="utf-8") as file:
-        file.write("Python\n")
+        file.write(text + "Python\n")
     module.exit_json(changed=True)
 
 
