@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 from support.builds import cargo_ansible
+from support.frr import network_collections, router
 from support.moving import RUNTIME, SITE, copy_of, play_each_spelling, stages, using, warnings_of, writers
 
 
@@ -97,6 +98,26 @@ def test_the_collections_own_actions_stay_and_reach_the_twin(version, tmp_path):
     assert "the collection's action plugin has not called the module" in run["bypassed"]["msg"]
     assert list((tmp_path / "remote").iterdir()) == []
     run.assert_quiet()
+
+
+def test_a_platforms_action_that_imports_the_module_reaches_the_twin(tmp_path, sshd):
+    root, ansible = copy_of("twins-installed", tmp_path)
+    action = "from ansible_collections.ansible.netcommon.plugins.action.network import ActionModule\n"
+    (root / "plugins/action/sonic.py").write_text(action)
+    ansible.env["ANSIBLE_COLLECTIONS_PATH"] += f":{network_collections()}"
+    ansible.env["ANSIBLE_NETWORK_GROUP_MODULES"] = "sonic"
+    with router(sshd) as device:
+        ansible.hosts = {"router": {**device.host, "ansible_rust_cache": str(tmp_path / "cache")}}
+        run = ansible.play(
+            """
+            - {acme.site.sonic_key: {path: "{{ playbook_dir }}/rust", text: other content}}
+            - {acme.site.sonic_key: {path: "{{ playbook_dir }}/python", text: hand back}}
+            """,
+            "-vvvv",
+        )
+    assert run.output.count("IMPORT_MODULES: running acme.site.sonic_key") == 2
+    assert (tmp_path / "rust").read_text() == "OTHER CONTENT"
+    assert (tmp_path / "python").read_text() == "hand back"
 
 
 @pytest.mark.parametrize(

@@ -83,10 +83,7 @@ impl Reader<'_> {
             },
             EventData::SequenceStart { anchor, .. } => (self.list(depth + 1)?, anchor),
             EventData::MappingStart { anchor, .. } => {
-                let mapping = self
-                    .mapping(depth + 1)
-                    .with_context(|| format!("line {line}"))?;
-                (mapping.into(), anchor)
+                (self.mapping(depth + 1, line)?.into(), anchor)
             }
             _ => return Ok(None),
         };
@@ -119,7 +116,7 @@ impl Reader<'_> {
         Ok(Value::List(items))
     }
 
-    fn mapping(&mut self, depth: usize) -> Result<Dict> {
+    fn mapping(&mut self, depth: usize, line: u64) -> Result<Dict> {
         let mut merged = Dict::new();
         let mut own = Dict::new();
         while let Some(key) = self.value(depth)? {
@@ -127,7 +124,9 @@ impl Reader<'_> {
             let key = match key {
                 Value::String(key) => key,
                 Value::Dict(_) | Value::List(_) => {
-                    return Err(Error::msg("a value that starts with `{{` needs quotes"));
+                    return Err(Error::msg(format!(
+                        "line {line}: a value that starts with `{{{{` needs quotes"
+                    )));
                 }
                 other => other.to_string(),
             };
