@@ -66,6 +66,9 @@ pub struct New {
     /// The collection's name
     #[arg(long, value_name = "NAMESPACE.NAME")]
     pub collection: String,
+    /// Start with a declared resource on a JSON API, and not with a module that writes a file
+    #[arg(long)]
+    pub resource: bool,
     /// Where ansible-module-core comes from: a folder, a git URL, or a version on crates.io
     /// [default: where this tool was installed from]
     #[arg(long, value_name = "SOURCE")]

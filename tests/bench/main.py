@@ -8,6 +8,7 @@ import inventories
 import network
 import over_ssh
 import playbooks
+import policies
 import processes
 import sandbox
 import sets
@@ -21,6 +22,8 @@ BENCHMARKS = {
     "loop": building.loop,
     "roles": sets.roles,
     "many-roles": sets.many_roles,
+    "policies": policies.across_a_network,
+    "many-policies": policies.ten_times_as_many,
     "routes": network.routes,
     "ssh": over_ssh.tasks,
     "tree": playbooks.tree,

@@ -101,7 +101,7 @@ impl References {
             let dressed = |id: &str| {
                 let id = match targets.by_id.get(id) {
                     Some((_, as_on_server)) => as_on_server.clone(),
-                    None => id.into(),
+                    None => targets.unknown_id(id),
                 };
                 match targets.field.property.link {
                     Some(key) => Dict::new().with(key, id).into(),
@@ -116,6 +116,15 @@ impl References {
 }
 
 impl Targets {
+    /// An id whose object is gone. It is a number if the others are.
+    fn unknown_id(&self, text: &str) -> Value {
+        let any_other = self.by_id.values().next();
+        match (any_other, text.parse::<i64>()) {
+            (Some((_, Value::Int(_))), Ok(number)) => number.into(),
+            _ => text.into(),
+        }
+    }
+
     fn convert(&self, options: &mut Dict, other: impl Fn(&str) -> Option<String>) {
         let Some(value) = options.get_mut(self.field.name) else {
             return;

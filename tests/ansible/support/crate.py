@@ -11,9 +11,9 @@ PROTOCOL = 2
 
 
 class Crate:
-    def __init__(self, folder, collection, program=None):
+    def __init__(self, folder, collection, *flags, program=None):
         self.folder, self.collection = folder / "crate", collection
-        cargo_ansible("new", self.folder, "--collection", collection, program=program)
+        cargo_ansible("new", self.folder, "--collection", collection, *flags, program=program)
         # The dependencies that are compiled already, and no look at the registry.
         shutil.copy(ROOT / "Cargo.lock", self.folder)
 

@@ -240,3 +240,30 @@ def vault():
             server.api("sys/policies/acl/users", {"policy": rule})
             server.api("auth/userpass/users/operator", {"password": server.PASSWORD, "token_policies": ["users"]})
             yield server
+
+
+class Consul(Api):
+    def __init__(self, port):
+        super().__init__(port, "6b1f4c1e-5d0a-4a5e-9d53-0c7a3f1e2b44", "/v1", "acl/policies")
+
+    def by_name(self, kinds):
+        return {listed["Name"]: listed for listed in self.api(f"acl/{kinds}")}
+
+
+@contextlib.contextmanager
+def consul():
+    """A new agent that denies everything to all but its one token."""
+    original = conda_program("consul")
+    with server_folder() as folder:
+        server = Consul(free_port())
+        ports = {"http": int(server.url.rpartition(":")[2]), "server": free_port(), "serf_lan": free_port()}
+        settings = {
+            "disable_update_check": True,
+            "connect": {"enabled": False},
+            "ports": {**ports, "dns": -1, "grpc": -1, "serf_wan": -1},
+            "acl": {"enabled": True, "default_policy": "deny", "tokens": {"master": server.token}},
+        }
+        (folder / "consul.json").write_text(json.dumps(settings))
+        flags = ["-dev", "-bind=127.0.0.1", "-client=127.0.0.1", "-log-level=warn", "-config-file=consul.json"]
+        with running([shutil.copy(original, folder), "agent", *flags], folder, server.answers, env={}):
+            yield server

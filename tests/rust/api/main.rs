@@ -2,6 +2,8 @@
 
 mod cookies;
 mod credentials;
+mod declared;
+mod forge;
 mod in_task;
 mod missing;
 mod pages;

@@ -11,6 +11,7 @@ pub struct Arrival {
     pub method: String,
     pub target: String,
     headers: Vec<(String, String)>,
+    pub body: Vec<u8>,
     /// Which connection it came over.
     pub connection: usize,
     /// How many requests came before it.
@@ -127,15 +128,20 @@ fn read_request(reader: &mut impl BufRead, connection: usize) -> io::Result<Opti
             None => break,
         }
     }
-    let arrival = Arrival {
+    let mut arrival = Arrival {
         method: words[0].into(),
         target: words[1].into(),
         headers,
+        body: Vec::new(),
         connection,
         number: 0,
         time: Instant::now(),
     };
-    let length = arrival.header("Content-Length").unwrap_or("0");
-    io::copy(&mut reader.take(length.parse().unwrap()), &mut io::sink())?;
+    let length = arrival
+        .header("Content-Length")
+        .unwrap_or("0")
+        .parse()
+        .unwrap();
+    reader.take(length).read_to_end(&mut arrival.body)?;
     Ok(Some(arrival))
 }

@@ -11,35 +11,40 @@ use crate::project::split_collection_name;
 use crate::terminal::status;
 use crate::tree::File;
 
-const TEMPLATE: [(&str, &str); 10] = [
-    (
-        "Cargo.toml",
-        include_str!("../../../template/Cargo.toml.in"),
-    ),
+/// A file of the folder `template`.
+macro_rules! template {
+    ($name:literal) => {
+        include_str!(concat!("../../../template/", $name))
+    };
+}
+
+const COMMON_FILES: &[(&str, &str)] = &[
     (".gitignore", "/target/\n"),
-    (
-        ".github/workflows/ci.yml",
-        include_str!("../../../template/ci.yml"),
-    ),
-    ("README.md", include_str!("../../../template/README.md")),
+    (".github/workflows/ci.yml", template!("ci.yml")),
     (
         "CHANGELOG.md",
         "# Changelog\n\n## 0.1.0\n\nThe first release.\n",
     ),
-    ("ansible.cfg", include_str!("../../../template/ansible.cfg")),
-    (
-        "playbook.yml",
-        include_str!("../../../template/playbook.yml"),
-    ),
-    ("src/main.rs", include_str!("../../../template/main.rs")),
-    (
-        "src/greeting.rs",
-        include_str!("../../../template/greeting.rs"),
-    ),
-    (
-        "src/greeting.yml",
-        include_str!("../../../template/greeting.yml"),
-    ),
+    ("ansible.cfg", template!("ansible.cfg")),
+];
+
+const MODULE_FILES: &[(&str, &str)] = &[
+    ("Cargo.toml", template!("Cargo.toml.in")),
+    ("README.md", template!("README.md")),
+    ("playbook.yml", template!("playbook.yml")),
+    ("src/main.rs", template!("main.rs")),
+    ("src/greeting.rs", template!("greeting.rs")),
+    ("src/greeting.yml", template!("greeting.yml")),
+];
+
+const RESOURCE_FILES: &[(&str, &str)] = &[
+    ("Cargo.toml", template!("resource/Cargo.toml.in")),
+    ("README.md", template!("resource/README.md")),
+    ("playbook.yml", template!("resource/playbook.yml")),
+    ("src/main.rs", template!("resource/main.rs")),
+    ("src/api.rs", template!("resource/api.rs")),
+    ("src/team.rs", template!("resource/team.rs")),
+    ("src/team.yml", template!("resource/team.yml")),
 ];
 
 pub fn new(options: &New) -> Result<()> {
@@ -54,7 +59,12 @@ pub fn new(options: &New) -> Result<()> {
     }
     let source_keys = source::keys(options.core.as_deref())?;
 
-    for (path, template) in TEMPLATE {
+    let own_files = if options.resource {
+        RESOURCE_FILES
+    } else {
+        MODULE_FILES
+    };
+    for (path, template) in COMMON_FILES.iter().chain(own_files) {
         // By way of a NUL, since either name may contain the other's placeholder.
         let text = template
             .replace("my_namespace", "\0")
@@ -68,10 +78,12 @@ pub fn new(options: &New) -> Result<()> {
         "Created",
         format!("the collection {collection} in {}", folder.display()),
     );
-    status(
-        "Next",
-        "there, run `cargo test`, `cargo ansible build --debug` and `ansible-playbook playbook.yml --diff`",
-    );
+    let next = if options.resource {
+        "there, describe your API in src/team.rs, and then follow README.md"
+    } else {
+        "there, run `cargo test`, `cargo ansible build --debug` and `ansible-playbook playbook.yml --diff`"
+    };
+    status("Next", next);
     Ok(())
 }
 

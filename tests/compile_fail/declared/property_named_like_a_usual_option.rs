@@ -1,0 +1,26 @@
+use ansible_module_core::declared::Declared;
+use ansible_module_core::http::Rest;
+use ansible_module_core::prelude::*;
+use ansible_module_core::resource::Properties;
+
+/// A team.
+#[derive(ModuleArgs, Properties)]
+#[resource(one = "team")]
+struct Team {
+    /// State.
+    state: Option<String>,
+}
+
+#[derive(ModuleArgs)]
+struct Api;
+
+impl Declared for Team {
+    type Api = Api;
+    type Resource = Rest<Self>;
+
+    fn open(_: &Api, _: &mut Context) -> Result<Self::Resource> {
+        unimplemented!()
+    }
+}
+
+fn main() {}
