@@ -182,6 +182,7 @@ def test_vault_policies_are_purged_but_for_those_in_use(ansible):
     with vault() as server:
         rule = 'path "sys/policies/acl*" { capabilities = ["create", "read", "update", "delete", "list"] }'
         server.api("sys/policies/acl/users", {"policy": rule})
+        protected = server.api("sys/policies/acl?list=true")["data"]["keys"]
         server.api("sys/policies/acl/stray", {"policy": "# stray"})
         login = defaults("vault", url=server.url, login_user="operator", login_password=server.PASSWORD)
         run = ansible.play(tasks, header=login, policies=policies)
@@ -189,7 +190,7 @@ def test_vault_policies_are_purged_but_for_those_in_use(ansible):
         assert server.api("sys/policies/acl/p1")["data"]["policy"] == "# 1"
         assert len(server.issued()) == 1
 
-    assert set(left) == {"default", "root", "users", *(f"p{number}" for number in range(1, 20))}
+    assert set(left) == {*protected, *(f"p{number}" for number in range(1, 20))}
     assert not run["again"]["changed"]
     assert not run["replay"]["changed"]
     assert run["folded"]["msg"] == "policy P1: the server calls it `p1`; spell it in that way"
@@ -205,15 +206,11 @@ def test_the_three_pages(ansible):
 
 
 @newest
+@pytest.mark.thorough
 def test_a_new_crate_can_start_with_a_resource(version, tmp_path):
     crate = Crate(tmp_path, "acme.forge", "--resource")
     crate.tool("build", "--debug")
     ansible = Ansible(version, tmp_path, None)
     ansible.env["ANSIBLE_COLLECTIONS_PATH"] = str(crate.folder / "target/ansible")
     assert "purge" in ansible.doc("acme.forge.teams")["doc"]["options"]
-
-
-@pytest.mark.thorough
-def test_that_crate_passes_its_own_test(tmp_path):
-    crate = Crate(tmp_path, "acme.forge", "--resource")
     assert "1 passed" in sh("cargo", "test", cwd=crate.folder, env={**os.environ, **QUICK}).stdout

@@ -35,7 +35,8 @@ def prepare(server):
 
 
 def assert_holds(server, count, version):
-    assert len(server.api("sys/policies/acl?list=true")["data"]["keys"]) == count + 3
+    names = server.api("sys/policies/acl?list=true")["data"]["keys"]
+    assert sum(name.startswith("p") for name in names) == count
     for number in range(0, count, 20):
         assert server.api(f"sys/policies/acl/p{number}")["data"]["policy"] == policy(number, version)
 

@@ -104,7 +104,7 @@ impl Login for Userpass {
 /// The policies that Vault has built in, and those of the client's own token.
 pub fn policies_in_use(client: &Client) -> Result<Vec<String>> {
     let token = client.get("auth/token/lookup-self").send()?.json()?;
-    let mut names = vec!["root".to_owned(), "default".to_owned()];
+    let mut names = Vec::from(["root", "default", "default-ceiling"].map(String::from));
     for source in ["policies", "identity_policies"] {
         let more: Option<Vec<String>> = token["data"][source].deserialize()?;
         names.extend(more.unwrap_or_default());

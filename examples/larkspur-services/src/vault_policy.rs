@@ -10,7 +10,7 @@ use crate::vault::{Vault, policies_in_use};
 
 /// A Vault ACL policy.
 ///
-/// Vault has every name in lower case. A purge leaves `root` and `default` alone, and the policies of O(login_user).
+/// Vault has every name in lower case. A purge leaves the built-in policies alone, and those of O(login_user).
 #[derive(ModuleArgs, Properties)]
 #[resource(
     one = "vault_policy",
