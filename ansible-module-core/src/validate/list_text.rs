@@ -11,6 +11,22 @@ pub const REASON: &str = "the list arrived as text. Write it as a YAML list, wit
     If it comes from a variable that holds text, add `| from_yaml`. \
     If the text is meant as one item, put it in a list";
 
+/// Whether the value is text that spells a list.
+pub fn is_one(value: &Value) -> bool {
+    parse(value).is_some() || is_yaml(value)
+}
+
+/// Such as `[ann, bob]`. In `[::1],[::2]`, the first bracket closes before the first comma.
+fn is_yaml(value: &Value) -> bool {
+    let text = String::from_utf8_lossy(value.text_bytes().unwrap_or_default());
+    match text.trim().split_once(',') {
+        Some((first, rest)) => {
+            first.starts_with('[') && !first.contains(']') && rest.ends_with(']')
+        }
+        None => false,
+    }
+}
+
 /// The list that the value spells, if it is text in the syntax of JSON or of Python.
 pub fn parse(value: &Value) -> Option<Value> {
     let text = String::from_utf8_lossy(value.text_bytes()?);

@@ -73,7 +73,7 @@ pub fn malformed_block(
             continue;
         }
         let takes_list = option.kinds[0] == Kind::List;
-        if takes_list && list_text::parse(value).is_some() {
+        if takes_list && list_text::is_one(value) {
             // Its conversion will fail, and say why.
             continue;
         }

@@ -302,7 +302,7 @@ impl<'a> Validator<'a> {
         }
 
         let secret = place.secret || option.holds_secret();
-        let outcome = if kind == Kind::List && list_text::parse(value).is_some() {
+        let outcome = if kind == Kind::List && list_text::is_one(value) {
             Err(list_text::REASON.to_owned())
         } else {
             coerce::coerce(value, kind, secret, self.rules.env)

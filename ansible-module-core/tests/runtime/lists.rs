@@ -78,6 +78,7 @@ fn a_list_that_arrives_as_text_fails() {
         "[u'ann', None]",
         r#"["ann", null]"#,
         "[1, 2]",
+        "[ann, bob]",
         "[]",
         " ['ann']\n",
     ] {

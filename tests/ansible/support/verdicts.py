@@ -61,6 +61,8 @@ def difference(ours, expected, spec):
 def spells_a_list(value):
     if not isinstance(value, str):
         return False
+    if re.fullmatch(r"\[[^],]*,.*]", value.strip(), re.S):
+        return True
     for parse in (json.loads, ast.literal_eval):
         try:
             return isinstance(parse(value.strip()), list)
