@@ -86,6 +86,7 @@ impl<D: Declaration> ModuleArgs for Entry<D> {
     };
 }
 
+#[diagnostic::do_not_recommend]
 impl<D: Declaration> ArgType for Entry<D> {
     const TYPE: TypeDecl = TypeDecl::block(Self::DECL);
 

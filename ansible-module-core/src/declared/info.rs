@@ -66,6 +66,7 @@ impl<D: Declaration<Resource: ResourceSet>> ModuleArgs for Info<D> {
     };
 }
 
+#[diagnostic::do_not_recommend]
 impl<D: Declaration<Resource: ResourceSet>> ArgType for Info<D> {
     const TYPE: TypeDecl = TypeDecl::block(Self::DECL);
 
@@ -107,6 +108,7 @@ impl<D: Declaration> Export<D> {
 
 impl<D: Declaration> ModuleOutput for Export<D> {}
 
+#[diagnostic::do_not_recommend]
 impl<D: Declaration> OutputType for Export<D> {
     const RETURN: ReturnDecl = ReturnDecl::block(&[ReturnField::named(
         D::RESOURCE.list_option,

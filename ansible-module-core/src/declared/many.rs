@@ -63,6 +63,7 @@ impl<D: Declaration<Resource: ResourceSet>> ModuleArgs for Many<D> {
     );
 }
 
+#[diagnostic::do_not_recommend]
 impl<D: Declaration<Resource: ResourceSet>> ArgType for Many<D> {
     const TYPE: TypeDecl = TypeDecl::block(Self::DECL);
 
@@ -88,6 +89,7 @@ pub struct Report<D: Declaration>(Vec<Outcome<KeyOf<D>, D>>);
 
 impl<D: Declaration> ModuleOutput for Report<D> {}
 
+#[diagnostic::do_not_recommend]
 impl<D: Declaration> OutputType for Report<D> {
     const RETURN: ReturnDecl = ReturnDecl::block(&[ReturnField {
         returned: Some("success, and if an item fails"),

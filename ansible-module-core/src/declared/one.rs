@@ -52,6 +52,7 @@ impl<D: Declaration> ModuleArgs for One<D> {
     );
 }
 
+#[diagnostic::do_not_recommend]
 impl<D: Declaration> ArgType for One<D> {
     const TYPE: TypeDecl = TypeDecl::block(Self::DECL);
 

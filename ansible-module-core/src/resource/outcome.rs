@@ -116,6 +116,7 @@ const PROPERTIES_RETURNED: Option<&str> =
     Some("success, and for the items that were changed or failed");
 
 // By hand, since the derive takes no generic struct.
+#[diagnostic::do_not_recommend]
 impl<K: Key, P: Properties> OutputType for Outcome<K, P> {
     const RETURN: ReturnDecl = ReturnDecl::block(&[
         ReturnField::flattened(Summary::RETURN),
@@ -150,6 +151,7 @@ impl<K: Key, P: Properties> OutputType for Outcome<K, P> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<K: Key, P: Properties + FromOutput> FromOutput for Outcome<K, P> {
     fn from_output(value: Value) -> Result<Self> {
         let entries = &mut into_dict(value)?;
