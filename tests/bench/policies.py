@@ -16,7 +16,7 @@ from support.services import services_collection, vault
 COUNT = 200
 ROUNDS = 3
 # The default of the option `parallelism`.
-OUR_LIMIT = 16
+OUR_LIMIT = 32
 CASES = ["Create", "Unchanged", "Change"]
 MANAGER = 'path "sys/policies/acl*" { capabilities = ["create", "read", "update", "delete", "list"] }'
 

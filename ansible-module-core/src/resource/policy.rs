@@ -40,7 +40,7 @@ pub struct Policy {
 }
 
 /// How many requests a list has under way at once, unless its task says otherwise.
-pub const DEFAULT_PARALLELISM: NonZeroU8 = NonZeroU8::new(16).unwrap();
+pub const DEFAULT_PARALLELISM: NonZeroU8 = NonZeroU8::new(32).unwrap();
 
 impl Policy {
     /// Sets are made exact, and passwords are always updated. Nothing is replaced or purged.

@@ -110,7 +110,7 @@ impl Settings {
             controller_files,
             sessions,
             controller_secrets: internal["rust_secrets"].clone(),
-            persistent_socket: text("socket").map(Into::into),
+            persistent_socket: text("socket"),
             link: text("rust_relay").map(|socket| DeviceLink::Relay(socket.into())),
         };
         Ok((settings, params))

@@ -19,7 +19,7 @@ fn lost(mut arguments: serde_json::Value) -> String {
     let (_, names) = result
         .msg()
         .split_once("it has lost what it was to keep: ")
-        .expect(result.msg());
+        .unwrap_or_else(|| panic!("{result}"));
     let mut names: Vec<&str> = names.split(", ").collect();
     names.sort();
     names.join(", ")

@@ -22,7 +22,7 @@ enum Key {
     Exact,
     Compare,
     Computed,
-    ItemKey,
+    ItemField,
     RefersTo,
     Link,
 }
@@ -41,7 +41,7 @@ const GRAMMAR: Grammar<Key> = Grammar {
         ("exact", Key::Exact),
         ("compare", Key::Compare),
         ("computed", Key::Computed),
-        ("item_key", Key::ItemKey),
+        ("item_key", Key::ItemField),
         ("refers_to", Key::RefersTo),
         ("link", Key::Link),
     ],
@@ -100,7 +100,7 @@ impl PropertySettings {
                 Key::Exact => settings.exact = Some(setting.flag(errors)),
                 Key::Compare => settings.compare = setting.tokens("function_name", errors),
                 Key::Computed => settings.computed = Some(setting.flag(errors)),
-                Key::ItemKey => settings.item_key = setting.value("field_name", errors),
+                Key::ItemField => settings.item_key = setting.value("field_name", errors),
                 Key::RefersTo => settings.refers_to = setting.value("OtherResource", errors),
                 Key::Link => settings.link = setting.text(errors),
             }

@@ -12,11 +12,8 @@ use crate::vault::{Vault, policies_in_use};
 ///
 /// Vault has every name in lower case. A purge leaves the built-in policies alone, and those of O(login_user).
 #[derive(ModuleArgs, Properties)]
-#[resource(
-    one = "vault_policy",
-    many = "vault_policies",
-    info = "vault_policy_info"
-)]
+#[resource(one = "vault_policy", many = "vault_policies")]
+#[resource(info = "vault_policy_info")]
 #[module(sandbox, examples = include_str!("vault_policy.yml"))]
 pub struct VaultPolicy {
     /// Its rules, in HCL or JSON.
