@@ -107,7 +107,7 @@ impl Server {
         self
     }
 
-    /// Says that `read` has to list every object to find one. A list then goes by `list` alone.
+    /// Says that `read` has to list every object to find one. A list then does not call it for each item.
     pub fn reads_by_listing(mut self) -> Self {
         self.reads_by_listing = true;
         self.finds_by_listing = true;

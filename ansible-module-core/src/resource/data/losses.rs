@@ -1,5 +1,7 @@
 //! Noticing what a change has done to the parts of an object that it was to leave alone.
 
+use std::collections::HashSet;
+
 use super::reading::Reading;
 use super::shape::{entries, is_empty, is_zero};
 use super::{bodies, compare, rules};
@@ -10,7 +12,7 @@ use crate::{Dict, Value};
 pub struct Loss {
     /// Such as `config.b`.
     pub name: String,
-    /// What it should be.
+    /// What it should be or, of a list, the members that it lacks.
     pub value: Value,
 }
 
@@ -61,9 +63,18 @@ pub fn altered(declared: &StructDecl, planned: &Dict, after: &Reading) -> Vec<Lo
         if place.is_changed() && !is_left_out_zero {
             losses.push(Loss {
                 name: place.name.to_owned(),
-                value: place.change.clone(),
+                value: lacking(place.current, place.change),
             });
         }
     });
     losses
+}
+
+fn lacking(current: &Value, planned: &Value) -> Value {
+    let Value::List(members) = planned else {
+        return planned.clone();
+    };
+    let has: HashSet<String> = current.items().iter().map(Value::to_string).collect();
+    let is_lacking = |member: &&Value| !has.contains(&member.to_string());
+    members.iter().filter(is_lacking).cloned().collect()
 }

@@ -1,5 +1,7 @@
 //! Writing the items of a list in one call.
 
+use std::ops::ControlFlow;
+
 use super::state::{Engine, ItemOf};
 use super::step::Step;
 use super::write::MAX_ATTEMPTS;
@@ -10,14 +12,15 @@ use crate::{Error, Result};
 
 impl<S: ResourceSet> Engine<'_, S> {
     /// If the batch fails, its items are left in doubt for the read-back to settle.
-    pub(super) fn write_batch(&mut self, items: Vec<&mut ItemOf<S>>) -> Result<()> {
+    pub(super) fn write_batch(&mut self, items: Vec<&mut ItemOf<S>>) -> Result<ControlFlow<()>> {
         let mut batch: Vec<&mut ItemOf<S>> = Vec::new();
         for item in items {
             // A batch has no place for these, as each concerns two keys or two calls.
             if let Some(Operation::Rename | Operation::Replace) = item.operation() {
                 self.write(item);
+                self.resolve_conflicts(item);
                 if item.status == ItemStatus::Failed {
-                    return Ok(());
+                    return Ok(ControlFlow::Break(()));
                 }
             } else {
                 batch.push(item);
@@ -26,24 +29,38 @@ impl<S: ResourceSet> Engine<'_, S> {
 
         let mut outcome = self.send_batch(&mut batch);
         for _ in 1..MAX_ATTEMPTS {
-            if !matches!(&outcome, Err(error) if error.details.refusal == Some(Refusal::Conflict)) {
+            if !has_conflict(&outcome) {
                 break;
             }
-            let listing = self.list_completely()?;
+            let listing = self.list_for_finding()?;
             self.find_items(&listing, batch.iter_mut().map(|item| &mut **item).collect())?;
             if !batch.iter().any(|item| item.has_moved()) {
                 break;
             }
             for item in &mut batch {
-                self.prepare_in_list(item);
+                // The batch may have got that far. Whether a listing shows that is for the read-back to judge.
+                item.is_listed = None;
+                if !item.sends_password() && self.shortfall(item).is_none() {
+                    item.succeed();
+                } else {
+                    self.prepare_in_list(item);
+                }
             }
             if batch.iter().any(|item| item.status == ItemStatus::Failed) {
-                return Ok(());
+                return Ok(ControlFlow::Break(()));
             }
             batch.retain(|item| item.step.is_some());
             outcome = self.send_batch(&mut batch);
         }
-        outcome
+
+        // Deletes that depend on each other find their order only one by one.
+        if has_conflict(&outcome) && batch.iter().all(|item| item.is_delete()) {
+            for item in batch {
+                item.fail(Error::msg("the batch met a conflict").conflict());
+            }
+            return Ok(ControlFlow::Continue(()));
+        }
+        outcome.map(ControlFlow::Continue)
     }
 
     fn send_batch(&mut self, batch: &mut [&mut ItemOf<S>]) -> Result<()> {
@@ -64,6 +81,9 @@ impl<S: ResourceSet> Engine<'_, S> {
         }
 
         self.has_written = true;
+        if batch.iter().any(|item| item.is_delete()) {
+            self.note_deletion();
+        }
         let outcome = permit::lend(|permit| self.resource.write_batch(permit, writes));
         for item in batch {
             item.is_in_doubt = outcome.is_err();
@@ -80,4 +100,15 @@ impl<S: ResourceSet> Engine<'_, S> {
         }
         outcome
     }
+}
+
+/// Whether the batch has met what someone else has done, so that a new plan may succeed.
+fn has_conflict(outcome: &Result<()>) -> bool {
+    let Err(error) = outcome else {
+        return false;
+    };
+    matches!(
+        error.details.refusal,
+        Some(Refusal::Conflict | Refusal::NotFound)
+    )
 }

@@ -6,7 +6,7 @@ use super::item::Item;
 use super::step::Step;
 use crate::error::Refusal;
 use crate::resource::data::forms;
-use crate::resource::{Changes, Key, Operation, Properties, Resource, Stored};
+use crate::resource::{Changes, Key, Properties, Resource, Stored};
 use crate::task::permit;
 use crate::{Result, Value};
 
@@ -41,8 +41,7 @@ where
             item.needs_reading = true;
             item.fail(error);
             // Someone else may have been quicker. A wrong address gives that status too, so the read-back decides.
-            item.is_in_doubt = item.operation() == Some(Operation::Delete)
-                && item.refusal() == Some(Refusal::NotFound);
+            item.is_in_doubt = item.is_delete() && item.refusal() == Some(Refusal::NotFound);
         }
     }
 }

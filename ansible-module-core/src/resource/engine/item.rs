@@ -24,8 +24,8 @@ pub struct Item<K, P> {
     pub latest: Option<Reading>,
     /// What was last read under `old_key`.
     pub under_old_key: Option<Reading>,
-    /// Whether the latest listing has it under its own key.
-    pub is_listed: bool,
+    /// Whether the latest listing has it under its own key, or `None` if no listing is as new as its last write.
+    pub is_listed: Option<bool>,
     /// Whether `latest` may be outdated.
     pub needs_reading: bool,
 
@@ -59,7 +59,7 @@ impl<K: Key, P: Properties> Item<K, P> {
             is_purged: false,
             latest: None,
             under_old_key: None,
-            is_listed: true,
+            is_listed: None,
             needs_reading: false,
             before: None,
             has_old_key: false,
@@ -114,6 +114,10 @@ impl<K: Key, P: Properties> Item<K, P> {
         self.plan.as_ref().map(|plan| plan.operation)
     }
 
+    pub fn is_delete(&self) -> bool {
+        self.operation() == Some(Operation::Delete)
+    }
+
     pub fn fail(&mut self, error: Error) {
         self.status = ItemStatus::Failed;
         self.error = Some(error);
@@ -127,7 +131,10 @@ impl<K: Key, P: Properties> Item<K, P> {
     pub fn has_conflict(&self) -> bool {
         match self.refusal() {
             Some(Refusal::Conflict) => true,
-            Some(Refusal::NotFound) => self.operation() == Some(Operation::Update),
+            Some(Refusal::NotFound) => matches!(
+                self.operation(),
+                Some(Operation::Update | Operation::Rename)
+            ),
             Some(Refusal::Other) | None => false,
         }
     }
@@ -149,7 +156,10 @@ impl<K: Key, P: Properties> Item<K, P> {
     /// Notes that its write has been made or, in a dry run, would have been.
     pub fn succeed(&mut self) {
         self.status = ItemStatus::Done;
+        self.error = None;
+        self.is_in_doubt = false;
         self.changed = true;
+        self.is_listed = None;
         self.needs_reading = true;
         self.under_old_key = None;
         self.latest = self.predicted();

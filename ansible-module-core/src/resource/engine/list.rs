@@ -12,24 +12,7 @@ impl<S: ResourceSet> Engine<'_, S> {
     pub fn run_list(&mut self, items: &mut Vec<ItemOf<S>>) -> Result<()> {
         let _turn = self.take_turn(None)?;
         let mut phases = Phases::new();
-        let stored_order = self.prepare_list(items, &mut phases)?;
-        if has_failure(items) {
-            return Ok(());
-        }
-        let reordering = self.planned_reordering(items, stored_order);
-
-        let mut outcome = Ok(());
-        if !self.ctx.may_write() {
-            for item in items.iter_mut() {
-                self.predict(item);
-            }
-        } else {
-            outcome = self.carry_out(items, &mut phases);
-        }
-        self.record(items);
-        if reordering.is_some() && outcome.is_ok() && !has_failure(items) {
-            self.ctx.record(reordering);
-        }
+        let outcome = self.run_phases(items, &mut phases);
         // At the end, since only the latest lines are kept.
         for line in phases.lines {
             self.ctx.debug(format!("{} list: {line}", self.server.kind));
@@ -37,7 +20,35 @@ impl<S: ResourceSet> Engine<'_, S> {
         outcome
     }
 
-    fn carry_out(&mut self, items: &mut [ItemOf<S>], phases: &mut Phases) -> Result<()> {
+    fn run_phases(&mut self, items: &mut Vec<ItemOf<S>>, phases: &mut Phases) -> Result<()> {
+        let stored = self.prepare_list(items, phases)?;
+        if has_failure(items) {
+            return Ok(());
+        }
+        let reordering = self.planned_reordering(items, &stored);
+
+        let mut outcome = Ok(());
+        if self.ctx.may_write() {
+            outcome = self.carry_out(items, &stored, reordering.is_some(), phases);
+        } else {
+            for item in items.iter_mut() {
+                self.predict(item);
+            }
+        }
+        self.record(items);
+        if reordering.is_some() && outcome.is_ok() && !has_failure(items) {
+            self.ctx.record(reordering);
+        }
+        outcome
+    }
+
+    fn carry_out(
+        &mut self,
+        items: &mut [ItemOf<S>],
+        stored: &[S::Key],
+        is_out_of_order: bool,
+        phases: &mut Phases,
+    ) -> Result<()> {
         let mut parts = [Part::Listed, Part::Purge];
         if self.server.purges_first {
             parts.reverse();
@@ -45,7 +56,7 @@ impl<S: ResourceSet> Engine<'_, S> {
         for part in parts {
             let count = part.pending(items).len();
             let written = self.write_part(items, part);
-            phases.end(part.verb(), count);
+            phases.end(part.verb(), count - part.pending(items).len());
             let unread = items.iter().filter(|item| item.needs_reading).count();
             let read = self.read_back_all(items);
             phases.end("read back", unread);
@@ -53,9 +64,13 @@ impl<S: ResourceSet> Engine<'_, S> {
             if has_failure(items) {
                 return Ok(());
             }
-            if part == Part::Listed && self.server.is_ordered {
+            let may_need_ordering = is_out_of_order || self.has_written;
+            if part == Part::Listed && self.server.is_ordered && may_need_ordering {
                 self.put_in_order(items)?;
             }
+        }
+        if self.policy.purges() && self.may_have_cascaded {
+            self.check_protected(items, stored)?;
         }
         Ok(())
     }

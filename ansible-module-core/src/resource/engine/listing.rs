@@ -27,6 +27,10 @@ impl<K: Key> Listing<K> {
         self.readings.contains_key(key)
     }
 
+    pub fn has_in_any_spelling(&self, key: &K) -> bool {
+        self.folded.contains(&key::folded(key))
+    }
+
     /// Whether it has all that reading the object would give.
     pub fn has_in_full(&self, key: &K) -> bool {
         let reading = self.readings.get(key);
@@ -39,7 +43,7 @@ impl<K: Key> Listing<K> {
 }
 
 impl<S: ResourceSet> Engine<'_, S> {
-    pub(super) fn list(&mut self) -> Result<Listing<S::Key>> {
+    fn list(&mut self) -> Result<Listing<S::Key>> {
         let mut listing = Listing {
             readings: Readings::new(),
             namesakes: Readings::new(),
@@ -79,6 +83,15 @@ impl<S: ResourceSet> Engine<'_, S> {
         Err(Error::msg(format!(
             "cannot get the whole list, since someone deleted from it during each of {MAX_LISTINGS} listings"
         )))
+    }
+
+    /// A listing for `find_items`. It may skip an object only if that can be read by its key.
+    pub(super) fn list_for_finding(&mut self) -> Result<Listing<S::Key>> {
+        if self.server.finds_by_listing {
+            self.list_completely()
+        } else {
+            self.list()
+        }
     }
 
     /// Every object, in full.
@@ -147,7 +160,7 @@ impl<S: ResourceSet> Engine<'_, S> {
         let mut found = self.find(listing, &keys, &to_reread)?;
         for item in items {
             item.take_readings(&mut found);
-            item.is_listed = listing.has(&item.key);
+            item.is_listed = Some(listing.has(&item.key));
         }
         Ok(())
     }
@@ -179,7 +192,7 @@ impl<S: ResourceSet> Engine<'_, S> {
     /// Whether the listing's word is enough. A server may take a key for one that it lists in another spelling.
     fn is_surely_missing(&self, listing: &Listing<S::Key>, key: &S::Key) -> bool {
         let is_trusted = self.server.is_listing_whole || self.server.finds_by_listing;
-        is_trusted && !listing.folded.contains(&key::folded(key)) && !key::has_blank_part(key)
+        is_trusted && !listing.has_in_any_spelling(key) && !key::has_blank_part(key)
     }
 
     /// Reads objects by their keys, many at once if the set has workers.

@@ -14,7 +14,7 @@ impl<S: ResourceSet> Engine<'_, S> {
     pub(super) fn planned_reordering(
         &self,
         items: &[ItemOf<S>],
-        stored: Vec<S::Key>,
+        stored: &[S::Key],
     ) -> Option<Dict> {
         if !self.server.is_ordered {
             return None;
@@ -22,7 +22,7 @@ impl<S: ResourceSet> Engine<'_, S> {
         let by_key: HashMap<&S::Key, &ItemOf<S>> =
             items.iter().map(|item| (item.key_before(), item)).collect();
         let (mut unordered, mut created) = (Vec::new(), Vec::new());
-        for key in &stored {
+        for key in stored {
             match by_key.get(key) {
                 Some(item) if matches!(item.operation(), Some(Operation::Replace)) => {}
                 Some(item) if matches!(item.wanted, Wanted::Absent) => {}
@@ -37,7 +37,7 @@ impl<S: ResourceSet> Engine<'_, S> {
         }
         unordered.extend(created);
         let better = arranged(&unordered, &wanted_order(items));
-        (better != unordered).then(|| diff(&self.server.kind, &stored, &better))
+        (better != unordered).then(|| diff(&self.server.kind, stored, &better))
     }
 
     pub(super) fn put_in_order(&mut self, items: &mut [ItemOf<S>]) -> Result<()> {

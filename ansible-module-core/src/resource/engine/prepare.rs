@@ -14,11 +14,21 @@ use crate::{Dict, Error, Result};
 impl<R: Resource> Engine<'_, R> {
     /// Gives the item a new plan, or fails it. A write that it has tried before was refused, and does not count.
     pub(super) fn prepare(&mut self, item: &mut ItemOf<R>) {
+        let has_existed = item.before.is_some();
         item.has_old_key = item.latest.is_none() && item.under_old_key.is_some();
         item.before = item.latest.clone().or(item.under_old_key.clone());
         item.status = ItemStatus::NotTried;
         item.changed = false;
+        item.is_in_doubt = false;
         (item.plan, item.step, item.diff, item.error) = (None, None, None, None);
+
+        // To create it from what the task gives would hide that its other properties are lost.
+        let has_vanished = has_existed && item.before.is_none();
+        if has_vanished && self.may_have_cascaded && matches!(item.wanted, Wanted::Present(_)) {
+            return item.fail(Error::msg(
+                "it has gone, perhaps along with an object that the task has deleted",
+            ));
+        }
 
         match self.plan(item) {
             Ok(()) if item.step.is_none() => item.status = ItemStatus::Done,

@@ -12,6 +12,9 @@ use super::verdict::Shortfall;
 use crate::resource::{ItemStatus, Operation, ResourceSet, key};
 use crate::{Error, Result};
 
+/// How many objects a task may list in all, to see each object go that it replaces on a server which can only list.
+const MAX_LISTED_FOR_REPLACING: usize = 1_000_000;
+
 impl<S: ResourceSet> Engine<'_, S> {
     /// Reads and plans the items, and adds those that are to be purged. An invalid item is failed.
     ///
@@ -21,11 +24,11 @@ impl<S: ResourceSet> Engine<'_, S> {
         items: &mut Vec<ItemOf<S>>,
         phases: &mut Phases,
     ) -> Result<Vec<S::Key>> {
-        let rests_on_listing = self.policy.purges() || self.server.finds_by_listing;
-        let listing = if rests_on_listing || self.server.is_ordered {
+        let concerns_all = self.policy.purges() || self.server.is_ordered;
+        let listing = if concerns_all {
             self.list_completely()?
         } else {
-            self.list()?
+            self.list_for_finding()?
         };
         phases.end("listed", listing.readings.len());
 
@@ -39,15 +42,36 @@ impl<S: ResourceSet> Engine<'_, S> {
             self.prepare_in_list(item);
         }
         self.confirm_plans(items, &listing)?;
+        let mut stored: Vec<S::Key> = listing.readings.into_keys().collect();
+        let gone = items
+            .iter()
+            .filter(|item| item.is_purged && item.before.is_none());
+        let gone: HashSet<&S::Key> = gone.map(|item| &item.key).collect();
+        stored.retain(|key| !gone.contains(key));
         items.retain(|item| !(item.is_purged && item.operation() == Some(Operation::Keep)));
-        if self.policy.purges() {
+
+        if concerns_all {
             self.check_spellings(items)?;
         }
+        self.limit_replacements(items, stored.len())?;
         phases.end(
             "planned",
             items.iter().filter(|item| item.step.is_some()).count(),
         );
-        Ok(listing.readings.into_keys().collect())
+        Ok(stored)
+    }
+
+    fn limit_replacements(&self, items: &[ItemOf<S>], object_count: usize) -> Result<()> {
+        let is_replaced = |item: &&ItemOf<S>| item.operation() == Some(Operation::Replace);
+        let count = items.iter().filter(is_replaced).count();
+        let limit = (MAX_LISTED_FOR_REPLACING / object_count.max(1)).max(1);
+        if self.server.reads_by_listing && count > limit {
+            return Err(Error::msg(format!(
+                "cannot replace {count} items, since each needs a listing of all {object_count}; \
+                 replace at most {limit} in one task"
+            )));
+        }
+        Ok(())
     }
 
     /// Adds an item for each object that the task does not list, unless the listing shows that it is protected.
@@ -92,26 +116,28 @@ impl<S: ResourceSet> Engine<'_, S> {
         Ok(())
     }
 
-    /// Fails each item that the server takes for an object which the purge would delete.
+    /// Fails each item that the server lists under another spelling, which a purge would delete.
     fn check_spellings(&mut self, items: &mut [ItemOf<S>]) -> Result<()> {
         let is_present = |item: &ItemOf<S>| matches!(item.wanted, Wanted::Present(_));
-        let is_unlisted =
-            |item: &ItemOf<S>| is_present(item) && item.latest.is_some() && !item.is_listed;
+        let is_unlisted = |item: &ItemOf<S>| {
+            is_present(item) && item.latest.is_some() && item.is_listed == Some(false)
+        };
         if items.iter().any(is_unlisted) {
             // Someone may have created it just after the listing.
             let listing = self.list_completely()?;
             for item in items.iter_mut() {
-                item.is_listed |= listing.has(&item.key);
-                if is_unlisted(item) {
+                if listing.has(&item.key) {
+                    item.is_listed = Some(true);
+                } else if is_unlisted(item) {
                     item.fail(Error::msg(Shortfall::NotListed));
                 }
             }
         }
-        if !self.server.purges_first {
+        if !self.server.purges_first && !self.server.reads_by_listing {
             return Ok(());
         }
 
-        // Here the purge cannot wait for the read-back.
+        // The read-back would come too late: after the purge, or after a creation that has overwritten the object.
         let mut purged = HashMap::new();
         for item in items.iter().filter(|item| item.is_purged) {
             purged.insert(key::folded(&item.key), item.name.clone());

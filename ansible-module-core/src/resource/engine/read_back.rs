@@ -1,6 +1,8 @@
 //! Reading again after the writes, until every item is as the task asks or the time is up.
 
-use super::item::has_failure;
+use std::collections::HashSet;
+
+use super::item::{self, Item, has_failure};
 use super::plan::Wanted;
 use super::state::{Engine, ItemOf};
 use super::verdict::{self, Deleted, Shortfall};
@@ -67,9 +69,10 @@ impl<R: Resource> Engine<'_, R> {
         if item.status != ItemStatus::Failed || item.needs_reading || item.sends_password() {
             return;
         }
-        if item.is_in_doubt && verdict::shortfall(item, &self.policy).is_none() {
+        if item.is_in_doubt && self.shortfall(item).is_none() {
             item.status = ItemStatus::Done;
             item.error = None;
+            item.is_in_doubt = false;
         } else if item.refusal().is_some() && !item.has_moved() {
             item.changed = false;
         }
@@ -94,13 +97,17 @@ impl<R: Resource> Engine<'_, R> {
         Ok(pending)
     }
 
+    pub(super) fn shortfall(&self, item: &ItemOf<R>) -> Option<Shortfall> {
+        verdict::shortfall(item, &self.policy, &self.server)
+    }
+
     fn judge(&mut self, item: &ItemOf<R>, deleted: &Deleted) -> Result<Option<Shortfall>> {
-        if let Some(shortfall) = verdict::shortfall(item, &self.policy) {
+        if let Some(shortfall) = self.shortfall(item) {
             return Ok(Some(shortfall));
         }
         let mut lost = Vec::new();
         for loss in verdict::losses(item, &self.server) {
-            if deleted.is_named_in(&loss.value) {
+            if deleted.explains(&loss.value) {
                 self.ctx.warn(format!(
                     "{}: Its {} has changed, since that named an item which the task has deleted or renamed.",
                     item.name, loss.name
@@ -138,26 +145,43 @@ impl<S: ResourceSet> Engine<'_, S> {
         self.read_back(items, &deleted, Self::refresh)
     }
 
+    /// Fails if an object that the purge had to spare has gone. `stored` has the keys from before the task.
+    pub(super) fn check_protected(&mut self, items: &[ItemOf<S>], stored: &[S::Key]) -> Result<()> {
+        let named: HashSet<&S::Key> = items.iter().flat_map(Item::keys).collect();
+        let mut protected: Vec<&S::Key> =
+            stored.iter().filter(|key| !named.contains(key)).collect();
+        if protected.is_empty() {
+            return Ok(());
+        }
+        let listing = self.list_for_finding()?;
+        protected.retain(|key| !listing.has(key));
+        let found = self.read_many(&protected)?;
+        let Some(&key) = protected.iter().find(|&&key| !found.contains_key(key)) else {
+            return Ok(());
+        };
+        let name = item::name(&self.server, key);
+        Err(Error::msg(format!(
+            "{name}: it was to stay, but has gone, perhaps along with an object that the task has deleted"
+        )))
+    }
+
     /// Reads the items whose objects may have changed.
     fn refresh(&mut self, items: &mut [ItemOf<S>]) -> Result<()> {
-        let listing = if self.server.finds_by_listing {
-            self.list_completely()?
-        } else {
-            self.list()?
-        };
+        let listing = self.list_for_finding()?;
         // A write under a key that the server spells otherwise may have reached any object.
         let is_stray = |item: &ItemOf<S>| {
-            item.changed && matches!(item.wanted, Wanted::Present(_)) != listing.has(&item.key)
+            item.changed && matches!(item.wanted, Wanted::Absent) == listing.has(&item.key)
         };
         let may_all_have_changed = !self.server.is_independent || items.iter().any(is_stray);
 
         let mut outdated = Vec::new();
         for item in items {
-            // What the listing shows in full costs nothing.
-            let is_settled = item.latest.is_some() == listing.has(&item.key)
-                && !item.needs_reading
-                && !listing.has_in_full(&item.key);
-            if may_all_have_changed || !is_settled {
+            let is_settled = match item.latest {
+                // What the listing shows in full costs nothing.
+                Some(_) => listing.has(&item.key) && !listing.has_in_full(&item.key),
+                None => !listing.has_in_any_spelling(&item.key),
+            };
+            if may_all_have_changed || item.needs_reading || !is_settled {
                 outdated.push(item);
             }
         }

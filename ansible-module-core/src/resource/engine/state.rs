@@ -32,6 +32,8 @@ pub struct Engine<'a, R: Resource> {
     pub(super) workers: Vec<Handle<R>>,
     /// Whether any write has been started.
     pub(super) has_written: bool,
+    /// Whether an object has been deleted, which may have taken others along.
+    pub(super) may_have_cascaded: bool,
     spec: Spec,
 }
 
@@ -53,6 +55,7 @@ impl<'a, R: Resource> Engine<'a, R> {
             references,
             workers: Vec::new(),
             has_written: false,
+            may_have_cascaded: false,
             spec: Spec::from(Self::DECLARED),
         }
     }
@@ -90,6 +93,10 @@ impl<'a, R: Resource> Engine<'a, R> {
         }
         let turn = Turn::take(&self.server.identity(), member)?;
         Ok(Some(turn))
+    }
+
+    pub(super) fn note_deletion(&mut self) {
+        self.may_have_cascaded = !self.server.is_independent;
     }
 
     pub(super) fn patience(&self) -> Duration {

@@ -15,6 +15,7 @@ use crate::{Dict, Error, Value};
 /// How an object is not what the task was to leave.
 pub enum Shortfall {
     StillExists,
+    StillListed,
     NotReset,
     DoesNotExist,
     UnderOldKey,
@@ -33,12 +34,13 @@ impl fmt::Display for Shortfall {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::StillExists => write!(out, "it still exists"),
+            Self::StillListed => write!(out, "the server still lists it"),
             Self::NotReset => write!(out, "it is not back at its defaults"),
             Self::DoesNotExist => write!(out, "it does not exist"),
             Self::UnderOldKey => write!(out, "it still exists under its old name"),
             Self::NotListed => write!(
                 out,
-                "the server lists it under another name, which a purge would delete; spell it as the server does"
+                "the server does not list it under this name; spell it as the server does"
             ),
             Self::NotReady => write!(out, "it is not ready"),
             Self::Unreadable(misfit) => write!(out, "{misfit}"),
@@ -51,8 +53,18 @@ impl fmt::Display for Shortfall {
 }
 
 /// How the item's latest reading is not what the task asks for.
-pub fn shortfall<K: Key, P: Properties>(item: &Item<K, P>, policy: &Policy) -> Option<Shortfall> {
+pub fn shortfall<K: Key, P: Properties>(
+    item: &Item<K, P>,
+    policy: &Policy,
+    server: &Server,
+) -> Option<Shortfall> {
+    // A listing from before the delete would not show what else has gone.
+    let is_listing_outdated =
+        item.changed && item.is_listed == Some(true) && !server.is_independent;
+    // Under another spelling it would be purged, or left out of the order.
+    let must_be_listed = policy.purges() || server.is_ordered;
     match (&item.wanted, &item.latest) {
+        (Wanted::Absent, None) if is_listing_outdated => Some(Shortfall::StillListed),
         (Wanted::Absent | Wanted::Reset(_), None) => None,
         (Wanted::Absent, Some(_)) => Some(Shortfall::StillExists),
         (Wanted::Reset(defaults), Some(latest)) => {
@@ -62,7 +74,7 @@ pub fn shortfall<K: Key, P: Properties>(item: &Item<K, P>, policy: &Policy) -> O
         (Wanted::Present(_), Some(_)) if item.under_old_key.is_some() => {
             Some(Shortfall::UnderOldKey)
         }
-        (Wanted::Present(_), Some(_)) if policy.purges() && !item.is_listed => {
+        (Wanted::Present(_), Some(_)) if must_be_listed && item.is_listed == Some(false) => {
             Some(Shortfall::NotListed)
         }
         (Wanted::Present(wanted), Some(latest)) => difference::<P>(latest, wanted, policy.append),
@@ -152,7 +164,17 @@ impl Deleted {
         Self(names)
     }
 
-    pub fn is_named_in(&self, value: &Value) -> bool {
+    /// Whether what an object has lost pointed to those. Of a list, every member has to.
+    pub fn explains(&self, lost: &Value) -> bool {
+        match lost {
+            Value::List(members) => {
+                !members.is_empty() && members.iter().all(|member| self.is_named_in(member))
+            }
+            other => self.is_named_in(other),
+        }
+    }
+
+    fn is_named_in(&self, value: &Value) -> bool {
         match value {
             Value::List(items) => items.iter().any(|item| self.is_named_in(item)),
             Value::Dict(entries) => entries.values().any(|entry| self.is_named_in(entry)),

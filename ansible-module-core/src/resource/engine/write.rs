@@ -2,7 +2,7 @@
 
 use super::call;
 use super::state::{Engine, ItemOf};
-use crate::resource::Resource;
+use crate::resource::{ItemStatus, Operation, Resource};
 use crate::task::backoff::Backoff;
 
 /// How often a write may meet a conflict and be planned again.
@@ -13,6 +13,13 @@ impl<R: Resource> Engine<'_, R> {
         self.has_written |= item.step.is_some();
         let patience = self.patience();
         call::write(self.resource, item, patience);
+        let deletes = matches!(
+            item.operation(),
+            Some(Operation::Delete | Operation::Replace)
+        );
+        if deletes && item.status == ItemStatus::Done {
+            self.note_deletion();
+        }
     }
 
     /// Reads, plans and writes again, for as long as someone else turns out to have been quicker.

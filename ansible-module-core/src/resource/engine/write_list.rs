@@ -50,7 +50,7 @@ impl<S: ResourceSet> Engine<'_, S> {
         }
         let keep_going = self.policy.keep_going && part == Part::Listed;
         let flow = if self.server.is_batched {
-            return self.write_batch(part.of(items));
+            self.write_batch(part.of(items))?
         } else if self.server.is_independent && self.hire(pending.len())? {
             self.write_at_once(items, part, keep_going)?
         } else {
@@ -73,7 +73,7 @@ impl<S: ResourceSet> Engine<'_, S> {
         for (nth, &index) in positions.iter().enumerate() {
             let item = &mut items[index];
             self.write(item);
-            if item.operation() != Some(Operation::Delete) {
+            if !item.is_delete() {
                 self.resolve_conflicts(item);
             }
 
@@ -97,8 +97,6 @@ impl<S: ResourceSet> Engine<'_, S> {
         if items[index].status != ItemStatus::Done {
             return Ok(false);
         }
-        // Whether the server lists it is for the next listing to show.
-        items[index].is_listed = true;
         self.read_back_one(items, index)?;
         items[index].needs_reading = true;
         Ok(items[index].status == ItemStatus::Done)
@@ -117,7 +115,7 @@ impl<S: ResourceSet> Engine<'_, S> {
                 }
                 self.write(&mut items[index]);
                 self.resolve_conflicts(&mut items[index]);
-                if self.prove(items, index)? {
+                if items[index].operation() == Some(operation) && self.prove(items, index)? {
                     break;
                 }
                 if must_stop(&items[index], keep_going) {
@@ -128,32 +126,38 @@ impl<S: ResourceSet> Engine<'_, S> {
 
         let patience = self.patience();
         self.has_written = true;
-        crew::share(&mut self.workers, part.of(items), |worker, item| {
-            call::write(&mut **worker, item, patience);
-            if item.has_failed_for_good() && !keep_going {
-                return ControlFlow::Break(());
+        loop {
+            let round = part.pending(items);
+            if round.is_empty() {
+                return Ok(ControlFlow::Continue(()));
             }
-            ControlFlow::Continue(())
-        });
-        if !keep_going && items.iter().any(Item::has_failed_for_good) {
-            return Ok(ControlFlow::Break(()));
-        }
+            // A conflict ends the round too, since it may turn out to be a failure.
+            crew::share(&mut self.workers, part.of(items), |worker, item| {
+                call::write(&mut **worker, item, patience);
+                if must_stop(item, keep_going) {
+                    return ControlFlow::Break(());
+                }
+                ControlFlow::Continue(())
+            });
+            if !keep_going && items.iter().any(Item::has_failed_for_good) {
+                return Ok(ControlFlow::Break(()));
+            }
 
-        for item in items {
-            if item.has_conflict() && item.operation() != Some(Operation::Delete) {
-                self.resolve_conflicts(item);
+            for index in round {
+                let item = &mut items[index];
+                if !item.is_delete() {
+                    self.resolve_conflicts(item);
+                }
                 if must_stop(item, keep_going) {
                     return Ok(ControlFlow::Break(()));
                 }
             }
         }
-        Ok(ControlFlow::Continue(()))
     }
 
     /// Tries again the deletes that met a conflict, as that of a parent does until its children are gone.
     fn retry_deletes(&mut self, items: &mut [ItemOf<S>]) -> Result<()> {
-        let is_waiting =
-            |item: &ItemOf<S>| item.has_conflict() && item.operation() == Some(Operation::Delete);
+        let is_waiting = |item: &ItemOf<S>| item.has_conflict() && item.is_delete();
         let mut waiting: Vec<&mut ItemOf<S>> = items.iter_mut().collect();
         waiting.retain(|item| is_waiting(item));
 
@@ -161,7 +165,7 @@ impl<S: ResourceSet> Engine<'_, S> {
         while !waiting.is_empty() && attempts_left > 0 {
             // Backwards, a chain of parents and their children goes in one round.
             waiting.reverse();
-            let listing = self.list()?;
+            let listing = self.list_for_finding()?;
             self.find_items(
                 &listing,
                 waiting.iter_mut().map(|item| &mut **item).collect(),
@@ -170,6 +174,11 @@ impl<S: ResourceSet> Engine<'_, S> {
                 .iter()
                 .any(|item| item.has_moved() || item.has_new_version());
             for item in &mut waiting {
+                // It has gone with its parent, or someone else has been quicker.
+                if item.latest.is_none() {
+                    item.succeed();
+                    continue;
+                }
                 self.prepare_in_list(item);
                 self.write(item);
                 if item.has_failed_for_good() {
@@ -192,6 +201,6 @@ fn must_stop<K: Key, P: Properties>(item: &Item<K, P>, keep_going: bool) -> bool
     if item.status != ItemStatus::Failed {
         return false;
     }
-    let is_put_off = item.operation() == Some(Operation::Delete) && !item.has_failed_for_good();
+    let is_put_off = item.is_delete() && !item.has_failed_for_good();
     item.has_lost_data || !(keep_going || is_put_off)
 }
