@@ -5,14 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use serde_json::{Value as Json, json};
 
-/// What the server does with the body of an update.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Update {
-    #[default]
-    Merge,
-    ReplaceKeys,
-    ReplaceObject,
-}
+pub use crate::simulated::server::{Update, merge};
 
 /// How a write goes wrong.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -173,23 +166,5 @@ impl Fake {
         }
         self.objects.insert(name.into(), object);
         fault.map_or(Ok(()), Err)
-    }
-}
-
-/// RFC 7386.
-pub fn merge(target: &mut Json, patch: Json) {
-    let Json::Object(patch) = patch else {
-        *target = patch;
-        return;
-    };
-    if !target.is_object() {
-        *target = json!({});
-    }
-    for (key, value) in patch {
-        if value.is_null() {
-            target.as_object_mut().unwrap().remove(&key);
-        } else {
-            merge(&mut target[&key], value);
-        }
     }
 }

@@ -633,8 +633,12 @@ fn after_any_failed_write_the_account_and_the_server_agree_and_a_second_run_fini
 
 #[test]
 fn only_what_named_a_deleted_item_may_go_with_it() {
-    for (tag, may_go) in [("b", true), ("c", false)] {
-        given(json!({"a": {"tags": [tag]}, "b": {}}));
+    for (tags, may_go) in [
+        (json!(["b"]), true),
+        (json!(["c"]), false),
+        (json!(["b", "c"]), false),
+    ] {
+        given(json!({"a": {"tags": tags}, "b": {}}));
         fake::with(|fake| fake.adds = Some(json!({"tags": null})));
         let things = json!([{"name": "b", "state": "absent"}, {"name": "a", "note": "x"}]);
         let result = task(json!({"things": things, "wait": "1ms"})).run();
