@@ -3,6 +3,7 @@
 pub mod bodies;
 pub mod compare;
 pub mod forms;
+pub mod hashes;
 pub mod losses;
 pub mod masks;
 mod pairing;

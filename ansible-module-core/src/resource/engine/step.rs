@@ -2,7 +2,7 @@
 
 use super::plan::Plan;
 use crate::resource::data::reading::Reading;
-use crate::resource::data::{bodies, forms, masks, rules};
+use crate::resource::data::{bodies, forms, hashes, masks, rules};
 use crate::resource::properties::from_options;
 use crate::resource::references::References;
 use crate::resource::server::Update;
@@ -50,6 +50,9 @@ pub fn of<P: Properties>(
         references.dress(&mut body);
         let is_update = before.is_some();
         let object = current.and_then(|current| current.object.clone());
+        if let Some(object) = &object {
+            hashes::remove_outdated(P::DECL, &mut body, object);
+        }
         Ok(Changes {
             stored_object: is_update.then(|| object.unwrap_or_default()),
             values: from_options(patch.clone())?,
