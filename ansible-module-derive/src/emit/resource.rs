@@ -62,15 +62,18 @@ fn decl(args: &ArgsStruct, resource: &ResourceSettings) -> TokenStream {
         quote!(__rt::Page { name: #name, doc: #doc })
     };
     let rest = args.docs.after_first_line();
+    // `ansible-doc` leaves the first line out of the page, so the next says again what the module does.
     let one = format!(
-        "Manage {article} {singular}.\n\nA property that the task leaves out stays as it is.\n\n"
+        "Manage {article} {singular}.\n\n\
+         Brings {article} {singular} into the state that the task describes. A property that the task leaves out stays as it is.\n\n"
     );
     let one = page(&resource.one, quote!(::core::concat!(#one, #rest)));
     let many = format!(
-        "Manage a list of {plural}.\n\nA property that an item leaves out stays as it is.\n\n"
+        "Manage a list of {plural}.\n\n\
+         Brings the {plural} into the state that a list describes. A property that an item leaves out stays as it is.\n\n"
     );
     let many = page(&resource.many, quote!(::core::concat!(#many, #rest)));
-    let mut info = format!("List the {plural}.\n");
+    let mut info = format!("List the {plural}.\n\nReturns the {plural}, and changes nothing.\n");
     if let Some(name) = &resource.many {
         let name = name.value();
         info += &format!(
