@@ -132,13 +132,18 @@ impl<P: Properties, K: Key, Update> Rest<P, K, Update, NeedsMayPurge> {
 }
 
 impl<P: Properties, K: Key, Update, Purge> Rest<P, K, Update, Purge> {
-    /// The key under which an object has its name, if that is not `name`. Repeat it for each part of a longer key.
+    /// The key under which an object has its name, if that is not `name`.
+    ///
+    /// Repeat it for each part of a longer key, in order. A struct needs none if its fields have the server's names.
     pub fn key(mut self, name: &'static str) -> Self {
         self.api.key_names.push(name);
         self
     }
 
     /// What the objects lie below, such as a project. Paths have it as `{name}`.
+    ///
+    /// If the path of the listing lacks it, only the objects that have this value under `name` count. If the path of
+    /// a creation lacks it, the body has it.
     pub fn parent(mut self, name: &'static str, value: &str) -> Self {
         self.api.parents.push((name, value.to_owned()));
         self
@@ -168,9 +173,11 @@ impl<P: Properties, K: Key, Update, Purge> Rest<P, K, Update, Purge> {
         self
     }
 
-    /// Says that the server answers an empty listing as it does a missing object.
-    pub fn empty_if_missing(mut self) -> Self {
-        self.api.is_empty_if_missing = true;
+    /// Takes a missing listing for an empty one, as when its [parent](Self::parent) does not exist.
+    ///
+    /// At a wrong address the listing is missing too, so this needs a path that always answers a `GET`, such as `version`.
+    pub fn empty_if_missing(mut self, always_there: &'static str) -> Self {
+        self.api.always_there = Some(always_there);
         self
     }
 
@@ -192,7 +199,7 @@ impl<P: Properties, K: Key, Update, Purge> Rest<P, K, Update, Purge> {
         self
     }
 
-    /// Where an object is created. The body has its key too, unless the path has.
+    /// Where an object is created. The body has its key and its parents too, unless the path has.
     pub fn create(mut self, method: Method, path: &'static str) -> Self {
         self.api.create = Endpoint::At((method, path));
         self

@@ -79,7 +79,8 @@ pub struct Description<K, P> {
     pub items_at: &'static str,
     pub paging: Paging,
     pub lists_in_full: bool,
-    pub is_empty_if_missing: bool,
+    /// A path that tells an empty listing from a wrong address. Without one, a missing listing is an error.
+    pub always_there: Option<&'static str>,
 
     pub read: Endpoint<&'static str, Read<K, P>>,
     pub object_at: &'static str,
@@ -131,7 +132,7 @@ impl<K, P> Description<K, P> {
             items_at: "",
             paging: Paging::Links,
             lists_in_full: false,
-            is_empty_if_missing: false,
+            always_there: None,
             read: Endpoint::Missing,
             object_at: "",
             missing_when: Vec::new(),

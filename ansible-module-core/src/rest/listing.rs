@@ -11,10 +11,9 @@ use crate::{Dict, Error, ErrorContext, Result, Value};
 
 impl<K: Key, P: Properties> Description<K, P> {
     pub fn list(&self) -> Result<Vec<(K, Stored<P>)>> {
+        self.check_key_names()?;
         let listed = match &self.list {
-            Endpoint::At(template) => {
-                self.list_at(&self.filled(template, &Dict::new(), None)?)?
-            }
+            Endpoint::At(template) => self.list_at(template)?,
             Endpoint::ByHand(list) => list(&self.client)?,
             Endpoint::Missing => {
                 let kind = &self.kind;
@@ -47,18 +46,40 @@ impl<K: Key, P: Properties> Description<K, P> {
         request
     }
 
-    fn list_at(&self, path: &str) -> Result<Vec<(K, Stored<P>)>> {
+    fn list_at(&self, template: &str) -> Result<Vec<(K, Stored<P>)>> {
+        let path = self.filled(template, &Dict::new(), None)?;
+        let request = || format!("GET {path}");
         let mut listed = Vec::new();
-        for item in self.items(path)? {
-            let entry = self.entry(&item);
-            listed.push(entry.with_context(|| format!("GET {path}"))?);
+        for item in self.items(&path)? {
+            if self
+                .is_below_parents(template, &item)
+                .with_context(request)?
+            {
+                listed.push(self.entry(&item).with_context(request)?);
+            }
         }
         Ok(listed)
     }
 
+    /// A listing whose path lacks a parent has the objects of every other one too, and a purge must not see those.
+    fn is_below_parents(&self, template: &str, item: &Value) -> Result<bool> {
+        for (name, parent) in self.parents_outside(template) {
+            let Some(shown) = item.get(name) else {
+                let problem =
+                    format!("the path lacks {{{name}}}, and a listed object has no `{name}`");
+                return Err(unexpected(&problem, item));
+            };
+            if part_text(shown) != parent {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     fn items(&self, path: &str) -> Result<Vec<Value>> {
         let mut items = Vec::new();
-        if self.is_empty_if_missing && self.get(path).send_optional()?.is_none() {
+        if self.always_there.is_some() && self.get(path).send_optional()?.is_none() {
+            self.require_api()?;
             return Ok(items);
         }
         let request = self.client.get(path);

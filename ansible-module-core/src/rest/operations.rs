@@ -48,6 +48,9 @@ impl<P: Properties, K: Key> Resource for Rest<P, K> {
                         wanted.body.insert(name, part);
                     }
                 }
+                for (name, parent) in api.parents_outside(template) {
+                    wanted.body.insert(name, parent);
+                }
                 let path = api.path_of(template, key, None)?;
                 let response = api.send(permit, *method, &path, wanted.body)?;
                 api.keep_computed(key, &response);

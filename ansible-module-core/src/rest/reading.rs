@@ -6,21 +6,26 @@ use super::description::{Description, Endpoint, Paging};
 use super::listing::unexpected;
 use super::template::inside;
 use crate::resource::{Key, Properties, Stored, key};
-use crate::{Dict, ErrorContext, Result};
+use crate::{Dict, Error, ErrorContext, Result};
 
 impl<K: Key, P: Properties> Description<K, P> {
     pub fn read(&self, key: &K) -> Result<Option<Stored<P>>> {
-        match &self.read {
-            Endpoint::ByHand(read) => read(&self.client, key),
-            Endpoint::At(template) if self.reads_by_id() => self.read_by_id(template, key),
-            Endpoint::At(template) => self.read_by_name(template, key),
-            Endpoint::Missing => self.find_in_listing(key),
+        self.check_key_names()?;
+        let found = match &self.read {
+            Endpoint::ByHand(read) => read(&self.client, key)?,
+            Endpoint::At(template) if self.reads_by_id() => self.read_by_id(template, key)?,
+            Endpoint::At(template) => self.read_by_name(template, key)?,
+            Endpoint::Missing => self.find_in_listing(key)?,
+        };
+        match found {
+            Some(_) => self.seen.has_found_api.store(true, Ordering::Relaxed),
+            None => self.require_api()?,
         }
+        Ok(found)
     }
 
     fn read_by_name(&self, template: &str, key: &K) -> Result<Option<Stored<P>>> {
         let Some((own_key, stored)) = self.fetch(&self.path_of(template, key, None)?, key)? else {
-            self.require_api()?;
             return Ok(None);
         };
         if own_key == *key {
@@ -89,23 +94,37 @@ impl<K: Key, P: Properties> Description<K, P> {
                 self.stored(key, object)?.with_version_of(&response),
             ))
         };
-        self.seen.has_found_api.store(true, Ordering::Relaxed);
         parse().map(Some).with_context(|| format!("GET {path}"))
     }
 
-    /// A bare 404 may come from anywhere, so "missing" counts only once the listing has answered.
-    fn require_api(&self) -> Result<()> {
-        let Endpoint::At(template) = self.list else {
+    /// A 404 may come from anywhere, so "missing" counts only once something that must exist has answered.
+    pub fn require_api(&self) -> Result<()> {
+        if self.seen.has_found_api.load(Ordering::Relaxed) {
             return Ok(());
-        };
-        // Nothing lies below a parent that is missing itself.
-        let may_be_missing = self.is_empty_if_missing || !self.parents.is_empty();
-        if !may_be_missing && !self.seen.has_found_api.load(Ordering::Relaxed) {
-            self.client
-                .get(self.filled(template, &Dict::new(), None)?)
-                .send()?;
-            self.seen.has_found_api.store(true, Ordering::Relaxed);
         }
+        match (self.always_there, &self.list) {
+            (Some(template), _) => {
+                let path = self.filled(template, &Dict::new(), None)?;
+                self.client.get(path).send()?;
+            }
+            (None, Endpoint::At(template)) => self.require_listing(template)?,
+            (None, Endpoint::ByHand(list)) => drop(list(&self.client)?),
+            (None, Endpoint::Missing) => {}
+        }
+        self.seen.has_found_api.store(true, Ordering::Relaxed);
         Ok(())
+    }
+
+    fn require_listing(&self, template: &str) -> Result<()> {
+        let path = self.filled(template, &Dict::new(), None)?;
+        let Some((name, parent)) = self.parents.last() else {
+            return self.client.get(path).send().map(drop);
+        };
+        match self.get(&path).send_optional()? {
+            Some(_) => Ok(()),
+            None => Err(Error::msg(format!(
+                "there is no {name} `{parent}`, or the address is wrong: GET {path} finds nothing"
+            ))),
+        }
     }
 }

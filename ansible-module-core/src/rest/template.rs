@@ -24,6 +24,38 @@ impl<K: Key, P: Properties> Description<K, P> {
         }
     }
 
+    /// Fails if `Rest::key` has the parts of a struct in another order, which would show `may_purge` the wrong key.
+    pub fn check_key_names(&self) -> Result<()> {
+        let KeyShape::Option(typed) = K::SHAPE else {
+            return Ok(());
+        };
+        let Some(declared) = typed.ty.options else {
+            return Ok(());
+        };
+        let fields = declared.flat_fields();
+        for (name, field) in self.key_names.iter().zip(&fields) {
+            let is_a_part = fields.iter().any(|part| server_name(part) == *name);
+            if is_a_part && server_name(field) != *name {
+                return Err(Error::msg(format!(
+                    "`Rest::key` has `{name}` in the place of the option {}; name the parts in the order of the key's fields",
+                    field.name
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// The name and the value of each parent that a path does not have.
+    pub fn parents_outside(&self, template: &str) -> Vec<(&'static str, &str)> {
+        let mut outside = Vec::new();
+        for (name, value) in &self.parents {
+            if !names_in(template).any(|in_path| in_path == *name) {
+                outside.push((*name, value.as_str()));
+            }
+        }
+        outside
+    }
+
     /// The key as an object has it.
     pub fn key_entries(&self, key: &K) -> Result<Dict> {
         let (names, parts) = (self.key_names(), key::parts(key));

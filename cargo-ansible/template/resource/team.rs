@@ -34,7 +34,7 @@ impl Declared for Team {
             .create(Method::POST, "teams")
             // Write `replace` if the server erases what an update leaves out.
             .merge(Method::PATCH, "teams/{name}")
-            .may_purge(|name, _| name != "owners"))
+            .may_purge(|name: &String, _| name != "owners"))
     }
 }
 

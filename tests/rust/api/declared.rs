@@ -116,6 +116,34 @@ fn objects_below_another_parent_are_left_alone() {
 }
 
 #[test]
+fn a_parent_that_no_path_has_picks_from_the_listing_and_goes_into_a_creation() {
+    let server = Server::with(json!([{"name": "a"}, {"name": "b"}]));
+    server.state().create("side", json!({"name": "extra"}));
+    let arguments =
+        json!({"style": "flat", "project": "side", "teams": [{"name": "b"}], "purge": true});
+    server.task::<Many<Team>>(arguments).assert_idempotent();
+    assert_eq!(server.column("name"), json!(["a", "b", "b"]));
+    assert_eq!(server.column("project"), json!(["main", "main", "side"]));
+}
+
+#[test]
+fn a_missing_parent_is_empty_only_if_the_module_can_tell_it_from_a_wrong_address() {
+    let server = Server::with(json!([]));
+    let absent = |style| json!({"style": style, "project": "gone", "name": "a", "state": "absent"});
+    let found = failure::<One<Team>>(&server, absent("bare"));
+    assert_eq!(
+        found,
+        "team a: there is no project `gone`, or the address is wrong: GET gone/teams finds nothing"
+    );
+
+    let task = server.task::<One<Team>>(absent("names"));
+    assert!(!task.assert_idempotent().changed());
+    let arguments = json!({"style": "names", "project": "gone", "teams": [{"name": "a"}]});
+    let dry = server.task::<Many<Team>>(arguments).check();
+    assert!(dry.changed() && !dry.failed(), "{dry}");
+}
+
+#[test]
 fn a_rename_shows_in_the_diff_and_is_refused_where_it_is_unclear() {
     let server = Server::with(json!([{"name": "a"}, {"name": "b"}]));
     let dry = server
@@ -254,6 +282,10 @@ fn a_mistake_that_only_the_server_shows_names_the_endpoint() {
             "GET main/teams: a listed object has no `title`; name its key with `Rest::key`",
         ),
         (
+            "wrong_parent",
+            "GET main/teams: the path lacks {region}, and a listed object has no `region`",
+        ),
+        (
             "wrong_id",
             "team a: the path {project}/ids/{uuid} needs `uuid`",
         ),
@@ -342,6 +374,125 @@ fn at_a_wrong_address_nothing_counts_as_absent() {
     );
 }
 
+/// A team.
+// It has no references, since looking those up would fail first.
+#[derive(ModuleArgs, Properties)]
+#[resource(one = "plain_team", many = "plain_teams", info = "plain_team_info")]
+struct Plain {
+    /// Note.
+    note: Option<String>,
+}
+
+impl Declared for Plain {
+    type Api = Forge;
+    type Resource = Rest<Self>;
+
+    fn open(forge: &Forge, _: &mut Context) -> Result<Rest<Self>> {
+        Ok(forge.teams())
+    }
+}
+
+#[test]
+fn at_a_wrong_address_no_kind_of_endpoint_finds_that_there_is_nothing() {
+    let server = Server::with(json!([{"name": "a"}]));
+    let url = format!("{}/gone", server.http.url);
+    let mut green = Vec::new();
+    for style in STYLES.into_iter().chain(["read_by_hand"]) {
+        let one = json!({"url": url, "style": style, "name": "a", "state": "absent"});
+        let list = json!({"url": url, "style": style, "teams": [{"name": "a", "state": "absent"}]});
+        let info = json!({"url": url, "style": style});
+        for (module, result) in [
+            ("one", Task::<One<Plain>>::new(one).run()),
+            ("many", Task::<Many<Plain>>::new(list).run()),
+            ("info", Task::<Info<Plain>>::new(info).run()),
+        ] {
+            if !result.failed() {
+                green.push(format!("{style} {module}"));
+            }
+        }
+    }
+    assert_eq!(green, [""; 0]);
+}
+
+/// A login.
+#[derive(ModuleArgs, Properties)]
+#[resource(one = "login")]
+struct Login {
+    /// Zone.
+    #[property(fixed)]
+    zone: Option<String>,
+    /// Password.
+    #[property(write_only)]
+    password: Option<Secret<String>>,
+    /// Note.
+    note: Option<String>,
+}
+
+impl Declared for Login {
+    type Api = Address;
+    type Resource = Rest<Self>;
+
+    fn open(api: &Address, _: &mut Context) -> Result<Self::Resource> {
+        Ok(Rest::new(crate::client(&api.url), "login")
+            .read("main/teams/{name}")
+            .create(Method::POST, "main/teams")
+            .replace(Method::PUT, "main/teams/{name}")
+            .facts(|server| server.keeps_passwords())
+            .may_purge(|_, _| false))
+    }
+}
+
+#[test]
+fn the_old_passwords_hash_is_sent_back_only_without_a_new_password() {
+    let server = Server::with(json!([{"name": "a", "zone": "1", "password": "first"}]));
+    for (arguments, hash) in [
+        (json!({"name": "a", "note": "x"}), "hash of first"),
+        (json!({"name": "a", "password": "second"}), "hash of second"),
+        (
+            json!({"name": "a", "password": "third", "zone": "2", "recreate": true}),
+            "hash of third",
+        ),
+    ] {
+        let result = server.task::<One<Login>>(arguments).run();
+        assert!(result.changed() && !result.failed(), "{result}");
+        assert_eq!(server.column("passwordHash"), json!([hash]));
+    }
+}
+
+/// A grant whose module has mixed up the parts of its key.
+#[derive(ModuleArgs, Properties)]
+#[resource(one = "mixed_grant", many = "mixed_grants")]
+struct MixedGrant {
+    /// Note.
+    note: Option<String>,
+}
+
+impl Declared for MixedGrant {
+    type Api = Address;
+    type Resource = Rest<Self, GrantKey>;
+
+    fn open(api: &Address, _: &mut Context) -> Result<Self::Resource> {
+        Ok(Rest::new(crate::client(&api.url), "grant")
+            .key("name")
+            .key("project")
+            .list("main/teams")
+            .read("{project}/teams/{name}")
+            .merge(Method::PATCH, "{project}/teams/{name}")
+            .may_purge(|key: &GrantKey, _| key.team != "owners"))
+    }
+}
+
+#[test]
+fn the_parts_of_a_key_in_the_wrong_order_are_refused() {
+    const PROBLEM: &str = "`Rest::key` has `name` in the place of the option within";
+    let server = Server::with(json!([{"name": "owners"}]));
+    let found = failure::<Many<MixedGrant>>(&server, json!({"grants": [], "purge_all": true}));
+    assert!(found.contains(PROBLEM), "{found}");
+    let absent = json!({"within": "main", "team": "owners", "state": "absent"});
+    let found = failure::<One<MixedGrant>>(&server, absent);
+    assert!(found.contains(PROBLEM), "{found}");
+}
+
 /// The mail settings.
 #[derive(ModuleArgs, Properties)]
 #[resource(one = "forge_mail")]
@@ -414,4 +565,17 @@ fn each_usual_option_is_there_only_where_it_applies() {
         "grants parallelism purge purge_all recreate update_password wait"
     );
     assert_eq!(options::<One<Mail>>(), "append relay_hosts");
+}
+
+/// `ansible-doc` leaves the short description out of a module's page.
+#[test]
+fn each_page_says_what_its_module_does() {
+    for (yaml, opening) in [
+        (documentation::<One<Team>>(package!()), "Brings a team into"),
+        (documentation::<Many<Team>>(package!()), "Brings the teams"),
+        (documentation::<Info<Team>>(package!()), "Returns the teams"),
+    ] {
+        let (_, description) = yaml.split_once("\n  description:").unwrap();
+        assert!(description.contains(opening), "{yaml}");
+    }
 }

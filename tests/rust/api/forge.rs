@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use ansible_module_core::declared::Declared;
-use ansible_module_core::http::{Method, Paging, Rest};
+use ansible_module_core::http::{Method, Paging, Rest, path};
 use ansible_module_core::prelude::*;
-use ansible_module_core::resource::Properties;
+use ansible_module_core::resource::{Properties, Stored};
 use ansible_module_core::testing::Task;
 use serde_json::{Value as Json, json};
 
@@ -25,6 +25,12 @@ pub enum Style {
     ById,
     ListOnly,
     ByHand,
+    /// No path has the project.
+    Flat,
+    /// A team is read and listed by hand.
+    ReadByHand,
+    /// The module names a parent that neither the paths nor the teams have.
+    WrongParent,
     /// The module forgets that the listing is wrapped.
     Unwrapped,
     /// The module names the wrong key.
@@ -75,18 +81,24 @@ impl Declared for Team {
     type Resource = Rest<Self>;
 
     fn open(forge: &Forge, _: &mut Context) -> Result<Rest<Self>> {
-        let rest = Rest::new(crate::client(&forge.url), "team")
-            .parent("project", &forge.project)
+        Ok(forge.teams())
+    }
+}
+
+impl Forge {
+    pub fn teams<P: Properties>(&self) -> Rest<P> {
+        let rest = Rest::new(crate::client(&self.url), "team")
+            .parent("project", &self.project)
             .create(Method::POST, "{project}/teams")
             .may_purge(|_, team| team["builtIn"].is_null());
-        let by_name = |rest: Rest<Self, String, _, _>| {
+        let by_name = |rest: Rest<P, String, _, _>| {
             rest.read("{project}/teams/{name}")
                 .merge(Method::PATCH, "{project}/teams/{name}")
         };
         let wrapped = |path| by_name(rest.clone()).list(path).items_at("page.items");
-        Ok(match forge.style {
+        match self.style {
             Style::Bare => by_name(rest).list("{project}/teams"),
-            Style::Names => wrapped("{project}/teams?as=names").empty_if_missing(),
+            Style::Names => wrapped("{project}/teams?as=names").empty_if_missing("rules"),
             Style::Links => by_name(rest)
                 .list("{project}/teams?as=links")
                 .lists_in_full(),
@@ -120,12 +132,33 @@ impl Declared for Team {
                         Ok(())
                     })
             }
+            Style::Flat => rest
+                .list("teams")
+                .create(Method::POST, "teams")
+                .merge(Method::PATCH, "ids/{id}"),
+            Style::ReadByHand => by_name(rest)
+                .read_with(|client, name| {
+                    let found = client
+                        .get(path(&["main", "teams", name])?)
+                        .send_optional()?;
+                    found.as_ref().map(Stored::from_response).transpose()
+                })
+                .list_with(|client| {
+                    let mut teams = Vec::new();
+                    for team in client.get("main/teams").send()?.json()?.as_list().unwrap() {
+                        teams.push((team["name"].deserialize()?, Stored::from_server(team)?));
+                    }
+                    Ok(teams)
+                }),
+            Style::WrongParent => by_name(rest)
+                .parent("region", "north")
+                .list("{project}/teams"),
             Style::Unwrapped => by_name(rest).list("{project}/teams?as=pages"),
             Style::WrongKey => by_name(rest).list("{project}/teams").key("title"),
             Style::WrongId => rest
                 .list("{project}/teams")
                 .merge(Method::PATCH, "{project}/ids/{uuid}"),
-        })
+        }
     }
 }
 
@@ -219,9 +252,19 @@ fn merge(object: &mut Json, patch: &Json) {
     }
 }
 
+/// A hash that it is sent counts for more than a password.
+fn hash_password(team: &mut Json) {
+    if let Some(password) = team.as_object_mut().unwrap().remove("password")
+        && team["passwordHash"].is_null()
+    {
+        team["passwordHash"] = json!(format!("hash of {}", password.as_str().unwrap()));
+    }
+}
+
 impl State {
-    fn create(&mut self, project: &str, mut team: Json) -> Json {
+    pub fn create(&mut self, project: &str, mut team: Json) -> Json {
         self.last_id += 1;
+        hash_password(&mut team);
         merge(
             &mut team,
             &json!({"id": self.last_id, "project": project, "version": 1}),
@@ -253,6 +296,17 @@ impl State {
                 self.settings = sent;
                 reply(204, "")
             }
+            ("GET", ["teams"]) => answer(200, json!(self.teams)),
+            ("POST", ["teams"]) => {
+                let project = body["project"].as_str().unwrap_or("default");
+                answer(201, self.create(project, body.clone()))
+            }
+            (_, ["ids", id]) => {
+                let has_id = |team: &Json| team["id"].as_u64() == id.parse().ok();
+                let index = self.teams.iter().position(has_id).unwrap();
+                self.at_team(index, arrival, body)
+            }
+            (_, ["gone", ..]) => answer(404, json!({"error": "not found"})),
             ("GET", [project, "teams"]) => self.listing(project, query),
             ("POST", [project, "teams"]) => {
                 let mut team = self.create(project, body.clone());
@@ -320,6 +374,7 @@ impl State {
             _ => merge(team, body),
         }
         merge(team, &own);
+        hash_password(team);
         reply(204, "")
     }
 
