@@ -91,3 +91,16 @@ fn a_replacement_is_made_by_itself() {
         ["DELETE e0", "POST e0", "BATCH 1", "POST new"]
     );
 }
+
+#[test]
+fn a_creation_can_turn_into_a_replacement_after_a_conflict() {
+    let server = device(json!([]));
+    server.on(
+        "POST e0",
+        Event::OtherWrites("e0".into(), json!({"zone": "south"})),
+    );
+    let result = server
+        .many(json!({"entries": numbered(2, "x"), "recreate": true}))
+        .run();
+    assert_eq!(account(&result), ["e0 replace done*", "e1 create done*"]);
+}

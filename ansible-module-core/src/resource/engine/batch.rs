@@ -6,27 +6,19 @@ use super::state::{Engine, ItemOf};
 use super::step::Step;
 use super::write::MAX_ATTEMPTS;
 use crate::error::Refusal;
-use crate::resource::{ItemStatus, Operation, ResourceSet, Write};
+use crate::resource::{ItemStatus, ResourceSet, Write};
 use crate::task::permit;
 use crate::{Error, Result};
 
 impl<S: ResourceSet> Engine<'_, S> {
     /// If the batch fails, its items are left in doubt for the read-back to settle.
-    pub(super) fn write_batch(&mut self, items: Vec<&mut ItemOf<S>>) -> Result<ControlFlow<()>> {
-        let mut batch: Vec<&mut ItemOf<S>> = Vec::new();
-        for item in items {
-            // A batch has no place for these, as each concerns two keys or two calls.
-            if let Some(Operation::Rename | Operation::Replace) = item.operation() {
-                self.write(item);
-                self.resolve_conflicts(item);
-                if item.status == ItemStatus::Failed {
-                    return Ok(ControlFlow::Break(()));
-                }
-            } else {
-                batch.push(item);
-            }
+    pub(super) fn write_batch(
+        &mut self,
+        mut batch: Vec<&mut ItemOf<S>>,
+    ) -> Result<ControlFlow<()>> {
+        if self.write_apart(&mut batch).is_break() {
+            return Ok(ControlFlow::Break(()));
         }
-
         let mut outcome = self.send_batch(&mut batch);
         for _ in 1..MAX_ATTEMPTS {
             if !has_conflict(&outcome) {
@@ -46,10 +38,10 @@ impl<S: ResourceSet> Engine<'_, S> {
                     self.prepare_in_list(item);
                 }
             }
-            if batch.iter().any(|item| item.status == ItemStatus::Failed) {
+            let is_any_invalid = batch.iter().any(|item| item.status == ItemStatus::Failed);
+            if is_any_invalid || self.write_apart(&mut batch).is_break() {
                 return Ok(ControlFlow::Break(()));
             }
-            batch.retain(|item| item.step.is_some());
             outcome = self.send_batch(&mut batch);
         }
 
@@ -63,6 +55,21 @@ impl<S: ResourceSet> Engine<'_, S> {
         outcome.map(ControlFlow::Continue)
     }
 
+    /// Makes the renamings and replacements, which have no place in a batch, and leaves the items that remain.
+    fn write_apart(&mut self, batch: &mut Vec<&mut ItemOf<S>>) -> ControlFlow<()> {
+        for item in batch.iter_mut() {
+            if let Some(Step::Rename(..) | Step::Replace(..)) = item.step {
+                self.write(item);
+                self.resolve_conflicts(item);
+                if item.status == ItemStatus::Failed {
+                    return ControlFlow::Break(());
+                }
+            }
+        }
+        batch.retain(|item| item.step.is_some());
+        ControlFlow::Continue(())
+    }
+
     fn send_batch(&mut self, batch: &mut [&mut ItemOf<S>]) -> Result<()> {
         let mut writes = Vec::new();
         for item in batch.iter_mut() {
@@ -71,7 +78,7 @@ impl<S: ResourceSet> Engine<'_, S> {
                 Some(Step::Update(stored, changes)) => Write::Update(stored, changes),
                 Some(Step::Delete(stored)) => Write::Delete(stored),
                 Some(Step::Rename(..) | Step::Replace(..)) | None => {
-                    return Err(Error::msg("it changed during the task").context(&item.name));
+                    unreachable!("`write_apart` leaves no such item")
                 }
             };
             writes.push((item.key.clone(), write));
