@@ -86,7 +86,7 @@ impl Policy {
     }
 
     /// Whether a set loses the items that the task does not list, as far as
-    /// [`may_purge`](super::ResourceSet::may_purge) allows. With an empty list, that is an error.
+    /// [`may_purge`](super::ResourceSet::may_purge) allows. That is an error unless an item is to be present.
     pub fn purge(self, purge: bool) -> Self {
         Self { purge, ..self }
     }

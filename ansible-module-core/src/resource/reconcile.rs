@@ -133,10 +133,18 @@ impl Context {
         output: impl FnOnce(Vec<Outcome<S::Key, S::Properties>>) -> O,
     ) -> Result<O> {
         references.require_all(S::Properties::DECL)?;
-        if requests.is_empty() && policy.purge && !policy.purge_all {
-            return Err(Error::msg(
-                "cannot purge with an empty list, which would delete everything; if that is meant, set purge_all",
-            ));
+        let keeps_any = requests
+            .iter()
+            .any(|request| request.state == State::Present);
+        if policy.purge && !policy.purge_all && !keeps_any {
+            let list = if requests.is_empty() {
+                "an empty list"
+            } else {
+                "only absent items"
+            };
+            return Err(Error::msg(format!(
+                "cannot purge with {list}, which would delete everything; if that is meant, set purge_all"
+            )));
         }
         let mut engine = Engine::new(self, set, policy, references);
         let mut items = Vec::new();

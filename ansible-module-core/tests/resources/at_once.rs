@@ -125,7 +125,7 @@ fn a_write_that_loses_data_costs_one_object_even_if_the_task_keeps_going() {
         assert!(
             result
                 .msg()
-                .ends_with("it has lost what it was to keep: owner"),
+                .contains("it has lost what it was to keep: owner."),
             "{result}"
         );
         assert_eq!(server.writes(), ["PATCH e0"]);

@@ -99,8 +99,11 @@ fn the_author_protects_an_object_by_what_is_stored() {
         assert_eq!(account(&result), ["ann keep done", "old delete done*"]);
         assert_eq!(server.names(), ["admin", "ann"]);
 
-        purge(&server, json!([{"name": "admin", "state": "absent"}]));
-        assert_eq!(server.names(), [""; 0]);
+        purge(
+            &server,
+            json!([{"name": "ann"}, {"name": "admin", "state": "absent"}]),
+        );
+        assert_eq!(server.names(), ["ann"]);
     }
 }
 
@@ -246,4 +249,17 @@ fn a_key_that_cannot_stand_in_an_address_fails_the_dry_run_too() {
         }
         assert_eq!(server.writes(), [""; 0]);
     }
+}
+
+#[test]
+fn a_list_of_only_absent_items_does_not_purge_everything() {
+    let server = Simulated::start(Habits::default(), named(&["ann"]));
+    let result = purge(&server, json!([{"name": "bob", "state": "absent"}]));
+    assert!(
+        result
+            .msg()
+            .starts_with("cannot purge with only absent items"),
+        "{result}"
+    );
+    assert_eq!(server.names(), ["ann"]);
 }

@@ -168,3 +168,33 @@ fn a_block_in_a_map_keeps_its_undeclared_keys_and_is_returned_whole() {
         json!({"a": {"format": null, "size": 1}})
     );
 }
+
+#[test]
+fn text_that_spells_the_stored_number_is_no_reason_to_replace() {
+    given(json!({"arguments": {"length": 5, "lazy": true, "ttl": "60"}}));
+    let same = json!({"length": "5", "lazy": "True", "ttl": 60});
+    assert!(!changes(json!({"arguments": same, "recreate": true})));
+    assert!(failure(json!({"arguments": {"length": "6"}})).contains("`recreate`"));
+
+    given(json!({"extra": {"length": 5}}));
+    assert!(changes(json!({"extra": {"length": "5"}})));
+}
+
+#[test]
+fn a_new_object_may_lack_the_servers_own_keys_but_no_property() {
+    for (dropped, server, is_failure) in [
+        ("messages", "merges", false),
+        ("messages", "by_hand", true),
+        ("note", "merges", true),
+    ] {
+        given(json!({"zone": "a", "note": "x", "messages": 7}));
+        fake::with(|fake| fake.adds = Some(json!({dropped: null})));
+        let result = task(replacing(json!({"server": server, "wait": "1ms"}))).run();
+        assert_eq!(result.failed(), is_failure, "{result}");
+        assert_eq!(
+            result.warnings().len(),
+            usize::from(!is_failure),
+            "{result}"
+        );
+    }
+}

@@ -80,6 +80,9 @@ pub struct Thing {
     /// A block that never changes.
     #[property(fixed)]
     boot: Option<Quota>,
+    /// A free-form map that never changes.
+    #[property(fixed)]
+    arguments: Option<Dict>,
     /// It is set once.
     #[property(fixed_once_set)]
     key_field: Option<String>,

@@ -20,6 +20,7 @@ fn lost(mut arguments: serde_json::Value) -> String {
         .msg()
         .split_once("it has lost what it was to keep: ")
         .unwrap_or_else(|| panic!("{result}"));
+    let (names, _advice) = names.split_once(". ").unwrap();
     let mut names: Vec<&str> = names.split(", ").collect();
     names.sort();
     names.join(", ")
@@ -393,4 +394,23 @@ fn appending_does_not_reach_into_an_item() {
         json!({"routes": [{"port": 53, "zones": ["a"]}], "append": true})
     ));
     assert_eq!(stored()["routes"][0]["zones"], json!(["a"]));
+}
+
+#[test]
+fn a_copy_of_a_property_goes_with_it() {
+    for (copy, is_lost) in [("x", false), ("y", true)] {
+        given(json!({"note": "x", "metadata": {"note": copy}}));
+        fake::with(|fake| fake.adds = Some(json!({"metadata": null})));
+        let result = task(json!({"note": "", "wait": "1ms"})).run();
+        assert_eq!(result.failed(), is_lost, "{result}");
+    }
+}
+
+#[test]
+fn a_loss_returns_the_old_properties_and_advice() {
+    given_to(Update::ReplaceObject, json!({"note": "x", "pin": 4321}));
+    let result = task(json!({"limit": 1, "wait": "1ms"})).run();
+    assert!(result.msg().ends_with("`Server::may_lose`."), "{result}");
+    assert_eq!("x", result["before"]["note"]);
+    assert_eq!(result["before"].get("pin"), None);
 }

@@ -112,7 +112,8 @@ pub fn task(random: &mut Rng) -> RandomTask {
 
     let mut options = json!({"append": one_in(random, 3), "recreate": true});
     if is_list {
-        options["purge"] = json!(random.bool());
+        let keeps_any = items.iter().any(|item| item["state"] == "present");
+        options["purge"] = json!(random.bool() && keeps_any);
         options["keep_going"] = json!(one_in(random, 4));
         options["parallelism"] = json!(pick(random, [1, 3]));
     }

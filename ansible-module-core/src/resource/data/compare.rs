@@ -67,6 +67,8 @@ struct Comparison {
     in_item: bool,
     /// Inside an item of an `exact` list, a suboption that the task leaves out must have no value.
     in_exact_item: bool,
+    /// A template may turn a number into text, and that must be no reason to replace an object.
+    is_fixed: bool,
 }
 
 impl Comparison {
@@ -74,6 +76,7 @@ impl Comparison {
         Self {
             custom: property.compare,
             item_key: property.item_key,
+            is_fixed: self.is_fixed || property.changes != Changeable::Always,
             ..self
         }
     }
@@ -117,7 +120,7 @@ impl Comparison {
                 Some(wanted.clone())
             }
             Shape::Map(item) => unless_empty(self.map_change(item, current, &entries(wanted))),
-            Shape::FreeForm => unless_empty(free_form_change(current, &entries(wanted))),
+            Shape::FreeForm => unless_empty(self.free_form_change(current, &entries(wanted))),
             Shape::Set(member) => self.set_change(member, current.items(), wanted.items()),
             Shape::List(item) if self.same_list(item, current.items(), wanted.items()) => None,
             Shape::List(item) => Some(self.completed_list(item, current.items(), wanted.items())),
@@ -132,7 +135,7 @@ impl Comparison {
         }
         match self.custom {
             Some(compare) => compare(current, wanted),
-            None => same_value(current, wanted),
+            None => self.same_value(current, wanted),
         }
     }
 
@@ -229,6 +232,46 @@ impl Comparison {
         patch
     }
 
+    fn free_form_change(self, current: &Value, wanted: &Dict) -> Dict {
+        let mut patch = Dict::new();
+        for (key, value) in wanted {
+            let change = match (&current[key], value) {
+                (inner @ Value::Dict(_), Value::Dict(value)) => {
+                    unless_empty(self.free_form_change(inner, value))
+                }
+                (old, new) if self.same_value(old, new) => None,
+                _ => Some(value.clone()),
+            };
+            if let Some(change) = change {
+                patch.insert(key, change);
+            }
+        }
+        patch
+    }
+
+    fn same_value(self, left: &Value, right: &Value) -> bool {
+        match (left, right) {
+            // A server may answer `1` where it was sent `1.0`.
+            (Value::Int(_), Value::Float(_)) | (Value::Float(_), Value::Int(_)) => {
+                left.as_f64() == right.as_f64()
+            }
+            (Value::String(text), plain @ (Value::Bool(_) | Value::Int(_) | Value::Float(_)))
+            | (plain @ (Value::Bool(_) | Value::Int(_) | Value::Float(_)), Value::String(text)) => {
+                self.is_fixed && text.eq_ignore_ascii_case(&plain.to_string())
+            }
+            (Value::List(left), Value::List(right)) => {
+                let mut pairs = left.iter().zip(right);
+                left.len() == right.len() && pairs.all(|(left, right)| self.same_value(left, right))
+            }
+            // A key without a value is as good as none.
+            (Value::Dict(left), Value::Dict(right)) => {
+                let mut keys = left.keys().chain(right.keys());
+                keys.all(|key| self.same_value(&left[key], &right[key]))
+            }
+            _ => left == right,
+        }
+    }
+
     /// The whole new set. A member that stays keeps the server's spelling.
     fn set_change(self, member: &TypeDecl, current: &[Value], wanted: &[Value]) -> Option<Value> {
         let members = if self.custom.is_none() && matches!(Shape::of(member), Shape::Single) {
@@ -312,45 +355,6 @@ fn has_other_keys(ty: &TypeDecl, current: &Value, wanted: &Value) -> bool {
         }
     }
     false
-}
-
-fn free_form_change(current: &Value, wanted: &Dict) -> Dict {
-    let mut patch = Dict::new();
-    for (key, value) in wanted {
-        let change = match (&current[key], value) {
-            (inner @ Value::Dict(_), Value::Dict(value)) => {
-                unless_empty(free_form_change(inner, value))
-            }
-            (old, new) if same_value(old, new) => None,
-            _ => Some(value.clone()),
-        };
-        if let Some(change) = change {
-            patch.insert(key, change);
-        }
-    }
-    patch
-}
-
-/// A server may answer `1` where it was sent `1.0`.
-fn same_value(left: &Value, right: &Value) -> bool {
-    match (left, right) {
-        (Value::Int(_), Value::Float(_)) | (Value::Float(_), Value::Int(_)) => {
-            left.as_f64() == right.as_f64()
-        }
-        (Value::List(left), Value::List(right)) => {
-            left.len() == right.len()
-                && left
-                    .iter()
-                    .zip(right)
-                    .all(|(left, right)| same_value(left, right))
-        }
-        // A key without a value is as good as none.
-        (Value::Dict(left), Value::Dict(right)) => {
-            let mut keys = left.keys().chain(right.keys());
-            keys.all(|key| same_value(&left[key], &right[key]))
-        }
-        _ => left == right,
-    }
 }
 
 fn unless_empty(patch: Dict) -> Option<Value> {

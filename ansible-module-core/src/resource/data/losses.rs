@@ -20,14 +20,22 @@ pub struct Loss {
 /// named as the server names them.
 pub fn erased(declared: &StructDecl, before: &Reading, patch: &Dict, after: &Reading) -> Vec<Loss> {
     let touched = bodies::merge_patch(declared, before, patch);
+    let stored = bodies::stored(declared, before);
     let mut losses = Vec::new();
     find_erased(
-        &bodies::stored(declared, before),
+        &stored,
         &touched,
         &bodies::stored(declared, after),
         "",
         &mut losses,
     );
+
+    // A server may show a property a second time, as `metadata.tags` beside `tags`.
+    let is_copy = |loss: &Loss| match loss.name.rsplit_once('.') {
+        Some((_, key)) => touched.contains_key(key) && stored[key] == loss.value,
+        None => false,
+    };
+    losses.retain(|loss| !is_copy(loss));
     losses
 }
 

@@ -108,7 +108,8 @@ fn change(
     if !fixed.differing.is_empty() && !policy.recreate {
         let names = fixed.differing.join(", ");
         return Err(Error::msg(format!(
-            "cannot change {names} after creation; delete the resource and create it again"
+            "cannot change {names} after creation; delete the resource and create it again, \
+             which `recreate` does if the module has that option"
         )));
     }
     if !cleared.is_empty() {

@@ -6,9 +6,13 @@ use super::item::{self, Item, has_failure};
 use super::plan::Wanted;
 use super::state::{Engine, ItemOf};
 use super::verdict::{self, Deleted, Shortfall};
+use crate::resource::data::forms;
 use crate::resource::{ItemStatus, Operation, Resource, ResourceSet};
 use crate::task::backoff::Backoff;
 use crate::{Error, Result};
+
+const ADVICE_ON_LOSS: &str =
+    "If the server does that on purpose, the module has to name it in `Server::may_lose`.";
 
 impl<R: Resource> Engine<'_, R> {
     /// Reads back one of the items, by its key.
@@ -105,8 +109,15 @@ impl<R: Resource> Engine<'_, R> {
         if let Some(shortfall) = self.shortfall(item) {
             return Ok(Some(shortfall));
         }
+        let damage = verdict::damage(item, &self.server);
+        for loss in damage.not_taken {
+            self.ctx.warn(format!(
+                "{}: The new one has no {}, which the server has not taken over from the old one.",
+                item.name, loss.name
+            ));
+        }
         let mut lost = Vec::new();
-        for loss in verdict::losses(item, &self.server) {
+        for loss in damage.lost {
             if deleted.explains(&loss.value) {
                 self.ctx.warn(format!(
                     "{}: Its {} has changed, since that named an item which the task has deleted or renamed.",
@@ -129,7 +140,11 @@ impl<R: Resource> Engine<'_, R> {
     }
 
     fn timed_out(&self, shortfall: &Shortfall, item: &ItemOf<R>, backoff: &Backoff) -> Error {
-        let error = Error::msg(shortfall);
+        let mut error = Error::msg(shortfall);
+        if let (Shortfall::Lost(_), Some(before)) = (shortfall, &item.before) {
+            error.details.advice = Some(ADVICE_ON_LOSS);
+            error = error.with_field("before", forms::to_result(Self::DECLARED, &before.options));
+        }
         match (self.policy.wait, item.changed) {
             (Some(_), _) => error.context(backoff.timed_out()),
             (None, true) => error.context("the server accepted the change, but afterwards"),

@@ -9,6 +9,7 @@ use crate::resource::data::losses::{self, Loss};
 use crate::resource::data::reading::Reading;
 use crate::resource::data::{compare, forms, rules};
 use crate::resource::key::{self, part_text};
+use crate::resource::server::Update;
 use crate::resource::{ItemStatus, Key, Operation, Policy, Properties, Server};
 use crate::{Dict, Error, Value};
 
@@ -101,36 +102,49 @@ fn difference<P: Properties>(latest: &Reading, wanted: &Dict, append: bool) -> O
     Some(Shortfall::Differs { names, seen })
 }
 
-/// What a write has erased or altered beside its task.
-pub fn losses<K: Key, P: Properties>(item: &Item<K, P>, server: &Server) -> Vec<Loss> {
+/// What a write has done beside its task.
+#[derive(Default)]
+pub struct Damage {
+    pub lost: Vec<Loss>,
+    /// The keys that a replacement's body had, and that the server has not taken, such as its own counters.
+    pub not_taken: Vec<Loss>,
+}
+
+pub fn damage<K: Key, P: Properties>(item: &Item<K, P>, server: &Server) -> Damage {
+    let mut damage = Damage::default();
     let (Some(before), Some(plan), Some(latest)) = (&item.before, &item.plan, &item.latest) else {
-        return Vec::new();
+        return damage;
     };
     let (Some(planned), Wanted::Present(wanted), true) = (&plan.after, &item.wanted, item.changed)
     else {
-        return Vec::new();
+        return damage;
     };
     // A replacement's patch has every property.
-    let touched = match plan.operation {
-        Operation::Replace => wanted,
-        _ => &plan.patch,
-    };
-    let mut found = losses::erased(P::DECL, before, touched, latest);
+    let is_replaced = plan.operation == Operation::Replace;
+    let touched = if is_replaced { wanted } else { &plan.patch };
+    let erased = losses::erased(P::DECL, before, touched, latest);
+    if is_replaced && server.update != Update::ByHand {
+        damage.not_taken = erased;
+    } else {
+        damage.lost = erased;
+    }
     for loss in losses::altered(P::DECL, planned, latest) {
-        if !found
-            .iter()
-            .any(|erased| is_within(&erased.name, &loss.name))
-        {
-            found.push(loss);
+        let is_same = |erased: &Loss| is_within(&erased.name, &loss.name);
+        damage.not_taken.retain(|erased| !is_same(erased));
+        if !damage.lost.iter().any(is_same) {
+            damage.lost.push(loss);
         }
     }
-    found.retain(|loss| {
-        !server
+
+    let is_allowed = |loss: &Loss| {
+        server
             .may_lose
             .iter()
-            .any(|allowed| is_within(&loss.name, allowed))
-    });
-    found
+            .any(|name| is_within(&loss.name, name))
+    };
+    damage.lost.retain(|loss| !is_allowed(loss));
+    damage.not_taken.retain(|loss| !is_allowed(loss));
+    damage
 }
 
 /// Whether a dotted name is `outer`, or lies below it.
