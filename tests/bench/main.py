@@ -4,6 +4,7 @@ from pathlib import Path
 
 import building
 import download
+import growth
 import inventories
 import network
 import over_ssh
@@ -24,6 +25,7 @@ BENCHMARKS = {
     "many-roles": sets.many_roles,
     "policies": policies.across_a_network,
     "many-policies": policies.ten_times_as_many,
+    "growth": growth.resources,
     "routes": network.routes,
     "ssh": over_ssh.tasks,
     "tree": playbooks.tree,
