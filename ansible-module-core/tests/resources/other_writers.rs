@@ -8,13 +8,6 @@ use serde_json::json;
 use crate::simulated::modules::account;
 use crate::simulated::server::{Event, Failure, Habits, Listing, Simulated, Taken};
 
-fn slow() -> Habits {
-    Habits {
-        delay: Duration::from_millis(2),
-        ..Habits::default()
-    }
-}
-
 fn with_revisions() -> Habits {
     Habits {
         checks_revisions: true,
@@ -41,7 +34,8 @@ fn forks(count: usize, run: impl Fn(usize) -> TaskResult + Sync) -> usize {
 fn five_forks_append_to_one_set_by_either_module_and_any_spelling() {
     let habits = Habits {
         folds_names: true,
-        ..slow()
+        delay: Duration::from_millis(2),
+        ..Habits::default()
     };
     let server = Simulated::start(habits, json!([{"name": "ann"}]));
     for round in 0..12 {
@@ -67,7 +61,9 @@ fn equal_forks_create_one_object_whether_or_not_names_are_unique() {
     for if_name_is_taken in [Taken::Conflict, Taken::AddAnother] {
         let habits = Habits {
             if_name_is_taken,
-            ..slow()
+            // Long enough for every fork to read before the first one writes, unless they take turns.
+            delay: Duration::from_millis(100),
+            ..Habits::default()
         };
         let server = Simulated::start(habits, json!([]));
         assert_eq!(forks(3, |_| server.one(json!({"name": "ann"})).run()), 1);
