@@ -230,11 +230,15 @@ def test_a_collection_with_licence_checks_gets_its_header_and_its_settings(tmp_p
     collection.commit()
     collection.init()
     collection.edit("Cargo.toml", '"acme-site"', f'"{tmp_path.name}"')
-    collection.tool("port", "sonic_key")
+    collection.tool("port", "sonic_key", "banner")
+    collection.git("rm", "plugins/modules/banner.py")
     report = collection.tool("build", "--debug").stderr
     assert f'no_unwanted_files_skip_directories = ["{RUNTIME}/"]' in report
-    assert re.findall(r"(\S+):\n +maintainers", report) == ["plugins/action/sonic_key.py"]
-    for name in collection.git("ls-files", "--others", "--exclude-standard").split():
+    assert re.findall(r"(\S+):\n +maintainers", report) == ["plugins/action/banner.py", "plugins/action/sonic_key.py"]
+    new_files = set(collection.git("ls-files", "--others", "--exclude-standard").split())
+    assert "tests/sanity/ignore-2.19.txt" in new_files
+    # A port has the header of its original, and this one has none.
+    for name in new_files - {"rust/src/banner.rs"}:
         sidecar = collection.root / f"{name}.license"
         assert "SPDX-License-Identifier: MIT" in (sidecar if sidecar.exists() else collection.root / name).read_text()
 
@@ -304,6 +308,8 @@ def test_the_last_step_leaves_only_the_ignore_for_the_licence():
 def test_sanity_finds_nothing_in_the_generated_files(version, tmp_path):
     require("shellcheck")
     collection = Collection(tmp_path, stages() / "rust" / SITE)
+    with open(collection.root / f"tests/sanity/ignore-{version}.txt", "a") as ignores:
+        ignores.write("plugins/action/sonic.py action-plugin-docs\n")
     # 2.16 has rules for Python 2 that the collection's own files do not follow.
     generated = [f"{RUNTIME}/", "meta/", "rust/"]
     generated += [

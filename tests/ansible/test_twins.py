@@ -196,25 +196,22 @@ def test_compare_names_a_wrong_twin_and_says_what_it_left_out(version, tmp_path)
     assert writers(tmp_path / "banner") == ["Python"] * 2
     assert (tmp_path / "stamps").read_text() == "Stamped by Python\n"
     besides_files = "not compared: what Rust would change besides files, as by a command or a request."
-    found = [re.sub(r"^.*?play\. ?yml:\d+: ", "", warning) for warning in warnings_of(run)]
-    # Ansible 2.16 breaks a long path.
-    assert [text.replace(" ", "").replace(f"{tmp_path}/", "") for text in found] == [
-        text.replace(" ", "")
-        for text in [
-            "the content of a differs.",
-            "the mode of b is 0600 after Python, and would be 0666 after Rust.",
-            "c is a file after Python, and would be absent after Rust.",
-            "c.new is absent after Python, and would be a file after Rust.",
-            "the content of b differs.",
-            "not compared: the content of a, which Python's dry run does not show.",
-            "something differs (hidden by no_log).",
-            "size differs: 2 in Python, and 1 in Rust.",
-            besides_files,
-            "size differs.",
-            besides_files,
-            "not compared: the whole task, as the Rust module has no check mode.",
-        ]
+    found = [re.sub(r"^.*?play.yml:\d+: ", "", warning).replace(f"{tmp_path}/", "") for warning in warnings_of(run)]
+    assert found == [
+        "the content of a differs.",
+        "the mode of b is 0600 after Python, and would be 0666 after Rust.",
+        "c is a file after Python, and would be absent after Rust.",
+        "c.new is absent after Python, and would be a file after Rust.",
+        "the content of b differs.",
+        "not compared: the content of a, which Python's dry run does not show.",
+        "something differs (hidden by no_log).",
+        "size differs: 2 in Python, and 1 in Rust.",
+        besides_files,
+        "size differs.",
+        besides_files,
+        "not compared: the whole task, as the Rust module has no check mode.",
     ]
+    assert [event for event in run.events if event["result"].get("warnings")] == []
     for secret in ("hush-hush-1", "unshown", "hushed"):
         assert secret not in run.output + report.read_text()
 

@@ -61,4 +61,4 @@ def test_a_file_that_only_python_changes_is_a_difference_unless_rust_runs_a_comm
     files = {"/a": {"before": absent, "after": absent}}
     assert judged({}, {}, files=files, now={"/a": absent}) == ([], [])
     assert judged({}, {}, files=files, now={"/a": directory}) == (["/a"], [])
-    assert judged({}, {}, files=files, now={"/a": directory}, has_other_changes=True) == ([], ["/a", "changes"])
+    assert judged({}, {}, files=files, now={"/a": directory}, has_other_changes=True) == ([], ["/a", "other changes"])

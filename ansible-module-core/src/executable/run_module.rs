@@ -51,7 +51,7 @@ pub fn run(
         system_log: true,
     };
     let mut outcome = module(&mut ctx, params, &surroundings);
-    let note = request.note(&ctx, &mut outcome);
+    let note = request.note(&mut ctx, &mut outcome);
 
     let report = Report::new(ctx);
     let stray = streams.take_stray(report.stray_needed());

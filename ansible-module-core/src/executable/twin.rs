@@ -49,7 +49,7 @@ impl Request {
     }
 
     /// What the launcher needs to know of a finished run.
-    pub fn note(&self, ctx: &Context, outcome: &mut Result<Value>) -> Dict {
+    pub fn note(&self, ctx: &mut Context, outcome: &mut Result<Value>) -> Dict {
         let mut note = Dict::new();
         if matches!(self, Self::Nothing) {
             return note;
@@ -66,6 +66,11 @@ impl Request {
         }
         if matches!(self, Self::Predict) {
             note.extend(prediction(ctx));
+        }
+        // Python is about to run the task, and Ansible would add these to that result.
+        if !note.is_empty() {
+            ctx.warnings.clear();
+            ctx.deprecations.clear();
         }
         note
     }

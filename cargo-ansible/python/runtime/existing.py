@@ -24,7 +24,7 @@ class Module(Launcher):
             Display().warning(f"{self.full_name()} has no Python module, so it runs in Rust despite {VARIABLE}.")
         if freshness.STALE_EXECUTABLES:
             Display().warning(f"{BUILD['collection']}: {freshness.STALE_EXECUTABLES}.")
-        return self.through_own_action(lambda arguments, _: self.in_rust(arguments))
+        return self.through_own_action(lambda arguments, _in_python: self.in_rust(arguments))
 
     def full_name(self) -> str:
         return f"{BUILD['collection']}.{self.rust_name}"

@@ -6,6 +6,7 @@ import fcntl
 import json
 import os
 
+from ansible import constants
 from ansible.utils.display import Display
 
 from .build import BUILD
@@ -29,9 +30,9 @@ def tell(launcher: Launcher, verdict: Verdict) -> None:
     heading = f"{module} on {launcher.host_name()}, in the task at {launcher.task.get_path()}"
     for finding in differences:
         values = f": {finding.values}" if finding.values and Display().verbosity > 0 else ""
-        Display().warning(f"{heading}: {finding.text}{values}.")
+        _warn(f"{heading}: {finding.text}{values}.")
     for finding in not_compared:
-        Display().warning(f"{heading}: not compared: {finding.text}.")
+        _warn(f"{heading}: not compared: {finding.text}.")
 
     report = launcher.variable(REPORT_VARIABLE)
     if report:
@@ -41,9 +42,14 @@ def tell(launcher: Launcher, verdict: Verdict) -> None:
             "task": launcher.task.get_path(),
             "differences": [finding.text for finding in differences],
             "not_compared": [finding.text for finding in not_compared],
-            "was_compared": all(finding.subject != "task" for finding in verdict.not_compared),
+            "was_compared": verdict.was_compared,
         }
         _append(os.path.expanduser(str(report)), json.dumps(entry))
+
+
+def _warn(text: str) -> None:
+    """From 2.19 on, `Display().warning` would add it to the task's result."""
+    Display().display(f"[WARNING]: {text}", color=constants.COLOR_WARN, stderr=True)
 
 
 def _ignored(launcher: Launcher) -> set[str]:
@@ -60,4 +66,4 @@ def _append(path: str, line: str) -> None:
             fcntl.flock(file, fcntl.LOCK_EX)  # Each host has a worker of its own.
             file.write(f"{line}\n")
     except OSError as error:
-        Display().warning(f"Cannot write the report {path}: {error.strerror}.")
+        _warn(f"Cannot write the report {path}: {error.strerror}.")

@@ -58,7 +58,8 @@ class Twin(Module):
         if self._mode == "require":
             return {"failed": True, "msg": f"{VARIABLE} is require, but Rust did not run {self.full_name()}: {reason}"}
         if self._mode == "compare":
-            findings.tell(self, Verdict(not_compared=[Finding("task", f"the whole task, as {reason}")]))
+            gap = Finding("the task", f"the whole task, as {reason}")
+            findings.tell(self, Verdict(not_compared=[gap], was_compared=False))
         self._say(f"runs in Python, as {reason}")
         return in_python()
 
@@ -68,7 +69,7 @@ class Twin(Module):
     def _try_rust(self, arguments: Arguments, in_python: Callable[[], Result]) -> Result:
         self._has_reached_module = True
         try:
-            result, _ = self._ask_rust(arguments, "run")
+            result, _note = self._ask_rust(arguments, "run")
         except NotInRust as obstacle:
             reason = str(obstacle)
         else:
@@ -129,7 +130,7 @@ class Twin(Module):
         if not paths:
             return {}
         try:
-            _, note = self._ask_rust({}, paths)
+            _result, note = self._ask_rust({}, paths)
         except (NotInRust, AnsibleError):
             return {}
         return dict(note.get("files", {}))

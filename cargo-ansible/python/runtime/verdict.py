@@ -31,6 +31,8 @@ class Finding:
 class Verdict:
     differences: list[Finding] = dataclasses.field(default_factory=list)
     not_compared: list[Finding] = dataclasses.field(default_factory=list)
+    # Whether any part of the task was.
+    was_compared: bool = True
 
 
 class Comparison:
@@ -54,7 +56,7 @@ class Comparison:
             else:
                 self._compare_with_disk(path, states["before"], states["after"], self._files_now.get(path, {}))
         if self._note["has_other_changes"]:
-            self._leave_out("changes", "what Rust would change besides files, as by a command or a request")
+            self._leave_out("other changes", "what Rust would change besides files, as by a command or a request")
         return self._verdict
 
     def _differs(self, subject: str, text: str, values: str = "") -> None:

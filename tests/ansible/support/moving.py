@@ -51,6 +51,7 @@ KEY = """
             "too late" => text = "half",
             "other content" => text = "OTHER CONTENT",
             "other mode" => mode = "0666",
+            "" => ctx.warn("only Rust says this"),
             "other path" => path = path.with_extension("new"),
             _ => {}
         }

@@ -4,6 +4,7 @@ use std::fs;
 
 use ansible_module_core::Result;
 
+use super::edits::Edit;
 use crate::layout::NOTICE;
 use crate::project::Existing;
 use crate::tree::Tree;
@@ -39,6 +40,23 @@ pub fn adapt(sources: &mut Tree, others: &[String], existing: &Existing) -> Resu
     Ok(())
 }
 
+/// Gives the header to each file that holds only our lines, as a new ignore file does.
+pub fn add_licence_files(sources: &mut Tree, edits: &[Edit], existing: &Existing) -> Result<()> {
+    let header = existing.legal_header.as_str();
+    for edit in edits.iter().filter(|edit| edit.is_wholly_ours()) {
+        let path = format!(
+            "{}.license",
+            edit.path.strip_prefix(&existing.root)?.display()
+        );
+        let found = fs::read_to_string(existing.root.join(&path));
+        let is_authors = found.is_ok_and(|text| !text.lines().eq(header.lines()));
+        if !header.is_empty() && !is_authors {
+            sources.add(path, header)?;
+        }
+    }
+    Ok(())
+}
+
 /// What the settings of the collection's checks lack. `package` is the folder of the launcher.
 pub fn advice(sources: &Tree, package: &str, existing: &Existing) -> Vec<String> {
     let read = |path: &str| fs::read_to_string(existing.root.join(path)).ok();
@@ -53,9 +71,9 @@ pub fn advice(sources: &Tree, package: &str, existing: &Existing) -> Vec<String>
         ));
     }
     if let Some(text) = read(BOTMETA_FILE) {
-        let mut paths = vec![format!("{package}/")];
-        paths.extend(sources.files.keys().cloned());
-        paths.retain(|path| *path == format!("{package}/") || path.starts_with("plugins/action/"));
+        let mut paths: Vec<String> = sources.files.keys().cloned().collect();
+        paths.retain(|path| path.starts_with("plugins/action/"));
+        paths.push(format!("{package}/"));
 
         let mut lines = String::new();
         for path in paths {

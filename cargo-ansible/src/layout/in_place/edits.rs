@@ -139,6 +139,11 @@ impl Edit {
         temporary::sweep(self.path.parent().unwrap_or(&self.path))
     }
 
+    /// Whether a build has made the file, or is about to.
+    pub(super) fn is_wholly_ours(&self) -> bool {
+        !self.was_empty && !self.new.is_empty() && edit::without_ours(&self.new).is_empty()
+    }
+
     pub fn changes_file(&self) -> bool {
         self.new != self.old
     }

@@ -89,5 +89,6 @@ pub fn in_place(built: &Built<'_>, existing: &Existing) -> Result<InPlace> {
         output.sources = sources;
     }
     output.edits = lines::all(built, existing, &output.sources)?;
+    conventions::add_licence_files(&mut output.sources, &output.edits, existing)?;
     Ok(output)
 }
