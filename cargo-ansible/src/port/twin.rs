@@ -25,7 +25,7 @@ pub fn compare(importer: &Importer, existing: &Existing, twin: &Plugin) -> Resul
         .with_context(doing)?;
 
     let mut python_files = vec![path.strip_prefix(&existing.root)?.display().to_string()];
-    python_files.extend(texts(&captured["utilities"]).into_iter().map(String::from));
+    python_files.extend(texts(&captured["utilities"]));
     Ok(Comparison {
         differences: differences(&captured, &twin.spec).with_context(doing)?,
         python_files,
