@@ -8,6 +8,7 @@ from support.frr import network_collections, router
 from support.web import TOKEN, serving
 
 MODULE = "larkspur.network.frr_static_routes"
+newest = pytest.mark.parametrize("version", ["2.22"])
 TAGGED = "ip route 203.0.113.0/24 10.0.0.9 tag 7"
 
 
@@ -48,8 +49,8 @@ STEPS = [
         "overridden",
         [route("192.0.2.0/24", ONE), route("0.0.0.0/0", {"interface": "blackhole"})],
         [
-            "no ip route 192.0.2.0/24 10.0.0.3 5",
             "ip route 0.0.0.0/0 blackhole 1",
+            "no ip route 192.0.2.0/24 10.0.0.3 5",
             "no ipv6 route 2001:db8::/32 fe80::1 lo 1",
         ],
         ["ip route 0.0.0.0/0 blackhole", "ip route 192.0.2.0/24 10.0.0.1"],
@@ -86,7 +87,85 @@ def test_each_state_is_predicted_made_and_then_kept(ansible, frr):
     assert "The change" not in run.output
 
 
-@pytest.mark.parametrize("version", ["2.22"])
+def play(ansible, tasks):
+    lines = [json.dumps({"name": name, **task, "ignore_errors": True}) for name, task in tasks.items()]
+    return ansible.play("".join(f"- {line}\n" for line in lines))
+
+
+def through(interface, **others):
+    return {"interface": interface, **others}
+
+
+# What a destination has, the next hops that replace that, and what it must then have.
+REPLACEMENTS = [
+    (["blackhole"], [through("reject")], ["reject"]),
+    (["Null0"], [through("null0")], ["Null0"]),
+    (["reject 5"], [through("Null0")], ["Null0"]),
+    (["10.0.0.1"], [through("blackhole")], ["blackhole"]),
+    (["blackhole"], [ONE], ["10.0.0.1"]),
+    (["10.0.0.1"], [{**ONE, "distance": 5}, through("reject")], ["10.0.0.1 5", "reject"]),
+    (["10.0.0.1", "reject 5"], [{**ONE, "distance": 5}, through("reject")], ["10.0.0.1 5", "reject"]),
+    (["10.0.0.1 eth0"], [through("eth0")], ["eth0"]),
+    (["10.0.0.1 eth0"], [ONE], ["10.0.0.1"]),
+]
+
+
+@newest
+def test_any_next_hop_is_replaced_by_any_other(ansible, frr):
+    cases = {f"10.1.{number}.0/24": case for number, case in enumerate(REPLACEMENTS)}
+    watched = "ip route 192.0.2.0/24 10.0.0.1 bfd"
+    frr.configure(watched, *(f"ip route {dest} {hop}" for dest, (stored, _, _) in cases.items() for hop in stored))
+    task = {MODULE: {"state": "overridden", "config": [route(dest, *hops) for dest, (_, hops, _) in cases.items()]}}
+    run = play(ansible, {"dry": {**task, "check_mode": True}, "real": task, "again": task})
+
+    expected = [f"ip route {dest} {hop}" for dest, (_, _, hops) in cases.items() for hop in hops]
+    assert frr.routes() == sorted([watched, *expected]), run["real"].get("msg")
+    assert [(run[name].get("failed", False), run[name]["changed"]) for name in ("dry", "real", "again")] == [
+        (False, True),
+        (False, True),
+        (False, False),
+    ]
+    assert run["dry"]["commands"] == run["real"]["commands"]
+    assert "bfd" not in json.dumps(run["real"]["before"])
+
+
+@newest
+@pytest.mark.parametrize("pause", [0.1, 0])
+def test_a_failed_batch_tells_which_routes_arrived_and_removes_none(ansible, frr, pause):
+    # With no pause after a prompt, the connection hands the router's answer over in pieces.
+    ansible.hosts["router"]["ansible_buffer_read_timeout"] = pause
+    frr.configure("ip route 192.0.2.0/24 10.0.0.1", "ip route 198.51.100.0/24 10.0.0.1")
+    new = [f"10.1.{number}.0/24" for number in range(40)]
+    config = [route(dest, ONE) for dest in new]
+    # FRR reserves this name.
+    config.insert(20, route("192.0.2.0/24", through("Reject")))
+    run = play(
+        ansible,
+        {"batch": {MODULE: {"state": "overridden", "config": config}}, "then": {MODULE: {"state": "gathered"}}},
+    )
+
+    kept = [*new, "192.0.2.0/24", "198.51.100.0/24"]
+    assert frr.routes() == sorted(f"ip route {dest} 10.0.0.1" for dest in kept)
+    assert run["batch"]["failed"]
+    assert run["batch"]["changed"]
+    assert "`ip route 192.0.2.0/24 Reject 1`" in run["batch"]["msg"]
+    assert "reserved keywords" in run["batch"]["msg"]
+    assert run["batch"]["commands"] == [f"ip route {dest} 10.0.0.1 1" for dest in new]
+    assert [found["dest"] for found in run["batch"]["after"]] == kept
+    assert run["batch"]["after"] == run["then"]["gathered"]
+
+
+@newest
+def test_the_connection_still_works_after_it_has_broken_a_batch_off(ansible, frr):
+    (frr.folder / "staticd.vty").unlink()
+    config = [route(f"10.1.{number}.0/24", ONE) for number in range(40)]
+    run = play(ansible, {"batch": {MODULE: {"config": config}}, "then": {MODULE: {"state": "gathered"}}})
+    assert "staticd is not running" in run["batch"]["msg"]
+    assert run["batch"]["commands"] == []
+    assert run["then"].get("gathered") == [], run["then"]
+
+
+@newest
 def test_a_router_that_complains_and_values_that_it_must_not_get(ansible, frr):
     frr.configure(TAGGED)
     tasks = {
@@ -95,18 +174,18 @@ def test_a_router_that_complains_and_values_that_it_must_not_get(ansible, frr):
         "mixed": {
             MODULE: {"config": [route("192.0.2.0/24", ONE), route("198.51.100.0/24", ONE, {"interface": "blackhole"})]}
         },
+        "keyword": {MODULE: {"config": [route("192.0.2.0/24", {**ONE, "interface": "vrf"})]}},
         "unknown": {"tests.probe.dial": {"method": "get", "positional": [f"shw {TOKEN}"], "token": TOKEN}},
         "still": {MODULE: {"state": "gathered"}},
     }
-    run = ansible.play(
-        "".join(f"- {json.dumps({'name': name, **task, 'ignore_errors': True})}\n" for name, task in tasks.items())
-    )
+    run = play(ansible, tasks)
     assert "starts with a letter" in run["injected"]["msg"]
     assert "settings that this module does not know" in run["tagged"]["msg"]
-    assert run["mixed"]["failed"] and run["mixed"]["after"] == run["still"]["gathered"], run["mixed"]
-    assert run["mixed"]["commands"][0] == "ip route 192.0.2.0/24 10.0.0.1 1"
+    assert "at the same distance" in run["mixed"]["msg"]
+    assert "the keyword `vrf`" in run["keyword"]["msg"]
+    assert run["still"]["gathered"] == []
     assert "Unknown command" in run["unknown"]["msg"] and TOKEN not in run.output
-    assert not any("0.0.0.0/0" in line for line in frr.routes())
+    assert frr.routes() == [TAGGED]
 
 
 @pytest.fixture

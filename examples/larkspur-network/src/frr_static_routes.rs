@@ -1,12 +1,10 @@
 //! The states and the results of a network resource module.
 
-use std::collections::BTreeSet;
-
 use ansible_module_core::prelude::*;
 use ansible_module_core::resource::{Outcome, Policy, State as Presence};
 
-use crate::route::{self, Destination, NextHop};
-use crate::router::{Hops, Router, Table};
+use crate::route::{self, Commands, Destination};
+use crate::router::{Hops, Router, Table, hops_of};
 
 /// Manage the static routes of an FRR router.
 ///
@@ -15,6 +13,10 @@ use crate::router::{Hops, Router, Table};
 /// # Notes
 ///
 /// - A destination that has a route with other settings, such as a tag or a label, is left alone. It is an error to name it.
+/// - If the router refuses a new next hop, it still takes the others, and no old one is removed. RV(commands) and
+///   RV(after) then tell what has arrived.
+/// - To go from forwarding to discarding at one distance, or back, the old next hop has to be removed a moment before
+///   the new one is added.
 #[derive(ModuleArgs)]
 #[module(name = "frr_static_routes", check_mode, sandbox, examples = include_str!("frr_static_routes.yml"))]
 #[module(validate = Self::check)]
@@ -95,8 +97,14 @@ impl FrrStaticRoutes {
                     .any(|other| other != hop && other.has_same_gateway(hop))
                 {
                     return Err(
-                        format!("{dest} has a next hop twice, with different distances").into(),
+                        format!("{dest} has a next hop twice, or discards in two ways").into(),
                     );
+                }
+                if hop.discards() && hop.address.is_some() {
+                    return Err(format!(
+                        "{dest} has a next hop that discards, and has an address too"
+                    )
+                    .into());
                 }
                 if let Some(address) = hop.address
                     && address.is_ipv4() != dest.is_ipv4()
@@ -155,31 +163,21 @@ impl Module for FrrStaticRoutes {
 }
 
 fn report(before: Table, outcomes: &[Outcome<Destination, Hops>]) -> Output {
-    let mut commands = Vec::new();
+    let mut commands = Commands::default();
     let mut after = before.clone();
     for outcome in outcomes {
         let destination = *outcome.key();
         let hops = hops_of(outcome.after());
-        commands.extend(route::commands(
-            &destination,
-            &hops_of(outcome.before()),
-            &hops,
-        ));
+        commands.change(&destination, &hops_of(outcome.before()), &hops);
         after.insert(destination, hops);
     }
     after.retain(|_, hops| !hops.is_empty());
     Output {
-        commands: Some(commands),
+        commands: Some([commands.first, commands.second].concat()),
         before: Some(listed(before)),
         after: Some(listed(after)),
         gathered: None,
     }
-}
-
-fn hops_of(route: Option<&Hops>) -> BTreeSet<NextHop> {
-    route
-        .and_then(|hops| hops.next_hops.clone())
-        .unwrap_or_default()
 }
 
 fn listed(table: Table) -> Vec<Found> {
@@ -197,25 +195,35 @@ fn listed(table: Table) -> Vec<Found> {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::VecDeque;
     use std::sync::{Arc, Mutex};
 
     use ansible_module_core::testing::{Task, json};
     use ansible_module_core::{Error, Value};
 
-    /// A router that only ever gains lines, and answers each with `response`.
-    fn task(next_hop: Value, response: &'static str) -> Task<'static, super::FrrStaticRoutes> {
-        let lines = Arc::new(Mutex::new(String::new()));
-        let watched = lines.clone();
+    /// A router that only ever gains lines, unless it has a `complaint`. It stops at every prompt.
+    fn task(next_hop: Value, complaint: &'static str) -> Task<'static, super::FrrStaticRoutes> {
+        let config = Arc::new(Mutex::new(String::new()));
+        let watched = config.clone();
+        let mut typed = VecDeque::new();
         Task::new(json!({"config": [{"dest": "192.0.2.0/24", "next_hops": [next_hop]}]}))
             .watch(move || watched.lock().unwrap().clone())
-            .device(move |method, args, _| match method {
-                "get_config" => Ok(format!("{}end", lines.lock().unwrap()).into()),
-                "edit_config" if !response.is_empty() => Ok(json!({"response": [response]})),
-                "edit_config" => {
-                    for line in args[0].as_list().unwrap() {
-                        *lines.lock().unwrap() += &format!("{}\n", line.as_str().unwrap());
+            .device(move |method, args, kwargs| match method {
+                "get_config" => Ok(format!("{}end", config.lock().unwrap()).into()),
+                "get" if kwargs.contains_key("sendonly") => {
+                    typed.extend(args[0].as_str().unwrap().lines().map(str::to_owned));
+                    Ok(Value::Null)
+                }
+                "get" => Ok("".into()),
+                "receive" => {
+                    let line = typed.pop_front().unwrap();
+                    if line == "end" {
+                        return Ok("end\nedge#".into());
                     }
-                    Ok(json!({}))
+                    if complaint.is_empty() {
+                        *config.lock().unwrap() += &format!("{line}\n");
+                    }
+                    Ok(format!("{line}\n{complaint}\nedge(config)#").into())
                 }
                 _ => Err(Error::msg("Method not found")),
             })
@@ -232,7 +240,7 @@ mod tests {
         let result = task(json!({"interface": "eth0"}), "% Too many next hops").run();
         assert_eq!(
             result.msg(),
-            "route 192.0.2.0/24: the router says: Too many next hops"
+            "the router refuses `ip route 192.0.2.0/24 eth0 1`: Too many next hops"
         );
         assert_eq!(result["commands"], json!([]));
     }

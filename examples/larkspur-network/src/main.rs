@@ -3,5 +3,6 @@
 mod frr_static_routes;
 mod route;
 mod router;
+mod shell;
 
 ansible_module_core::main!(modules: [frr_static_routes::FrrStaticRoutes]);

@@ -12,6 +12,25 @@ use ipnet::IpNet;
 /// The longest name that Linux gives an interface.
 const MAX_INTERFACE_LENGTH: usize = 15;
 
+/// What stands in an interface's place to discard the packets.
+const DISCARDS: [&str; 3] = ["blackhole", "reject", "Null0"];
+
+/// The settings that a route's line can have where an interface would be.
+const SETTINGS: [&str; 12] = [
+    "bfd",
+    "color",
+    "from",
+    "label",
+    "metric",
+    "nexthop-vrf",
+    "onlink",
+    "segments",
+    "table",
+    "tag",
+    "vrf",
+    "weight",
+];
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Destination(IpNet);
 
@@ -64,7 +83,20 @@ impl CustomArg for Interface {
                 "a name starts with a letter, and has up to 15 letters, digits, `.`, `_` and `-`",
             ));
         }
-        Ok(Self(name))
+        if name.eq_ignore_ascii_case("Null0") {
+            return Ok(Self("Null0".to_owned()));
+        }
+        if DISCARDS.contains(&name.as_str()) {
+            return Ok(Self(name));
+        }
+        // FRR takes the start of a keyword for the keyword.
+        let mut keywords = SETTINGS.iter().chain(&DISCARDS);
+        match keywords.find(|keyword| keyword.starts_with(&name)) {
+            Some(keyword) => Err(Error::msg(format!(
+                "FRR would take it for the keyword `{keyword}`"
+            ))),
+            None => Ok(Self(name)),
+        }
     }
 
     fn to_base(&self) -> String {
@@ -77,7 +109,7 @@ impl CustomArg for Interface {
 pub struct NextHop {
     /// Address of the next router.
     pub address: Option<IpAddr>,
-    /// Interface to send through, or V(blackhole) or V(reject).
+    /// Interface to send through, or V(blackhole), V(reject) or V(Null0) to discard the packets.
     interface: Option<Interface>,
     /// Administrative distance.
     #[arg(default = 1)]
@@ -105,17 +137,32 @@ impl NextHop {
         }
         match rest {
             [] => {}
-            // These are settings, and no interfaces: `tag 5` looks like an interface with a distance.
-            ["tag" | "table" | "label" | "color" | "onlink"] => return None,
             [name] => hop.interface = Some(Interface::from_base(name.to_string()).ok()?),
             _ => return None,
         }
         Some(hop)
     }
 
+    pub fn discards(&self) -> bool {
+        match &self.interface {
+            Some(Interface(name)) => DISCARDS.contains(&name.as_str()),
+            None => false,
+        }
+    }
+
     /// FRR knows a next hop by this alone, so a line with another distance replaces the old one.
+    ///
+    /// All ways to discard are one next hop to it.
     pub fn has_same_gateway(&self, other: &Self) -> bool {
+        if self.discards() && other.discards() {
+            return true;
+        }
         self.address == other.address && self.interface == other.interface
+    }
+
+    /// At one distance, FRR either forwards or discards.
+    pub fn excludes(&self, other: &Self) -> bool {
+        self.distance == other.distance && self.discards() != other.discards()
     }
 
     fn line(&self, destination: &Destination) -> String {
@@ -131,20 +178,40 @@ impl NextHop {
     }
 }
 
-/// What turns one set of next hops into another. The new ones come first, so that the destination stays reachable.
-pub fn commands(
-    destination: &Destination,
-    before: &BTreeSet<NextHop>,
-    after: &BTreeSet<NextHop>,
-) -> Vec<String> {
-    let mut commands = Vec::new();
-    for hop in after.difference(before) {
-        commands.push(hop.line(destination));
+/// The lines that change some routes, in two rounds.
+#[derive(Default)]
+pub struct Commands {
+    /// The new next hops. They come first, so that each destination stays reachable.
+    pub first: Vec<String>,
+    /// The removals, and the new next hops that an old one has excluded.
+    pub second: Vec<String>,
+}
+
+impl Commands {
+    /// Adds what turns one set of next hops into another.
+    pub fn change(
+        &mut self,
+        destination: &Destination,
+        before: &BTreeSet<NextHop>,
+        after: &BTreeSet<NextHop>,
+    ) {
+        let mut in_place = BTreeSet::new();
+        let mut waiting = Vec::new();
+        for hop in after {
+            if before.iter().any(|old| old.excludes(hop)) {
+                waiting.push(hop.line(destination));
+                continue;
+            }
+            if !before.contains(hop) {
+                self.first.push(hop.line(destination));
+            }
+            in_place.insert(hop.clone());
+        }
+        for hop in not_named_in(&in_place, before) {
+            self.second.push(format!("no {}", hop.line(destination)));
+        }
+        self.second.extend(waiting);
     }
-    for hop in not_named_in(after, before) {
-        commands.push(format!("no {}", hop.line(destination)));
-    }
-    commands
 }
 
 /// Those of `hops` whose gateway `named` lacks.

@@ -5,14 +5,24 @@ use std::collections::{BTreeMap, BTreeSet};
 use ansible_module_core::CustomArg;
 use ansible_module_core::connection::Connection;
 use ansible_module_core::prelude::*;
-use ansible_module_core::resource::{Changes, Properties, Resource, ResourceSet, Server, Stored};
+use ansible_module_core::resource::{
+    Changes, Properties, Resource, ResourceSet, Server, Stored, Write,
+};
 
-use crate::route::{self, Destination, NextHop};
+use crate::route::{Commands, Destination, NextHop};
+use crate::shell;
 
 #[derive(ModuleArgs, Properties)]
 pub struct Hops {
     /// Where its packets go.
+    #[property(exact)]
     pub next_hops: Option<BTreeSet<NextHop>>,
+}
+
+pub fn hops_of(route: Option<&Hops>) -> BTreeSet<NextHop> {
+    route
+        .and_then(|hops| hops.next_hops.clone())
+        .unwrap_or_default()
 }
 
 pub type Table = BTreeMap<Destination, BTreeSet<NextHop>>;
@@ -60,25 +70,20 @@ impl Router {
         })
     }
 
-    fn configure(
+    /// Takes each destination with its route before and after.
+    fn configure<'a>(
         &mut self,
         permit: &Permit,
-        destination: &Destination,
-        wanted: &Option<BTreeSet<NextHop>>,
+        routes: impl IntoIterator<Item = (Destination, Option<&'a Hops>, Option<&'a Hops>)>,
     ) -> Result<()> {
-        let none = BTreeSet::new();
-        let before = self.table.get(destination).unwrap_or(&none);
-        let commands = route::commands(destination, before, wanted.as_ref().unwrap_or(&none));
-        self.has_written = true;
-        let answer = self.device.call("edit_config").arg(commands).run(permit)?;
-
-        // The connection takes only some of FRR's complaints for errors.
-        for response in answer["response"].as_list().unwrap_or_default() {
-            if let Some(complaint) = response.as_str().and_then(|text| text.strip_prefix('%')) {
-                return Err(Error::msg(format!("the router says: {}", complaint.trim())));
-            }
+        let mut commands = Commands::default();
+        for (destination, before, after) in routes {
+            commands.change(&destination, &hops_of(before), &hops_of(after));
         }
-        Ok(())
+        self.has_written = true;
+        // No old next hop is removed unless FRR has taken all of the first round.
+        shell::configure(&self.device, permit, &commands.first)?;
+        shell::configure(&self.device, permit, &commands.second)
     }
 }
 
@@ -87,7 +92,9 @@ impl Resource for Router {
     type Properties = Hops;
 
     fn server(&self) -> Server {
-        Server::by_hand("route", self.device.address()).reads_by_listing()
+        Server::by_hand("route", self.device.address())
+            .reads_by_listing()
+            .batched()
     }
 
     fn read(&mut self, destination: &Destination) -> Result<Option<Stored<Hops>>> {
@@ -102,26 +109,46 @@ impl Resource for Router {
         destination: &Destination,
         wanted: Changes<Hops>,
     ) -> Result<()> {
-        self.configure(permit, destination, &wanted.values().next_hops)
+        self.configure(permit, [(*destination, None, Some(wanted.after()))])
     }
 
     fn update(
         &mut self,
         permit: &Permit,
         destination: &Destination,
-        _: &Stored<Hops>,
+        stored: &Stored<Hops>,
         changes: Changes<Hops>,
     ) -> Result<()> {
-        self.configure(permit, destination, &changes.values().next_hops)
+        self.configure(
+            permit,
+            [(
+                *destination,
+                Some(stored.properties()),
+                Some(changes.after()),
+            )],
+        )
     }
 
     fn delete(
         &mut self,
         permit: &Permit,
         destination: &Destination,
-        _: &Stored<Hops>,
+        stored: &Stored<Hops>,
     ) -> Result<()> {
-        self.configure(permit, destination, &None)
+        self.configure(permit, [(*destination, Some(stored.properties()), None)])
+    }
+
+    /// FRR would refuse this only when the old next hop is gone.
+    fn check_changes(&mut self, _: &Destination, changes: &Changes<Hops>) -> Result<()> {
+        let hops = hops_of(Some(changes.after()));
+        for hop in &hops {
+            if hops.iter().any(|other| other.excludes(hop)) {
+                return Err(Error::msg(
+                    "it cannot both forward and discard at the same distance",
+                ));
+            }
+        }
+        Ok(())
     }
 }
 
@@ -140,5 +167,22 @@ impl ResourceSet for Router {
 
     fn may_purge(&self, _: &Destination, _: &Stored<Hops>) -> bool {
         true
+    }
+
+    fn write_batch(
+        &mut self,
+        permit: &Permit,
+        writes: Vec<(Destination, Write<Hops>)>,
+    ) -> Result<()> {
+        let routes = writes.iter().map(|(destination, write)| match write {
+            Write::Create(wanted) => (*destination, None, Some(wanted.after())),
+            Write::Update(stored, changes) => (
+                *destination,
+                Some(stored.properties()),
+                Some(changes.after()),
+            ),
+            Write::Delete(stored) => (*destination, Some(stored.properties()), None),
+        });
+        self.configure(permit, routes)
     }
 }

@@ -30,6 +30,7 @@ def network_collections():
 
 class Router:
     def __init__(self, sshd, folder):
+        self.folder = folder
         self.vtysh = ["vtysh", "--vty_socket", str(folder), "--config_dir", str(folder)]
         self.host = sshd.host(
             "alice", ansible_connection="ansible.netcommon.network_cli", ansible_network_os="frr.frr.frr"
