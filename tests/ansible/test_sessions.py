@@ -2,6 +2,7 @@
 
 import json
 import sys
+from urllib.error import HTTPError
 
 import pytest
 from support import sh
@@ -179,8 +180,9 @@ def test_a_user_through_its_life(ansible, server):
             for kind in ("dry", "real", "again")
         ]
         run = play(ansible, server, tasks, "--diff")
-        run.assert_quiet()
         assert [run[kind]["changed"] for kind in ("dry", "real", "again")] == [True, True, False]
+        assert not run["real"].get("warnings")
+        assert not run["again"].get("warnings")
         if "password" in step:
             auth = server.api("auth/userpass/login/ann", {"password": step["password"]})["auth"]
             assert auth["lease_duration"] in (5400, 60) and auth["lease_duration"] == run["real"]["token_ttl"]
@@ -188,3 +190,51 @@ def test_a_user_through_its_life(ansible, server):
     assert server.api("auth/userpass/users", method="LIST")["data"]["keys"] == ["operator"]
     # One for each run, and the test's own two.
     assert server.live_tokens() == 3 + 2
+
+
+def with_password(name, password, **keywords):
+    return {"name": name, MODULE: {"name": name, "password": password}, **keywords}
+
+
+@newest
+def test_neither_dry_runs_nor_new_passwords_lock_a_user_out(ansible, server):
+    for name in ("ann", "bob"):
+        server.api(f"auth/userpass/users/{name}", {"password": "first-word"})
+    # Vault locks a user out after five failed logins.
+    six = {"loop": list(range(6))}
+    tasks = [with_password("ann", "new-word", check_mode=True, **six), with_password("bob", "word-{{ item }}", **six)]
+    run = play(ansible, server, tasks)
+
+    assert server.api("sys/locked-users")["data"]["total"] == 0
+    assert "login/ann" not in server.audit.read_text()
+    assert server.live_tokens() == 1
+    assert server.api("auth/userpass/login/ann", {"password": "first-word"})["auth"]
+    assert server.api("auth/userpass/login/bob", {"password": "word-5"})["auth"]
+    assert run["ann"]["changed"]
+    assert "a dry run does not try it" in " ".join(run.output.split())
+
+
+@newest
+def test_a_password_is_checked_or_a_warning_says_why_not(ansible, server):
+    settings = {
+        "batch": {"token_type": "batch"},
+        "near": {"token_bound_cidrs": ["127.0.0.0/8"]},
+        "far": {"token_bound_cidrs": ["192.0.2.0/24"]},
+        "bare": {"token_no_default_policy": True},
+        "locked": {},
+    }
+    for name, more in settings.items():
+        server.api(f"auth/userpass/users/{name}", {"password": "first-word", **more})
+    for _ in range(5):
+        with pytest.raises(HTTPError):
+            server.api("auth/userpass/login/locked", {"password": "wrong-word"})
+    run = play(ansible, server, [with_password(name, "first-word", ignore_errors=True) for name in settings])
+
+    assert {name: run[name].get("msg") for name in settings if run[name].get("failed")} == {}
+    assert [name for name in settings if run[name]["changed"]] == ["far", "bare", "locked"]
+    warnings = " ".join(run.output.split()).split("[WARNING]: ")[1:]
+    assert [warning.split(":")[0] for warning in warnings] == ["user far", "user bare", "user locked"]
+    for warning, reason in zip(warnings, ["token_bound_cidrs", "token_no_default_policy", "locked out"], strict=True):
+        assert reason in warning
+    # The run's own.
+    assert server.live_tokens() == 1

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use ansible_module_core::http::{Client, SendAs, UrlOptions, path};
 use ansible_module_core::prelude::*;
+use ansible_module_core::resource::PasswordCheck;
 use ansible_module_core::session::{Login, Session};
 
 const TOKEN_HEADER: &str = "X-Vault-Token";
@@ -55,14 +56,21 @@ pub struct Userpass {
 
 impl Userpass {
     /// Whether the password is right. The token that shows it is revoked at once.
-    pub fn works(&self) -> Result<bool> {
-        match self.token() {
+    pub fn check(&self) -> Result<PasswordCheck> {
+        let error = match self.token() {
             Ok((token, _)) => {
                 self.log_out(&token)?;
-                Ok(true)
+                return Ok(PasswordCheck::Works);
             }
-            Err(error) if matches!(error.field("status"), Some(Value::Int(400 | 403))) => Ok(false),
-            Err(error) => Err(error),
+            Err(error) => error,
+        };
+        match error.field("status") {
+            Some(Value::Int(400)) => Ok(PasswordCheck::Differs),
+            // Vault does not say which of the two it is.
+            Some(Value::Int(403)) => Ok(PasswordCheck::Unknown(
+                "the user is locked out, or token_bound_cidrs forbids a login from here".into(),
+            )),
+            _ => Err(error),
         }
     }
 
@@ -91,6 +99,10 @@ impl Login for Userpass {
     }
 
     fn log_out(&self, token: &str) -> Result<()> {
+        // Vault stores no batch token, and so has none to revoke.
+        if token.starts_with("hvb.") || token.starts_with("b.") {
+            return Ok(());
+        }
         let request = self
             .client
             .post("auth/token/revoke-self")

@@ -28,8 +28,8 @@ pub struct VaultUser {
     user: User,
     /// When to set the password.
     ///
-    /// With `always` it is checked by logging in with it, in check mode too. If it differs, that counts as one failed
-    /// login towards Vault's lockout.
+    /// With `always` it is checked by logging in with it. Check mode does not log in, since failed logins lock a user
+    /// out, and so it predicts a change.
     #[arg(default = UpdatePassword::Always)]
     update_password: UpdatePassword,
 }
@@ -62,6 +62,8 @@ impl Module for VaultUser {
         let mut users = Users {
             client: self.vault.client(ctx)?,
             vault: &self.vault,
+            is_dry_run: ctx.check_mode(),
+            has_failed_login: false,
         };
         let policy = Policy::new().update_password(self.update_password);
         let outcome = ctx.reconcile(&mut users, &self.name, self.state, &self.user, policy)?;
@@ -72,6 +74,8 @@ impl Module for VaultUser {
 struct Users<'a> {
     vault: &'a Vault,
     client: Client,
+    is_dry_run: bool,
+    has_failed_login: bool,
 }
 
 fn user_path(name: &str) -> Result<String> {
@@ -109,7 +113,15 @@ impl Resource for Users<'_> {
         _: &Stored<User>,
         changes: Changes<User>,
     ) -> Result<()> {
-        self.create(permit, name, changes)
+        let password = changes.values().password.clone();
+        self.create(permit, name, changes)?;
+        // Only a good login makes Vault forget the failed one. Five new passwords in a row would lock the user out.
+        if self.has_failed_login
+            && let Some(password) = password
+        {
+            self.vault.login_as(name, &password)?.check()?;
+        }
+        Ok(())
     }
 
     fn delete(&mut self, permit: &Permit, name: &String, _: &Stored<User>) -> Result<()> {
@@ -120,13 +132,20 @@ impl Resource for Users<'_> {
     fn check_password(
         &mut self,
         name: &String,
-        _: &Stored<User>,
+        stored: &Stored<User>,
         wanted: &User,
     ) -> Result<PasswordCheck> {
-        let password = wanted.password.as_ref().context("no password is given")?;
-        if self.vault.login_as(name, password)?.works()? {
-            return Ok(PasswordCheck::Works);
+        if self.is_dry_run {
+            let reason = "a dry run does not try it, as failed logins lock the user out";
+            return Ok(PasswordCheck::Unknown(reason.into()));
         }
-        Ok(PasswordCheck::Differs)
+        if stored["token_no_default_policy"] == Value::Bool(true) {
+            let reason = "with token_no_default_policy, a login would leave a token that may not revoke itself";
+            return Ok(PasswordCheck::Unknown(reason.into()));
+        }
+        let password = wanted.password.as_ref().context("no password is given")?;
+        let check = self.vault.login_as(name, password)?.check()?;
+        self.has_failed_login = check == PasswordCheck::Differs;
+        Ok(check)
     }
 }
