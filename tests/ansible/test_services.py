@@ -7,6 +7,7 @@ import os
 import pytest
 from support import ROOT, sh, venv
 from support.ansible import Ansible
+from support.relay import Relay
 from support.services import gitea, meilisearch, postgres, services_collection
 
 newest = pytest.mark.parametrize("version", ["2.22"])
@@ -123,6 +124,36 @@ def test_a_membership_is_revoked_whoever_granted_it_and_a_creators_row_is_none(a
         assert server.sql(rights) == "f|t|t"
 
 
+@newest
+def test_five_forks_take_turns_at_one_role(ansible):
+    groups = [f"group{number}" for number in range(5)]
+    ansible.hosts.update({group: {} for group in groups})
+    tasks = """
+        - name: append
+          larkspur.services.pg_role: {name: shop, member_of: ["{{ inventory_hostname }}"], append: true}
+          delegate_to: local
+        - name: create
+          larkspur.services.pg_role: {name: same, login: true, password: same-word}
+          delegate_to: local
+          when: inventory_hostname < "group3"
+    """
+    # With the delay, tasks that took no turns would overlap.
+    with postgres() as server, Relay(server.port, round_trip=0.04) as relay:
+        server.sql("; ".join(f"CREATE ROLE {role}" for role in ["shop", *groups]))
+        slow = server.dsn.replace(f"port={server.port}", f"port={relay.port}")
+        defaults = {"group/larkspur.services.postgresql": {"dsn": slow}}
+        run = ansible.play(tasks, "--forks=5", hosts="group*", header=f"module_defaults: {json.dumps(defaults)}")
+        memberships = "SELECT pg_get_userbyid(roleid) FROM pg_auth_members WHERE member = 'shop'::regrole ORDER BY 1"
+        assert server.sql(memberships).splitlines() == groups
+        assert server.accepts("same", "same-word")
+        log = server.log()
+
+    # Each task has seen the work of all that came before it.
+    assert sorted(len(result["member_of"]) for result in run.by_host("append").values()) == [1, 2, 3, 4, 5]
+    assert sorted(run.by_host("create")[host]["changed"] for host in groups[:3]) == [False, False, True]
+    assert log.count('CREATE ROLE "same"') == 1
+
+
 def account(result):
     return [(role["name"], role["operation"], role["status"], role["changed"]) for role in result["roles"]]
 
@@ -151,8 +182,10 @@ def test_a_list_of_roles(ansible):
             "readers",
         ]
 
-    assert [entry["after_header"] for entry in results["create"]["diff"]] == ["readers", HOSTILE_NAME, "gone"]
-    assert "+++ after: readers\n" in run.output and "café" not in run.output and "caf\\u00e9" not in run.output
+    assert [entry["after_header"] for entry in results["create"]["diff"]] == [
+        f"role {name}" for name in ("readers", HOSTILE_NAME, "gone")
+    ]
+    assert "+++ after: role readers\n" in run.output and "café" not in run.output and "caf\\u00e9" not in run.output
     assert account(results["refused name"]) == [
         ("early", "create", "not_tried", False),
         ("x" * 64, None, "failed", False),
@@ -185,7 +218,7 @@ def test_a_purge_spares_the_role_that_runs_it_and_each_api_has_its_own_defaults(
             "group/larkspur.services.gitea": {"url": forge.url, "token": forge.token, "use_proxy": False},
         }
         tasks = """
-            - {name: purge, larkspur.services.pg_roles: {roles: [], purge: true}}
+            - {name: purge, larkspur.services.pg_roles: {roles: [], purge: true, purge_all: true}}
             - {name: chief, larkspur.services.gitea_user: {username: chief}}
         """
         run = ansible.play(tasks, header=f"module_defaults: {json.dumps(defaults)}")
@@ -361,7 +394,8 @@ def test_only_the_user_who_has_the_name_now_is_touched(ansible, forge):
     assert not run["former"]["changed"] and not run["organization"]["changed"]
     assert forge.api("users/renamed")["email"] == "old-name@example.com" and forge.api("orgs/Shop")
     assert "'' cannot be a name" in run["empty"]["msg"]
-    assert "zbarred may not sign in, so the password cannot be checked" in " ".join(run.output.split())
+    warning = "user zbarred: The password counts as a change, since it cannot be checked: the user may not sign in"
+    assert warning in " ".join(run.output.split())
 
 
 def test_one_struct_documents_the_options_and_both_results(ansible):
