@@ -38,6 +38,9 @@ pub struct Role {
     /// Roles that it is a member of.
     member_of: Option<BTreeSet<String>>,
     /// Password, or a hash of one as PostgreSQL stores it. Only the hash is sent.
+    ///
+    /// Only a superuser can tell whether it is already set. For any other, `update_password=always` reports a change
+    /// in every run.
     #[property(write_only)]
     password: Option<Secret<Clearable<String>>>,
 }
