@@ -152,6 +152,7 @@ def test_five_forks_take_turns_at_one_role(ansible):
     assert sorted(len(result["member_of"]) for result in run.by_host("append").values()) == [1, 2, 3, 4, 5]
     assert sorted(run.by_host("create")[host]["changed"] for host in groups[:3]) == [False, False, True]
     assert log.count('CREATE ROLE "same"') == 1
+    assert "ALTER ROLE" not in log
 
 
 def account(result):

@@ -182,7 +182,10 @@ impl Roles {
         let clauses = clauses(permit, changes.values()).join(" ");
 
         let mut transaction = self.client.transaction()?;
-        transaction.batch_execute(&format!("{verb} ROLE {role} {clauses}"))?;
+        // Even an empty ALTER writes the role's row, and so clashes with a task on another machine.
+        if verb == "CREATE" || !clauses.is_empty() {
+            transaction.batch_execute(&format!("{verb} ROLE {role} {clauses}"))?;
+        }
         for group in changes.added(|role| &role.member_of) {
             let mut statement = format!("GRANT {} TO {role}", escape_identifier(group));
             // A plain GRANT would leave a row that is no membership as it is.
