@@ -305,3 +305,21 @@ fn a_large_set_takes_few_comparisons() {
         assert!(COMPARISONS.get() <= most, "{}", COMPARISONS.get());
     }
 }
+
+#[test]
+fn a_set_that_would_take_too_many_comparisons_is_refused() {
+    let hosts = |numbers: std::ops::Range<usize>| {
+        let names: Vec<String> = numbers.map(|number| format!("host{number}")).collect();
+        json!({"hosts": names})
+    };
+    for (stored, wanted, is_refused) in [
+        (0..1650, 825..2475, true),
+        (0..0, 0..2001, true),
+        (0..2500, 0..2501, false),
+    ] {
+        given(hosts(stored));
+        let result = task(hosts(wanted)).diff(false).check();
+        assert_eq!(result.failed(), is_refused);
+        assert_eq!(result.msg().contains("4000000 comparisons"), is_refused);
+    }
+}
