@@ -1,8 +1,8 @@
 //! What `cargo ansible`, and this project's own tests, may use.
 
-pub use crate::declaration::credential::looks_like_credential;
+pub use crate::declaration::credential::{looks_like_credential, may_hold_credential};
 pub use crate::declaration::result_keys::{expected_type, reserved_key};
-pub use crate::declaration::{Kind, PluginKind};
+pub use crate::declaration::{Kind, PluginKind, TypeDecl};
 pub use crate::docs::markup::markup_end;
 pub use crate::executable::arguments::parse as parse_arguments;
 pub use crate::executable::describe::PROTOCOL;

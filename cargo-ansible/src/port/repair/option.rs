@@ -1,7 +1,7 @@
 //! Repairs to one option, for what Python accepts and the derive rejects.
 
 use ansible_module_core::__private::tool::{
-    Kind, OptionSpec, Removal, looks_like_credential, python,
+    Kind, OptionSpec, Removal, TypeDecl, looks_like_credential, may_hold_credential, python,
 };
 use ansible_module_core::Value;
 
@@ -120,13 +120,7 @@ fn repair_no_log(option: &mut OptionSpec, notes: &mut Vec<String>) {
     if is_decided || !option.names().any(|name| looks_like_credential(name)) {
         return;
     }
-    // `db_password` is a credential, and `password_file` is about one.
-    let is_about_one = match option.name.rsplit_once(['_', '-']) {
-        Some((start, _)) => looks_like_credential(start),
-        None => false,
-    };
-    let is_free_text = option.kinds == [Kind::Str];
-    let is_secret = is_free_text && looks_like_credential(&option.name) && !is_about_one;
+    let is_secret = may_be_secret(option);
     option.no_log = Some(is_secret);
 
     let now = if is_secret {
@@ -137,6 +131,19 @@ fn repair_no_log(option: &mut OptionSpec, notes: &mut Vec<String>) {
     notes.push(format!(
         "it is named like a credential and did not set no_log; it is {now} now, so check that"
     ));
+}
+
+/// Whether the compiler would ask about the option. In doubt it is a secret, since a mask is noticed and a leak is not.
+fn may_be_secret(option: &OptionSpec) -> bool {
+    let Some(&kind) = option.kinds.last() else {
+        return false;
+    };
+    // A path only leads to a credential, and suboptions are judged one by one.
+    if kind == Kind::Path || option.suboptions.is_some() {
+        return false;
+    }
+    let ty = TypeDecl::of(kind);
+    option.names().any(|name| may_hold_credential(name, &ty))
 }
 
 fn repair_aliases(option: &mut OptionSpec, taken: &mut Vec<String>, notes: &mut Vec<String>) {
@@ -179,4 +186,42 @@ fn repaired_removal(mut removal: Removal, notes: &mut Vec<String>) -> Option<Rem
         return None;
     }
     Some(removal)
+}
+
+#[cfg(test)]
+mod tests {
+    use ansible_module_core::__private::tool::spec_from_python;
+
+    use super::*;
+
+    #[test]
+    fn an_undecided_option_that_may_hold_a_credential_becomes_a_secret() {
+        for (name, settings, is_secret) in [
+            ("db_password", "{}", true),
+            ("secret_key", "{}", true),
+            ("secret_access_key", "{}", true),
+            ("password_hash", "{}", true),
+            ("login", r#"{"aliases": ["api_token"]}"#, true),
+            ("passwords", r#"{"type": "list", "elements": "str"}"#, true),
+            ("credentials", r#"{"type": "dict"}"#, true),
+            ("password", r#"{"type": "int"}"#, true),
+            ("password_file", "{}", false),
+            ("private_key", r#"{"type": "path"}"#, false),
+            ("token_uses", r#"{"type": "int"}"#, false),
+            ("reset_password", r#"{"type": "bool"}"#, false),
+            (
+                "credentials",
+                r#"{"type": "dict", "options": {"user": {}}}"#,
+                false,
+            ),
+            ("secret_key", r#"{"no_log": false}"#, false),
+        ] {
+            let python = format!(r#"{{"argument_spec": {{"{name}": {settings}}}}}"#);
+            let arguments: Value = serde_json::from_str(&python).unwrap();
+            let mut spec = spec_from_python(&arguments).unwrap();
+            let option = &mut spec.options[0];
+            repair_no_log(option, &mut Vec::new());
+            assert_eq!(option.no_log, Some(is_secret), "{name}: {settings}");
+        }
+    }
 }
