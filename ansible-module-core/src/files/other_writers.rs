@@ -31,7 +31,7 @@ impl Claim {
         if ctx.may_write() {
             let mut record = ctx.claims.record();
             claim.lasts = record.holds(&claim.place) || record.read_at(&claim.place).is_some();
-            record.hold(&claim.place)?;
+            record.hold(&claim.place, checksum_on_disk)?;
             claim.claims = Some(ctx.claims.clone());
         }
         Ok(claim)

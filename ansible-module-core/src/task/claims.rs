@@ -3,7 +3,8 @@
 //! This is only the record. `files` fills it in, and checks it before it overwrites a file.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
@@ -15,6 +16,11 @@ const GROUP: &str = "a file";
 
 /// Two tasks may each hold a file that the other wants. After this long, the one that waits gives up all that it holds.
 const PATIENCE: Duration = Duration::from_secs(30);
+/// Of two such tasks, one wants a path that sorts before one that it holds. That one gives up sooner.
+const PATIENCE_OUT_OF_ORDER: Duration = Duration::from_secs(1);
+
+/// Gives the checksum of the file at a place, or `None` if there is none.
+type Look = fn(&Path) -> io::Result<Option<String>>;
 
 thread_local! {
     /// `files::read` has no `Context`, so it finds the task's record here.
@@ -29,7 +35,7 @@ pub struct Claims(Arc<Mutex<Record>>);
 #[derive(Default)]
 pub struct Record {
     turn: Option<Turn>,
-    held: HashSet<PathBuf>,
+    held: BTreeSet<PathBuf>,
     /// The checksum of what was read at each place, or `None` where there was no file.
     read: BTreeMap<PathBuf, Option<String>>,
 }
@@ -55,17 +61,27 @@ impl Record {
     }
 
     /// Waits for the turn at `place`.
-    pub fn hold(&mut self, place: &Path) -> Result<()> {
-        self.hold_with(PATIENCE, place)
+    pub fn hold(&mut self, place: &Path, look: Look) -> Result<()> {
+        let patience = match self.held.last() {
+            Some(last) if place < last.as_path() => PATIENCE_OUT_OF_ORDER,
+            _ => PATIENCE,
+        };
+        self.hold_with(patience, place, look)
     }
 
-    fn hold_with(&mut self, patience: Duration, place: &Path) -> Result<()> {
+    fn hold_with(&mut self, patience: Duration, place: &Path, look: Look) -> Result<()> {
         let name = place.to_string_lossy();
         let is_added = match &self.turn {
             Some(turn) => turn.extend_within(patience, GROUP, Some(&name))?,
             None => false,
         };
         if !is_added {
+            // Others may now edit a file that this task has written, and may write again.
+            for held in &self.held {
+                if !self.read.contains_key(held) {
+                    self.read.insert(held.clone(), look(held)?);
+                }
+            }
             self.release_all();
             // A chroot may have no lock. The check of what was read still keeps a change from being lost.
             if !Turn::is_possible() {
@@ -119,16 +135,16 @@ mod tests {
     fn two_tasks_that_want_each_others_file_both_finish() {
         let [a, b] = [random_suffix(), random_suffix()].map(PathBuf::from);
         let [mut first, mut second] = [Record::default(), Record::default()];
-        first.hold(&a).unwrap();
-        second.hold(&b).unwrap();
+        first.hold(&a, |_| Ok(None)).unwrap();
+        second.hold(&b, |_| Ok(None)).unwrap();
 
         std::thread::scope(|scope| {
             scope.spawn(|| {
-                second.hold(&a).unwrap();
+                second.hold(&a, |_| Ok(None)).unwrap();
                 assert!(second.holds(&b));
                 second.release_all();
             });
-            first.hold_with(Duration::ZERO, &b).unwrap();
+            first.hold_with(Duration::ZERO, &b, |_| Ok(None)).unwrap();
         });
         assert!(first.holds(&b));
         assert!(!first.holds(&a));

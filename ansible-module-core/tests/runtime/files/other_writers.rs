@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::sync::{Arc, Barrier, mpsc};
 use std::thread;
 use std::time::Duration;
 
@@ -129,4 +129,52 @@ fn a_tasks_own_steps_are_no_other_writer() {
     .run();
     assert!(!result.failed(), "{result}");
     assert_eq!(text_of(&written), "d");
+}
+
+/// One task edits `a` and then `b`, and another `b` and then `a`. At its end the second calls `last` with `b`.
+fn edit_in_opposite_orders(
+    folder: &Path,
+    last: fn(&mut Context, &Path) -> Result<()>,
+) -> Vec<String> {
+    let both_hold_one = Arc::new(Barrier::new(2));
+    let (sender, finished) = mpsc::channel();
+    for names in [["a", "b"], ["b", "a"]] {
+        let [first, second] = names.map(|name| folder.join(name));
+        let (both_hold_one, sender) = (both_hold_one.clone(), sender.clone());
+        thread::spawn(move || {
+            let result = scripted(move |ctx| {
+                add_line(ctx, &first, names[0])?;
+                both_hold_one.wait();
+                add_line(ctx, &second, names[0])?;
+                if names[0] == "b" {
+                    last(ctx, &first)?;
+                }
+                Ok(())
+            })
+            .run();
+            sender.send(result["msg"].as_str().map(String::from))
+        });
+    }
+    // Less than the 30 seconds after which any task gives way.
+    let message = || finished.recv_timeout(Duration::from_secs(25)).unwrap();
+    [message(), message()].into_iter().flatten().collect()
+}
+
+#[test]
+fn of_two_tasks_that_want_each_others_file_one_gives_way() {
+    let folder = tempfile::tempdir().unwrap();
+    let failures = edit_in_opposite_orders(folder.path(), |_, _| Ok(()));
+    assert!(failures.is_empty(), "{failures:?}");
+    assert_eq!(text_of(&folder.path().join("a")), "a\nb\n");
+    assert_eq!(text_of(&folder.path().join("b")), "b\na\n");
+}
+
+#[test]
+fn a_task_that_gave_way_does_not_undo_what_was_written_meanwhile() {
+    let folder = tempfile::tempdir().unwrap();
+    let failures = edit_in_opposite_orders(folder.path(), |ctx, path| {
+        File::new(path).content("b\nmore\n").ensure(ctx).map(drop)
+    });
+    assert!(failures[0].contains("has changed since"), "{failures:?}");
+    assert_eq!(text_of(&folder.path().join("b")), "b\na\n");
 }
