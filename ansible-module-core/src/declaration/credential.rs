@@ -48,6 +48,11 @@ pub const fn looks_like_credential(name: &str) -> bool {
     has_word(name, PASSWORDS, Words::CamelCase) || has_word(name, OTHERS, Words::CamelCase)
 }
 
+/// Whether the name's last word is one for a credential, as in `db_password` and not in `password_encryption`.
+pub const fn ends_in_credential(name: &str) -> bool {
+    ends_in(name, PASSWORDS) || ends_in(name, OTHERS)
+}
+
 /// Whether an option with this name and type could hold the credential that it names.
 pub const fn may_hold_credential(name: &str, ty: &TypeDecl) -> bool {
     let single = ty.innermost();
@@ -58,7 +63,7 @@ pub const fn may_hold_credential(name: &str, ty: &TypeDecl) -> bool {
     match single.kind {
         Kind::Bool | Kind::Float | Kind::Bytes | Kind::Bits => false,
         // A `password` may be a PIN, and `token_uses` is not.
-        Kind::Int => ends_in(name, PASSWORDS) || ends_in(name, OTHERS),
+        Kind::Int => ends_in_credential(name),
         _ => !ends_in(name, ABOUT),
     }
 }

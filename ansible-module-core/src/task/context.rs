@@ -11,7 +11,7 @@ use super::predicted::PredictedFiles;
 use super::scratch::Scratch;
 use super::settings::Settings;
 use super::trace::Trace;
-use super::{Change, Deprecation, Permit, diff, dropped, old_secrets, permit};
+use super::{Change, Deprecation, Permit, diff, dropped, old_secrets, permit, stored_secrets};
 use crate::error::located;
 use crate::mask::{Learnt, Masker, Secrets};
 use crate::spec::Removal;
@@ -122,7 +122,7 @@ impl Context {
         Masker::new(&all)
     }
 
-    /// Hides in the diffs what secrets have replaced. It comes last, when all secrets are known.
+    /// Hides in the diffs the secrets that nobody has declared. It comes last, when all secrets are known.
     pub(super) fn hide_old_secrets(&mut self) {
         if self.diffs.is_empty() {
             return;
@@ -130,6 +130,7 @@ impl Context {
         let finder = self.secret_finder();
         for diff in &mut self.diffs {
             old_secrets::hide_in(diff, &finder);
+            stored_secrets::hide_in(diff, &finder);
         }
     }
 

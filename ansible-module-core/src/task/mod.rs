@@ -23,6 +23,7 @@ mod scratch;
 pub mod session;
 pub mod settings;
 mod shorten;
+mod stored_secrets;
 mod syslog;
 pub mod trace;
 pub mod turn;

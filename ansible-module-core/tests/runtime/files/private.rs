@@ -135,3 +135,50 @@ fn one_file_can_turn_its_diff_off() {
     .assert_idempotent();
     assert_eq!(result["diff"]["after"], json!("text"));
 }
+
+#[test]
+fn a_diff_hides_the_credentials_that_only_the_file_knows() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let readable =
+        "passwd: files\nPasswordAuthentication=no\nuse_token: true\ntoken_ttl=60\npassword=\n";
+    for (old, new, before, after) in [
+        (
+            "db_password=Old-1\nport=80\n",
+            "db_password=Old-1\nport=81\n",
+            "db_password=<hidden 1>\nport=80\n",
+            "db_password=<hidden 1>\nport=81\n",
+        ),
+        ("export API_KEY='a b'", "", "export API_KEY=<hidden 1>", ""),
+        (
+            "  \"app.clientSecret\": \"Old-1\"\r\n",
+            "  \"app.clientSecret\": \"New-2\"\r\n",
+            "  \"app.clientSecret\": <hidden 1>\r\n",
+            "  \"app.clientSecret\": <hidden 2>\r\n",
+        ),
+        (
+            "token = Old-1\n",
+            "password = Pw-12345\ntoken = Old-1\n",
+            "token = <hidden 1>\n",
+            "password = <secret 1>\ntoken = <hidden 1>\n",
+        ),
+        (
+            "",
+            "-----BEGIN EC PRIVATE KEY-----\nMHcC\n-----END EC PRIVATE KEY-----\nrest\n",
+            "",
+            "-----BEGIN EC PRIVATE KEY-----\n<hidden 1>\n-----END EC PRIVATE KEY-----\nrest\n",
+        ),
+        ("", readable, "", readable),
+    ] {
+        fs::write(&file, old).unwrap();
+        let wanted = File::new(file.path()).content(new);
+        let result = scripted(move |ctx| {
+            ctx.secret("Pw-12345".to_owned());
+            wanted.ensure(ctx)
+        })
+        .watch(|| fs::read(&file).unwrap())
+        .assert_idempotent();
+        assert_eq!(result["diff"]["before"], json!(before));
+        assert_eq!(result["diff"]["after"], json!(after));
+        assert_eq!(fs::read_to_string(&file).unwrap(), new);
+    }
+}
