@@ -175,7 +175,7 @@ impl File {
     }
 
     /// The path or, if that is a directory and the file has a name, the file in it.
-    fn destination(&self, ctx: &Context) -> Result<PathBuf> {
+    pub(crate) fn destination(&self, ctx: &Context) -> Result<PathBuf> {
         let name = match (&self.name_in_directory, &self.origin) {
             (Some(name), _) => Some(name.as_os_str()),
             (None, Some(Origin::Source(source))) => source.file_name(),

@@ -8,10 +8,19 @@ use indexmap::IndexMap;
 use reqwest::header::{HeaderMap, SET_COOKIE};
 use url::{Origin, Url};
 
+use crate::mask::{self, Secrets};
+use crate::task::session::cookie_values;
 use crate::{Error, Result};
 
 /// In a token, this follows a cookie whose path is not `/`. So it was in RFC 2965, and the token is still a `Cookie` header.
 const PATH_MARK: &str = "$Path=";
+
+/// A cookie with one of these in its name may be a credential.
+const CREDENTIAL_NAMES: [&str; 9] = [
+    "auth", "csrf", "jwt", "key", "sess", "sid", "ticket", "token", "xsrf",
+];
+/// So may one with a value of this length, under any name.
+const CREDENTIAL_LENGTH: usize = 32;
 
 /// By origin, since a browser's rules would also send a cookie to another port, or to a related host.
 #[derive(Default)]
@@ -76,6 +85,22 @@ fn insert(cookies: &mut CookieStore, url: &Url, set_cookie: &str) {
         cookie.domain = host;
         let _ = cookies.insert(cookie.into_owned(), url);
     }
+}
+
+/// Has the running task mask those that may be a credential. Another, such as a user's name, would garble its result.
+pub fn mask_credentials(cookies: &CookieStore) {
+    let mut secrets = Secrets::default();
+    for cookie in cookies.iter_unexpired() {
+        let (name, value) = cookie.name_value();
+        let lower_case = name.to_ascii_lowercase();
+        let is_named_so = CREDENTIAL_NAMES
+            .iter()
+            .any(|part| lower_case.contains(part));
+        if is_named_so || cookie.http_only() == Some(true) || value.len() >= CREDENTIAL_LENGTH {
+            secrets.add(&cookie_values::of(&format!("{name}={value}")).into());
+        }
+    }
+    mask::learn(secrets);
 }
 
 /// The names and values for a request to `url`.

@@ -47,6 +47,8 @@ pub struct Situation<'a> {
     /// The request that has been answered.
     pub hop: &'a Hop,
     pub is_redirected: bool,
+    /// What a download is stored as.
+    pub file_name: &'a str,
     pub allowed: &'a [u16],
     pub retries: &'a Retries,
 }
@@ -150,13 +152,15 @@ impl Situation<'_> {
 
     fn after_success(&self, answer: &mut Incoming) -> Step {
         let is_file = self.hop.purpose() != Purpose::Answer;
-        let has_file = match answer.status().as_u16() {
-            200 | 203 => true,
-            206 => self.hop.has_header(RANGE),
-            _ => false,
-        };
-        if is_file && !has_file {
+        let status = answer.status().as_u16();
+        if is_file && !matches!(status, 200 | 203 | 206) {
             return Step::End(End::Reject);
+        }
+        // A rejection would quote the body, which is the file's content.
+        if is_file && status == 206 && !self.hop.has_header(RANGE) {
+            return fail(
+                "the server answered 206 Partial Content, and not with the whole file".into(),
+            );
         }
 
         // Otherwise the author may well want the sign-in page, as for a token in its form.
@@ -167,7 +171,25 @@ impl Situation<'_> {
                 return self.after_redirect_to_page(answer);
             }
         }
-        Step::End(End::Deliver)
+        self.deliver_unless_stray_page(answer)
+    }
+
+    /// Many servers answer any unknown address with their start page, which must not replace a program or an archive.
+    fn deliver_unless_stray_page(&self, answer: &mut Incoming) -> Step {
+        let wants_page = kind::names_web_page(self.file_name)
+            || kind::names_web_page(self.asked.url().path())
+            || self.asked.accepts_html();
+        if self.hop.purpose() != Purpose::UncheckedFile || wants_page {
+            return Step::End(End::Deliver);
+        }
+        let start = answer.peek(kind::START_SIZE);
+        if !kind::is_surely_web_page(&answer.content_type(), &start) {
+            return Step::End(End::Deliver);
+        }
+        let page = without_query(self.hop.url());
+        fail(format!(
+            "{page} is a web page, and not the file, so check the address. To store a page, give it a name that ends in .html"
+        ))
     }
 
     fn after_redirect_to_page(&self, answer: &mut Incoming) -> Step {
@@ -184,7 +206,7 @@ impl Situation<'_> {
                 "the server answered 303 with the web page {page}, which does not show whether it has made the change"
             ));
         }
-        Step::End(End::Deliver)
+        self.deliver_unless_stray_page(answer)
     }
 
     fn at_sign_in(&self, page: &Url) -> Step {

@@ -81,6 +81,10 @@ impl<'a> Download<'a> {
             Some(_) => Purpose::CheckedFile,
             None => Purpose::UncheckedFile,
         };
+        let destination = self.file.destination(ctx)?;
+        let name = destination.file_name().unwrap_or_default();
+        self.draft.file_name = name.to_string_lossy().into_owned();
+
         let doing = self.draft.describe();
         let mut transfer = Transfer {
             exchange: Exchange::new(self.setup, self.draft).context(&doing)?,

@@ -27,6 +27,8 @@ pub struct Draft {
     pub timeout: Timeout,
     pub is_read: bool,
     pub purpose: Purpose,
+    /// What a download is stored as. It is empty for any other request.
+    pub file_name: String,
     /// `None` leaves it to what the response is.
     pub decompress: Option<bool>,
 }
@@ -46,6 +48,7 @@ impl Draft {
             allowed: Vec::new(),
             timeout: Timeout::Whole,
             purpose: Purpose::Answer,
+            file_name: String::new(),
             decompress: None,
         }
     }

@@ -185,6 +185,7 @@ impl<'a> Exchange<'a> {
             asked: &self.asked,
             hop: &self.hop,
             is_redirected: self.is_redirected,
+            file_name: &self.draft.file_name,
             allowed: &self.draft.allowed,
             retries: &self.retries,
         }
@@ -252,6 +253,7 @@ impl<'a> Exchange<'a> {
             && self.hop.is_at_first_origin()
         {
             jar.store(self.hop.url(), headers);
+            self.hop.mask_cookies();
         }
     }
 
@@ -295,6 +297,8 @@ impl<'a> Exchange<'a> {
 
     fn rejection(&self, answer: Incoming) -> Error {
         let status = answer.status();
+        // The body may quote them.
+        self.hop.mask_cookies();
         let mut error = Response::rejection(answer);
         if status.is_client_error() && !self.hop.is_read() {
             error = error.refused_with(status.as_u16());
@@ -319,8 +323,12 @@ impl<'a> Exchange<'a> {
         if !answer.is_packed() || is_description {
             return true;
         }
-        let addresses = [self.asked.url(), self.hop.url()];
-        !kind::is_gzip_file(addresses, &content_type, &answer.peek(kind::START_SIZE))
+        let names = [
+            self.asked.url().path(),
+            self.hop.url().path(),
+            &self.draft.file_name,
+        ];
+        !kind::is_gzip_file(names, &content_type, &answer.peek(kind::START_SIZE))
     }
 
     fn trace(&self, outcome: impl Display) {

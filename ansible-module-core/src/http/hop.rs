@@ -162,6 +162,11 @@ impl Hop {
         self.headers.contains_key(name)
     }
 
+    pub fn accepts_html(&self) -> bool {
+        let mut values = self.headers.get_all(header::ACCEPT).iter();
+        values.any(|value| value.to_str().is_ok_and(|types| types.contains("html")))
+    }
+
     pub fn has_withheld_credentials(&self) -> bool {
         self.has_withheld
     }
@@ -200,6 +205,10 @@ impl Hop {
 
     pub fn store_cookies(&mut self, response: &HeaderMap) {
         cookies::store(&mut self.cookies, &self.url, response);
+    }
+
+    pub fn mask_cookies(&self) {
+        cookies::mask_credentials(&self.cookies);
     }
 
     pub fn replace_cookies(&mut self, cookies: CookieStore) {

@@ -134,3 +134,29 @@ fn a_form_login_may_keep_the_cookie_that_came_with_the_form() {
     client.post("login").read_only().send().unwrap();
     assert_eq!(client.take_cookies().unwrap(), "sid=live");
 }
+
+#[test]
+fn a_cookie_outside_a_session_is_masked_if_it_may_be_a_credential() {
+    for (cookie, echoed, shown) in [
+        ("JSESSIONID=kQ9x7Tz4w", "kQ9x7Tz4w", "********"),
+        ("a=s%3AkQ9x7Tz4; HttpOnly", "s:kQ9x7Tz4", "********"),
+        (
+            "b=0123456789abcdef0123456789abcdef",
+            "0123456789abcdef0123456789abcdef",
+            "********",
+        ),
+        ("user=administrator", "administrator", "administrator"),
+        ("sid=deleted; HttpOnly", "deleted", "deleted"),
+    ] {
+        let server = Scripted::start(move |arrival| match arrival.number {
+            0 => reply(200, "").with("Set-Cookie", cookie),
+            _ => reply(400, format!("bad <{echoed}>")),
+        });
+        let message = fails(move |_| {
+            let client = crate::client(&server.url).keep_cookies();
+            client.get("first").send()?;
+            client.get("second").send().map(drop)
+        });
+        assert!(message.ends_with(&format!("bad <{shown}>")), "{message}");
+    }
+}

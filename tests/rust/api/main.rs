@@ -3,6 +3,7 @@
 mod cookies;
 mod credentials;
 mod declared;
+mod downloads;
 mod forge;
 mod in_task;
 mod missing;

@@ -3,7 +3,7 @@
 //! The launcher sends a key, and the sessions that it has for this host and user, each sealed under that key and its
 //! identity. The task's result has those that are new. So a token is in clear only in the module's memory.
 
-mod cookie_values;
+pub(crate) mod cookie_values;
 mod identity;
 mod logged_in;
 mod login;
