@@ -36,6 +36,7 @@ def test_the_demo():
         "+1.10",
         "changed=1",
         "changed=0",
+        "-port=80\n+port=443\n tls=on",
         "must be one of: present, absent",
         "Deploy a release|Reads the live version",
     ]

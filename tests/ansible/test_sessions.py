@@ -152,6 +152,17 @@ def test_where_it_cannot_be_kept_each_task_logs_in_and_out(ansible, server, tmp_
 
 
 @newest
+def test_a_session_that_is_not_sent_unasked_is_still_used(ansible, server):
+    # Later sessions, as from logins that the play has no more use for.
+    crowd = 'cd "$ANSIBLE_HOME"/tmp/*/rust-sessions-*; for slot in $(seq -f %022g 400); do seq 800 >$slot; done'
+    create = {"name": "create", MODULE: {"name": "ann", "password": "her-pass-word"}}
+    run = play(ansible, server, [look(), {"shell": crowd}, create, look()])
+    run.assert_quiet()
+    assert run["create"]["changed"]
+    assert len(server.issued()) == 1
+
+
+@newest
 def test_a_damaged_store_costs_a_login_and_nothing_else(ansible, server):
     damage = 'for file in "$ANSIBLE_HOME"/tmp/*/rust-sessions-*/*; do printf "\\377 junk" >"$file"; done'
     play(ansible, server, [look(), {"shell": damage}, look(), look()]).assert_quiet()

@@ -173,6 +173,19 @@ def test_compare_is_silent_for_a_right_twin_and_leaves_the_task_alone(version, t
     )
 
 
+def test_a_trial_leaves_no_prediction(tmp_path):
+    run = using("twins", "2.22", tmp_path).play(
+        """
+        - {acme.site.sonic_key: {path: key, text: a}, vars: {ansible_rust_twin: compare}}
+        - {name: first, acme.site.sonic_key: {path: key, text: a}}
+        - {name: second, acme.site.sonic_key: {path: key, text: a}}
+        """,
+        "--check",
+    )
+    assert run["first"]["changed"]
+    assert not run["second"]["changed"]
+
+
 @pytest.mark.every_release
 def test_compare_names_a_wrong_twin_and_says_what_it_left_out(version, tmp_path):
     report = tmp_path / "report.jsonl"

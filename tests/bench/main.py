@@ -5,6 +5,7 @@ from pathlib import Path
 import building
 import download
 import growth
+import dry_run
 import inventories
 import network
 import over_ssh
@@ -28,6 +29,7 @@ BENCHMARKS = {
     "growth": growth.resources,
     "routes": network.routes,
     "ssh": over_ssh.tasks,
+    "dry-run": dry_run.memory,
     "tree": playbooks.tree,
     "filters": playbooks.filters,
     "inventory": inventories.inventory,

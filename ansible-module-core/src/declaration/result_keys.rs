@@ -5,6 +5,10 @@ use super::const_text::starts_with;
 
 /// Where a module hands its sealed sessions to the launcher, which takes them out of the result.
 pub const SESSIONS_KEY: &str = "__ansible_rust_sessions";
+/// The same for a dry run's predictions.
+pub const MEMORY_KEY: &str = "__ansible_rust_memory";
+/// It is true in a result that rests on what an earlier task of the dry run would have done.
+pub const PREDICTION_KEY: &str = "based_on_prediction";
 
 /// For a key of a result that Ansible acts on, what an author should do instead of returning it.
 pub const fn reserved_key(name: &str) -> Option<&'static str> {

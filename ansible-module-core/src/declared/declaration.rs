@@ -4,11 +4,11 @@ use std::borrow::Borrow;
 
 use crate::declaration::{FieldDecl, StructDecl};
 use crate::plugin::Plugin;
-use crate::resource::references::References;
+use crate::resource::references::{Ids, References};
 use crate::resource::{Properties, Resource, ResourceSet};
 use crate::task::Context;
 use crate::types::ModuleArgs;
-use crate::{ErrorContext, Result, Value};
+use crate::{ErrorContext, Result};
 
 /// How the modules of a declared resource reach its server. Implement it on the struct of properties.
 #[diagnostic::on_unimplemented(
@@ -87,7 +87,7 @@ pub const fn module_decl<D: Declaration>(page: Page, fields: &'static [FieldDecl
 }
 
 /// The kind of the objects that a property refers to, and the name and the id of each.
-type Targets = (String, Vec<(String, Value)>);
+type Targets = (String, Ids);
 
 /// A property with `refers_to`.
 pub struct Reference<D: Declared> {

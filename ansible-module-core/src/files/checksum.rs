@@ -8,8 +8,7 @@ use std::str::FromStr;
 use ansible_module_derive::Choices;
 use sha2::Digest;
 
-use super::content::regular_file_exists;
-use super::pinned;
+use super::earlier;
 use crate::{Choices as _, CustomArg, Error, ErrorContext, Result};
 
 const BLOCK_SIZE: usize = 64 * 1024;
@@ -172,11 +171,7 @@ pub fn checksum(path: impl AsRef<Path>, algorithm: Algorithm) -> Result<Option<C
 }
 
 fn checksum_regular(path: &Path, algorithm: Algorithm) -> Result<Option<Checksum>> {
-    if !regular_file_exists(path)? {
-        return Ok(None);
-    }
-    let file = pinned::open_through_links(path)?;
-    Ok(Some(Checksum::of(file, algorithm)?))
+    earlier::read_with(path, |file| Ok(Checksum::of(file, algorithm)?))
 }
 
 fn hash<D: Digest>(mut content: impl Read) -> io::Result<String> {

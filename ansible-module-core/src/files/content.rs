@@ -6,7 +6,7 @@ use std::path::Path;
 use super::entry::{Content, Entry};
 use super::other_writers::{self, Claim};
 use super::paths::unless_missing;
-use super::{Checksum, pinned, trust, view};
+use super::{Checksum, earlier, pinned, trust, view};
 use crate::task::Context;
 use crate::{ErrorContext, Result};
 
@@ -14,7 +14,7 @@ const BLOCK_SIZE: u64 = 64 * 1024;
 
 /// What the disk has in a file, or `None` if there is no such file.
 ///
-/// It is for a file that the task only looks at. For one that it may write, use [`current_content`].
+/// A dry run sees what earlier tasks would have left. It is for a file that the task only looks at. For one that it may write, use [`current_content`].
 #[track_caller]
 pub fn read(path: impl AsRef<Path>) -> Result<Option<Vec<u8>>> {
     let path = path.as_ref();
@@ -43,12 +43,11 @@ pub fn current_content(ctx: &Context, path: impl AsRef<Path>) -> Result<CurrentC
 }
 
 fn read_regular(path: &Path) -> Result<Option<Vec<u8>>> {
-    let mut content = None;
-    if regular_file_exists(path)? {
+    let content = earlier::read_with(path, |file| {
         let mut bytes = Vec::new();
-        pinned::open_through_links(path)?.read_to_end(&mut bytes)?;
-        content = Some(bytes);
-    }
+        file.read_to_end(&mut bytes)?;
+        Ok(bytes)
+    })?;
     other_writers::note_read(path, content.as_deref())?;
     Ok(content)
 }
@@ -89,7 +88,7 @@ impl Content {
     pub fn size(&self) -> Option<u64> {
         match self {
             Self::Bytes(bytes) => Some(bytes.len() as u64),
-            Self::OnDisk { size, .. } => Some(*size),
+            Self::OnDisk { size, .. } | Self::InParcel { size, .. } => Some(*size),
             Self::Unknown { .. } => None,
         }
     }
@@ -98,6 +97,10 @@ impl Content {
         match self {
             Self::Bytes(bytes) => Ok(Box::new(bytes.as_slice())),
             Self::OnDisk { path, .. } => Ok(Box::new(pinned::open(path)?)),
+            Self::InParcel { parcel, .. } => match parcel.open() {
+                Ok(bytes) => Ok(Box::new(io::Cursor::new(bytes))),
+                Err(error) => Err(io::Error::other(error.to_string())),
+            },
             Self::Unknown { .. } => Err(io::Error::other("a dry run does not know the content")),
         }
     }

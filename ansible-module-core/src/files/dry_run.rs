@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::earlier::{self, Earlier};
 use super::entry::{Content, Entry, EntryKind};
 use super::paths::parent;
 use super::view;
@@ -37,7 +38,12 @@ pub fn require_parent(ctx: &mut Context, path: &Path) -> Result<()> {
     }
 
     // No earlier task can supply what this one would have removed.
-    let is_removed = |ancestor: &Path| ancestor.is_dir() && !view::is_directory(ctx, ancestor);
+    let was_there = |ancestor: &Path| match earlier::at(ancestor, true) {
+        Ok(Earlier::Left(entry)) => entry.is_directory(),
+        Ok(Earlier::AsOnDisk) => ancestor.is_dir(),
+        Ok(Earlier::Missing) | Err(_) => false,
+    };
+    let is_removed = |ancestor: &Path| was_there(ancestor) && !view::is_directory(ctx, ancestor);
     let supplier = if directory.ancestors().any(is_removed) {
         Supplier::EarlierStep
     } else {
@@ -76,10 +82,9 @@ pub fn remove(ctx: &mut Context, path: &Path) -> Result<()> {
 }
 
 fn put(ctx: &mut Context, path: &Path, entry: Option<Entry>) -> Result<()> {
-    let place = view::place_of(ctx, path)?.context("its directory does not exist")?;
-    if let Some(mut directory) = view::entry(ctx, parent(&place))? {
-        directory.modified = None;
-        ctx.predicted.alter(directory);
+    let place = view::place_of(&ctx.predicted, path)?.context("its directory does not exist")?;
+    if let Some(directory) = view::entry(ctx, parent(&place))? {
+        ctx.predicted.touch(directory);
     }
     ctx.predicted.put(place, entry);
     Ok(())

@@ -25,6 +25,7 @@ mod denial;
 mod diff;
 mod directory;
 mod dry_run;
+mod earlier;
 mod entry;
 mod file;
 mod flags;

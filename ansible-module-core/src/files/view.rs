@@ -11,6 +11,7 @@ use super::trust;
 use crate::Result;
 use crate::sys::places::MAX_LINKS;
 use crate::task::Context;
+use crate::task::predicted::PredictedFiles;
 
 /// A path, and what is there, if anything.
 pub struct Found {
@@ -23,8 +24,8 @@ pub fn entry(ctx: &Context, path: &Path) -> io::Result<Option<Entry>> {
     if ctx.predicted.is_empty() || path.as_os_str().is_empty() {
         return Entry::read(path);
     }
-    match place_of(ctx, path)? {
-        Some(place) => entry_at_place(ctx, &place),
+    match place_of(&ctx.predicted, path)? {
+        Some(place) => entry_at_place(&ctx.predicted, &place),
         None => Ok(None),
     }
 }
@@ -130,7 +131,7 @@ pub fn names_in(ctx: &Context, path: &Path, directory: &Entry) -> io::Result<BTr
     }
 
     if !ctx.predicted.is_empty()
-        && let Some(place) = place_of(ctx, path)?
+        && let Some(place) = place_of(&ctx.predicted, path)?
     {
         for below in ctx.predicted.below(&place) {
             if parent(below) != place {
@@ -150,7 +151,7 @@ pub fn names_in(ctx: &Context, path: &Path, directory: &Entry) -> io::Result<BTr
 /// One spelling for `path`, whichever links lead to its directory, or `None` if that directory is missing.
 ///
 /// The system cannot resolve the path, since it knows nothing of what a dry run would have made.
-pub fn place_of(ctx: &Context, path: &Path) -> io::Result<Option<PathBuf>> {
+pub fn place_of(predicted: &PredictedFiles, path: &Path) -> io::Result<Option<PathBuf>> {
     let mut pending = names_last_first(&std::path::absolute(path)?);
     let mut place = PathBuf::new();
     let mut links = 0;
@@ -165,7 +166,7 @@ pub fn place_of(ctx: &Context, path: &Path) -> io::Result<Option<PathBuf>> {
             break;
         }
 
-        let Some(entry) = entry_at_place(ctx, &place)? else {
+        let Some(entry) = entry_at_place(predicted, &place)? else {
             return Ok(None);
         };
         match entry.kind {
@@ -193,14 +194,14 @@ fn names_last_first(path: &Path) -> Vec<OsString> {
         .collect()
 }
 
-fn entry_at_place(ctx: &Context, place: &Path) -> io::Result<Option<Entry>> {
-    if ctx.predicted.covers(place) {
-        return Ok(ctx.predicted.at(place).cloned());
+pub fn entry_at_place(predicted: &PredictedFiles, place: &Path) -> io::Result<Option<Entry>> {
+    if predicted.covers(place) {
+        return Ok(predicted.at(place).cloned());
     }
     let Some(on_disk) = Entry::read(place)? else {
         return Ok(None);
     };
-    match ctx.predicted.altered(on_disk.id) {
+    match predicted.altered(on_disk.id) {
         Some(altered) => Ok(Some(altered.clone())),
         None => Ok(Some(on_disk)),
     }

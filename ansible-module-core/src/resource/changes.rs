@@ -18,6 +18,8 @@ pub struct Changes<P> {
     pub(crate) body: Dict,
     /// The server's object that an update starts from. It is `None` at creation.
     pub(crate) stored_object: Option<Dict>,
+    /// Whether that object is one that a dry run would have created.
+    pub(crate) lacks_id: bool,
 }
 
 impl<P: Properties> Changes<P> {

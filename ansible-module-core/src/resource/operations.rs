@@ -76,8 +76,8 @@ pub trait Resource {
         stored: &Stored<Self::Properties>,
         wanted: &Self::Properties,
     ) -> Result<PasswordCheck> {
-        let _ = (key, stored, wanted);
-        Ok(PasswordCheck::Differs)
+        let _ = (key, wanted);
+        Ok(stored.without_password_check())
     }
 
     /// Rejects what `create` or `update` would, before anything is written or deleted. It runs in a dry run too.

@@ -7,13 +7,13 @@ use super::data::reading::Reading;
 use super::engine::{self, Engine, Item};
 use super::outcome::Summary;
 use super::properties::from_options;
-use super::references::References;
+use super::references::{Ids, References};
 use super::{ItemStatus, Key, Operation, Outcome, Policy, Properties, Resource, ResourceSet};
 use super::{Server, State, key};
 use crate::error::located;
 use crate::task::Context;
 use crate::types::{ModuleArgs, ModuleOutput};
-use crate::{Error, ErrorContext, Result, Value};
+use crate::{Error, ErrorContext, Result};
 
 /// What a task says about one object.
 pub(crate) struct Request<K, P> {
@@ -204,7 +204,7 @@ impl Context {
         Ok(all)
     }
 
-    pub(crate) fn read_ids<S: ResourceSet>(&mut self, set: &mut S) -> Result<Vec<(String, Value)>> {
+    pub(crate) fn read_ids<S: ResourceSet>(&mut self, set: &mut S) -> Result<Ids> {
         Engine::new(self, set, Policy::new(), &References::default()).read_ids()
     }
 

@@ -1,6 +1,9 @@
 //! [`Stored`], an object's properties together with the rest of what the server said.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use super::data::reading::Reading;
+use super::operations::PasswordCheck;
 use super::properties::{Properties, from_options, to_options};
 use crate::{Dict, Result, Value};
 
@@ -11,6 +14,7 @@ pub struct Stored<P> {
     properties: P,
     /// Its `options` are outdated while the author can change `properties`.
     reading: Reading,
+    lacks_password_check: AtomicBool,
 }
 
 impl<P: Properties> Stored<P> {
@@ -64,6 +68,16 @@ impl<P: Properties> Stored<P> {
         self.properties
     }
 
+    /// The answer of a resource that has no check of passwords. A dry run has to tell that from a check that fails.
+    pub(crate) fn without_password_check(&self) -> PasswordCheck {
+        self.lacks_password_check.store(true, Ordering::Relaxed);
+        PasswordCheck::Differs
+    }
+
+    pub(crate) fn lacks_password_check(&self) -> bool {
+        self.lacks_password_check.load(Ordering::Relaxed)
+    }
+
     pub(crate) fn object(&self) -> Option<&Dict> {
         self.reading.object.as_ref()
     }
@@ -72,6 +86,7 @@ impl<P: Properties> Stored<P> {
         Ok(Self {
             properties: from_options(reading.options.clone())?,
             reading,
+            lacks_password_check: AtomicBool::new(false),
         })
     }
 
@@ -91,6 +106,7 @@ impl<P: Properties> From<P> for Stored<P> {
         Self {
             properties,
             reading: Reading::default(),
+            lacks_password_check: AtomicBool::new(false),
         }
     }
 }

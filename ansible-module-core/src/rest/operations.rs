@@ -110,7 +110,7 @@ impl<P: Properties, K: Key> Resource for Rest<P, K> {
     fn check_password(&mut self, key: &K, stored: &Stored<P>, wanted: &P) -> Result<PasswordCheck> {
         match &self.api.check_password {
             Some(check) => check(key, stored, wanted),
-            None => Ok(PasswordCheck::Differs),
+            None => Ok(stored.without_password_check()),
         }
     }
 
@@ -123,7 +123,9 @@ impl<P: Properties, K: Key> Resource for Rest<P, K> {
                 Endpoint::Missing => Err(api.cannot("create")),
             };
         };
-        if let Endpoint::At((_, template)) = &api.update {
+        if let Endpoint::At((_, template)) = &api.update
+            && !(changes.lacks_id && api.needs_object(template))
+        {
             api.path_of(template, key, Some(stored))?;
         }
         Ok(())

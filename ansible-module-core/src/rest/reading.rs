@@ -124,7 +124,8 @@ impl<K: Key, P: Properties> Description<K, P> {
             Some(_) => Ok(()),
             None => Err(Error::msg(format!(
                 "there is no {name} `{parent}`, or the address is wrong: GET {path} finds nothing"
-            ))),
+            ))
+            .with_field("status", 404)),
         }
     }
 }

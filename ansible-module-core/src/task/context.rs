@@ -7,6 +7,7 @@ use serde_core::Serialize;
 
 use super::claims::Claims;
 use super::hiding::mask_given;
+use super::memory::Memory;
 use super::predicted::PredictedFiles;
 use super::scratch::Scratch;
 use super::settings::Settings;
@@ -41,11 +42,13 @@ pub struct Context {
     pub(crate) private_secrets: Secrets,
     #[cfg(feature = "session")]
     pub(super) sessions: super::session::Sessions,
-    /// The sessions for the launcher to keep, by their slots.
+    /// For the launcher: the sessions to be `kept`, by their slots, and the slots that are `wanted`.
     pub(crate) sealed_sessions: Dict,
     /// Result keys that come from the source code, which masking leaves alone.
     pub(crate) public_keys: IndexSet<String>,
     pub(crate) predicted: PredictedFiles,
+    /// What the earlier tasks would have done. A real run has none.
+    pub(crate) memory: Option<Memory>,
     pub(crate) claims: Claims,
     /// The module's name, if it is declared `read_only`.
     pub(super) read_only_module: Option<String>,
@@ -54,8 +57,12 @@ pub struct Context {
 }
 
 impl Context {
-    pub(crate) fn new(settings: Settings) -> Self {
+    pub(crate) fn new(mut settings: Settings) -> Self {
+        let memory = Memory::new(std::mem::take(&mut settings.memory));
         Self {
+            memory: memory.filter(|_| settings.check_mode),
+            #[cfg(feature = "session")]
+            sessions: super::session::Sessions::new(std::mem::take(&mut settings.sessions)),
             trace: Trace::new(settings.wants_debug_lines()),
             settings,
             changed: false,
@@ -69,8 +76,6 @@ impl Context {
             option_secrets: Secrets::default(),
             learnt: Learnt::new(),
             private_secrets: Secrets::default(),
-            #[cfg(feature = "session")]
-            sessions: Default::default(),
             sealed_sessions: Dict::new(),
             public_keys: IndexSet::new(),
             predicted: PredictedFiles::default(),

@@ -10,6 +10,7 @@ mod deprecation;
 mod diff;
 mod dropped;
 pub mod hiding;
+pub mod memory;
 mod old_secrets;
 pub mod panic;
 pub mod permit;
@@ -19,6 +20,7 @@ mod result_values;
 pub mod run;
 pub mod sandbox;
 mod scratch;
+mod sealed;
 #[cfg(feature = "session")]
 pub mod session;
 pub mod settings;

@@ -6,7 +6,9 @@ use super::Context;
 use super::hiding::{self, HIDDEN_KEY, Hiding};
 use super::result_values::{TYPE_TAG, mark_whole_values, rename_type_tags, with_valid_text};
 use super::shorten::shorten;
-use crate::declaration::result_keys::{SESSIONS_KEY, expected_type, reserved_key};
+use crate::declaration::result_keys::{
+    MEMORY_KEY, PREDICTION_KEY, SESSIONS_KEY, expected_type, reserved_key,
+};
 use crate::error::EXCERPT_LIMIT;
 use crate::mask::{HIDDEN, Masker, REDACTED, Secrets};
 use crate::{Dict, Error, Result, Value};
@@ -98,6 +100,12 @@ impl Report {
         result.insert_some("warnings", self.warnings());
         result.insert_some("deprecations", self.deprecations());
         result.insert_some(SESSIONS_KEY, std::mem::take(&mut self.ctx.sealed_sessions));
+        if let Some(memory) = self.ctx.memory.take() {
+            if memory.relied_on.is_noted() {
+                result.insert(PREDICTION_KEY, true);
+            }
+            result.insert_some(MEMORY_KEY, memory.answer());
+        }
         self.with_secrets_hidden(result)
     }
 

@@ -44,7 +44,13 @@ pub fn run_task<A: ModuleArgs, O: OutputType>(
             log_invocation(ctx, &name, &accepted.loggable);
         }
         prepare(ctx, A::DECL, name);
-        let output = run(accepted.args, ctx)?;
+        #[cfg(feature = "files")]
+        ctx.recall_files();
+        let outcome = run(accepted.args, ctx);
+        // A task that fails may have changed something first.
+        #[cfg(feature = "files")]
+        ctx.remember_files()?;
+        let output = outcome?;
         verify(ctx)?;
         Ok(output.to_output())
     });

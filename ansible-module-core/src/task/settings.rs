@@ -49,8 +49,10 @@ pub struct Settings {
     pub has_own_process: bool,
     /// The content of controller files, from the launcher.
     pub controller_files: Value,
-    /// The `key` and the sessions that are `kept`, if the launcher keeps any.
+    /// The launcher's shelf of sessions, if it keeps any.
     pub sessions: Value,
+    /// Its shelf of predictions, if the whole run is a dry run.
+    pub memory: Value,
     /// The secrets in the arguments that the controller knows of. It masks them everywhere but in the host's log.
     pub controller_secrets: Value,
     /// The socket of the task's persistent connection, if it has one.
@@ -71,6 +73,7 @@ impl Settings {
         }
         let controller_files = internal.remove("controller_files").unwrap_or_default();
         let sessions = internal.remove("rust_sessions").unwrap_or_default();
+        let memory = internal.remove("rust_memory").unwrap_or_default();
         let text = |name: &str| internal[name].as_str().map(String::from);
         let module_name = text("module_name");
         let verbosity = internal["verbosity"].as_i64().unwrap_or(0).clamp(0, 255) as u8;
@@ -109,6 +112,7 @@ impl Settings {
             has_own_process: false,
             controller_files,
             sessions,
+            memory,
             controller_secrets: internal["rust_secrets"].clone(),
             persistent_socket: text("socket"),
             link: text("rust_relay").map(|socket| DeviceLink::Relay(socket.into())),

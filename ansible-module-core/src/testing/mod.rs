@@ -30,6 +30,7 @@
 
 #[cfg(feature = "controller")]
 mod controller;
+mod dry_run;
 mod idempotency;
 mod result;
 mod snapshot;
@@ -37,6 +38,7 @@ mod task;
 
 #[cfg(feature = "controller")]
 pub use controller::TestController;
+pub use dry_run::DryRun;
 pub use result::TaskResult;
 pub use task::Task;
 

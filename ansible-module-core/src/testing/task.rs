@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use super::TaskResult;
 use super::snapshot::{self, Snapshot, Watcher};
+use crate::declaration::result_keys::MEMORY_KEY;
 use crate::mask::{Masker, Secrets};
 use crate::plugin::module::{Module, run_module};
 use crate::task::report::Report;
@@ -181,12 +182,19 @@ impl<'a, M: Module> Task<'a, M> {
     }
 
     pub(super) fn execute(&self, flags: Flags) -> TaskResult {
+        let (result, _) = self.execute_with(flags, Value::Null);
+        result
+    }
+
+    /// Runs it with a dry run's memory. It also gives what the launcher would take out of the result for that.
+    pub(super) fn execute_with(&self, flags: Flags, memory: Value) -> (TaskResult, Value) {
         let (mut settings, params) = match Settings::split(self.arguments.clone()) {
             Ok(parts) => parts,
             Err(problem) => panic!("{problem}"),
         };
         settings.check_mode = flags.check;
         settings.diff = flags.diff;
+        settings.memory = memory;
         settings.sandbox = self.sandbox;
         settings.inject_invocation = false;
         settings.link = self.device.clone();
@@ -218,9 +226,10 @@ impl<'a, M: Module> Task<'a, M> {
             run()
         };
 
-        if let Some(kept) = &self.sessions {
-            kept.borrow_mut()
-                .extend(std::mem::take(&mut ctx.sealed_sessions));
+        if let (Some(kept), Some(Value::Dict(new))) =
+            (&self.sessions, ctx.sealed_sessions.remove("kept"))
+        {
+            kept.borrow_mut().extend(new);
         }
 
         let mut unmasked = match &outcome {
@@ -239,16 +248,18 @@ impl<'a, M: Module> Task<'a, M> {
         };
 
         let mut fields = Report::new(ctx).finish(outcome, Default::default());
+        let answer = fields.remove(MEMORY_KEY).unwrap_or_default();
         let shown_secret = key_with_secret(&fields, &self.forbidden);
         if !shows_debug_lines {
             fields.remove("invocation");
         }
-        TaskResult {
+        let result = TaskResult {
             shown_secret,
             returned_secret,
             fields,
             real_values,
-        }
+        };
+        (result, answer)
     }
 }
 

@@ -13,6 +13,7 @@ mod fake;
 mod items;
 mod ordering;
 mod other_writers;
+mod plays;
 mod properties;
 mod purging;
 mod read_only;

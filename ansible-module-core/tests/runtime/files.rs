@@ -4,6 +4,7 @@ mod dry_runs;
 mod foreign_links;
 mod other_writers;
 mod private;
+mod remembering;
 mod sequences;
 mod states;
 

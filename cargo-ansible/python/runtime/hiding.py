@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from ansible.utils.display import Display
 
-from . import marks
+from . import marks, memory
 from .interfaces import Result, Task
 
 ARGUMENT = "_ansible_rust_hiding"
@@ -27,14 +27,17 @@ def argument(task: Task, is_trial: bool = False) -> str:
 
 @contextlib.contextmanager
 def withholding_output() -> Iterator[None]:
-    """A connection may show what a command prints, as `ssh` does at -vvv. From a module's list on, it shows nothing."""
+    """A connection may show what a command prints, as `ssh` does at -vvv.
+
+    From a module's list of secrets on, or from its predictions, it shows nothing.
+    """
     display = Display()
     has_seen_list = False
 
     def guarded(show: Callable[..., None]) -> Callable[..., None]:
         def show_unless_secret(msg: object, *arguments: object, **options: object) -> None:
             nonlocal has_seen_list
-            has_seen_list = has_seen_list or MODULE_KEY in str(msg)
+            has_seen_list = has_seen_list or MODULE_KEY in str(msg) or memory.RESULT_KEY in str(msg)
             if not has_seen_list:
                 show(msg, *arguments, **options)
 

@@ -9,7 +9,7 @@ from ansible import constants
 from ansible.errors import AnsibleActionFail, AnsibleConnectionFailure, AnsibleError
 from ansible.utils.display import Display
 
-from . import compat, hiding, host, marks, relay, sessions
+from . import compat, hiding, host, marks, memory, relay, sealed, sessions
 from .answer import Answer, Status
 from .build import BUILD, NoExecutable, executable_for, require_whole
 from .interfaces import Arguments, Result, Variables
@@ -27,6 +27,7 @@ class Launcher(compat.Action):
     # What `become` has said, if it would not start the script.
     _refusal: Answer | None = None
     keeps_channel = True
+    _remembers = False
     # Those in the results that it has read, if any of them must be hidden.
     returned_secrets: list[str] | None = None
     rust_name: str
@@ -70,6 +71,7 @@ class Launcher(compat.Action):
         arguments = dict(task_args)
         # These are the launcher's alone to give.
         arguments.pop(sessions.ARGUMENT, None)
+        arguments.pop(memory.ARGUMENT, None)
         arguments.pop(relay.ARGUMENT, None)
         if BUILD["modules"][name]:
             from .controller_files import collect
@@ -83,6 +85,10 @@ class Launcher(compat.Action):
         if sandbox is not None:
             arguments["_ansible_rust_sandbox"] = sandbox
         self.keeps_channel = self._switch(CHANNEL_VARIABLE) is not False
+        # A trial is compared with Python, which knows of no prediction.
+        self._remembers = (
+            memory.applies(self.task) and not demands_sandbox and self._switch(memory.VARIABLE) is not False
+        )
         cache = self._cache()
         if self.task.async_val:
             return self._start_job(name, arguments, cache)
@@ -96,32 +102,31 @@ class Launcher(compat.Action):
     def _run_and_wait(self, name: str, arguments: Arguments, cache: str) -> Result:
         # For a POSIX shell. Ansible would write it for the host's, which may be fish.
         environment = " ".join(f"{shlex.quote(key)}={shlex.quote(value)}" for key, value in self.environment().items())
-        result = self._run_from_cache(name, arguments, cache, environment) if cache else None
+        result = None
+        if cache:
+            shelves = sessions.shelves(self._owner) + (memory.shelves(self._owner) if self._remembers else [])
+            result = sealed.run_with(
+                shelves, lambda sent: self._run_from_cache(name, arguments | sent, cache, environment)
+            )
+        is_transferred = result is None
         if result is None:
-            # These arguments go to the host's disk, so they get no key for sessions.
+            # These arguments go to the host's disk, so they get no key for sessions or predictions.
             answer = self._from_transfer(name, compat.encode_arguments(arguments), environment)
             result = self.read_result(answer.output)
+        if self._remembers:
+            memory.report_loss(result, is_transferred)
         return result
 
     def _run_from_cache(self, name: str, arguments: Arguments, cache: str, environment: str) -> Result | None:
         """Gives None only if the module has certainly not run."""
-        store = sessions.store_of(self._session_owner()) if BUILD["has_sessions"] else None
-        if store:
-            arguments = {**arguments, sessions.ARGUMENT: store.argument()}
         answer = self._from_cache("run", name, compat.encode_arguments(arguments), cache, environment)
-        if not answer:
-            return None
-        result = self.read_result(answer.output)
-        sealed = result.pop(sessions.RESULT_KEY, None)
-        if store:
-            store.keep(sealed)
-        return result
+        return self.read_result(answer.output) if answer else None
 
     def host_name(self) -> str:
         """The inventory's name for the host that runs the task."""
         return str(self.task.delegate_to or self.task_vars.get("inventory_hostname"))
 
-    def _session_owner(self) -> list[object]:
+    def _owner(self) -> list[object]:
         """The host that runs the task, and the user that it runs as."""
         connection = self.connection
         address, port = self.address_in_play()

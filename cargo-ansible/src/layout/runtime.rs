@@ -34,8 +34,10 @@ const FOR_MODULES: &[(&str, &str)] = runtime_files!(
     "launcher.py",
     "lease.py",
     "marks.py",
+    "memory.py",
     "platform.sh",
     "relay.py",
+    "sealed.py",
     "sessions.py",
     "shell.py",
     "store.sh"

@@ -41,6 +41,30 @@ impl Module for PutFile {
     }
 }
 
+/// Add a line to a file that exists.
+#[derive(ModuleArgs)]
+#[module(name = "add_line", check_mode)]
+pub struct AddLine {
+    /// The file.
+    path: PathBuf,
+    /// The line.
+    line: String,
+}
+
+impl Module for AddLine {
+    type Output = ();
+
+    fn run(self, ctx: &mut Context) -> Result<()> {
+        let content = files::read(&self.path)?.context("there is no such file")?;
+        let mut text = String::from_utf8(content)?;
+        if !text.lines().any(|line| line == self.line) {
+            text += &format!("{}\n", self.line);
+        }
+        File::new(self.path).content(text).ensure(ctx)?;
+        Ok(())
+    }
+}
+
 #[derive(ModuleOutput)]
 pub struct Placed {
     /// The path.

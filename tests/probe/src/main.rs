@@ -24,6 +24,7 @@ ansible_module_core::main!(
         connection::Dial,
         http::Fetch,
         files::PutFile,
+        files::AddLine,
         life::Survey,
         life::Retired,
         files::LikeFile,

@@ -4,6 +4,7 @@ mod cookies;
 mod credentials;
 mod declared;
 mod downloads;
+mod dry_run;
 mod forge;
 mod in_task;
 mod missing;

@@ -19,6 +19,10 @@ pub struct Reading {
     pub version: Option<Version>,
     /// Whether it comes from a listing that shows only a part of each object.
     pub is_summary: bool,
+    /// In a dry run with a memory: what of a real object a prediction would rest on.
+    pub basis: Dict,
+    /// For an object that a dry run would have created: what stands for its id.
+    pub stand_in_id: Option<String>,
 }
 
 impl PartialEq for Reading {

@@ -1,6 +1,7 @@
 //! The course of a task for a list.
 
-use super::item::has_failure;
+use super::item::{Item, has_failure};
+use super::order::wanted_order;
 use super::phases::Phases;
 use super::state::{Engine, ItemOf};
 use super::write_list::Part;
@@ -22,19 +23,24 @@ impl<S: ResourceSet> Engine<'_, S> {
 
     fn run_phases(&mut self, items: &mut Vec<ItemOf<S>>, phases: &mut Phases) -> Result<()> {
         let stored = self.prepare_list(items, phases)?;
+        let keys: Vec<&S::Key> = items.iter().flat_map(Item::keys).collect();
+        self.note_reliance((!self.policy.purges()).then_some(&keys));
         if has_failure(items) {
             return Ok(());
         }
         let reordering = self.planned_reordering(items, &stored);
 
-        let mut outcome = Ok(());
-        if self.ctx.may_write() {
-            outcome = self.carry_out(items, &stored, reordering.is_some(), phases);
+        let outcome = if self.ctx.may_write() {
+            self.carry_out(items, &stored, reordering.is_some(), phases)
         } else {
             for item in items.iter_mut() {
                 self.predict(item);
             }
-        }
+            if reordering.is_some() {
+                self.add_order(wanted_order(items));
+            }
+            self.remember()
+        };
         self.record(items);
         if reordering.is_some() && outcome.is_ok() && !has_failure(items) {
             self.ctx.record(reordering);

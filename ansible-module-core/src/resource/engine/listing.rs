@@ -6,8 +6,8 @@ use std::ops::ControlFlow;
 use super::crew;
 use super::item::{self, Readings};
 use super::state::{Engine, ItemOf};
-use crate::resource::data::forms::answer_name;
 use crate::resource::data::reading::Reading;
+use crate::resource::references::Ids;
 use crate::resource::{Key, ResourceSet, key};
 use crate::{Error, ErrorContext, Result, Value};
 
@@ -19,7 +19,7 @@ pub struct Listing<K> {
     /// For a key that several objects have, one more of them.
     namesakes: Readings<K>,
     /// Every key as a server that ignores case would have it.
-    folded: HashSet<String>,
+    pub folded: HashSet<String>,
 }
 
 impl<K: Key> Listing<K> {
@@ -49,7 +49,8 @@ impl<S: ResourceSet> Engine<'_, S> {
             namesakes: Readings::new(),
             folded: HashSet::new(),
         };
-        for (key, stored) in self.resource.list()? {
+        let answer = self.resource.list();
+        for (key, stored) in self.unless_below_new_parent(None, answer)? {
             let reading = self.reading(stored);
             listing.folded.insert(key::folded(&key));
             match listing.readings.get(&key) {
@@ -63,6 +64,7 @@ impl<S: ResourceSet> Engine<'_, S> {
                 }
             }
         }
+        self.recall_listing(&mut listing)?;
         Ok(listing)
     }
 
@@ -108,11 +110,12 @@ impl<S: ResourceSet> Engine<'_, S> {
                 all.push((key.clone(), reading));
             }
         }
+        self.note_reliance(None);
         Ok(all)
     }
 
     /// The name of every object, with its property `id` as the server has it.
-    pub fn read_ids(&mut self) -> Result<Vec<(String, Value)>> {
+    pub fn read_ids(&mut self) -> Result<Ids> {
         let listing = self.list_completely()?;
         let mut ids = Vec::new();
         let mut unknown = Vec::new();
@@ -130,17 +133,11 @@ impl<S: ResourceSet> Engine<'_, S> {
                 id => ids.push((key::text(&key), id)),
             }
         }
-        Ok(ids)
-    }
-
-    fn id(&self, reading: &Reading) -> Value {
-        let field = Self::DECLARED.option("id");
-        match (&reading.object, field) {
-            (Some(object), Some(field)) if object.contains_key(answer_name(field)) => {
-                object[answer_name(field)].clone()
-            }
-            _ => reading.options["id"].clone(),
-        }
+        Ok(Ids {
+            objects: ids,
+            deleted: std::mem::take(&mut self.recalled.deleted_ids),
+            predicted: self.recalled.latest.keys().map(key::text).collect(),
+        })
     }
 
     /// Gives each of these items its latest reading.
@@ -213,10 +210,12 @@ impl<S: ResourceSet> Engine<'_, S> {
         let mut found = Readings::new();
         for (&key, answer) in keys.iter().zip(answers) {
             let answer = answer.unwrap_or_else(|| self.resource.read(key));
+            let answer = self.unless_below_new_parent(Some(key), answer);
             if let Some(stored) = answer.with_context(|| item::name(&self.server, key))? {
                 found.insert(key.clone(), self.reading(stored));
             }
         }
+        self.recall(keys, &mut found)?;
         Ok(found)
     }
 

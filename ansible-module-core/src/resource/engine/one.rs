@@ -16,18 +16,19 @@ impl<R: Resource> Engine<'_, R> {
 
         self.read_item(item)?;
         self.prepare(item);
+        self.note_reliance(None);
         if has_failure(slice::from_ref(item)) {
             return Ok(());
         }
 
-        let mut outcome = Ok(());
-        if !self.ctx.may_write() {
+        let outcome = if !self.ctx.may_write() {
             self.predict(item);
+            self.remember()
         } else {
             self.write(item);
             self.resolve_conflicts(item);
-            outcome = self.read_back_one(slice::from_mut(item), 0);
-        }
+            self.read_back_one(slice::from_mut(item), 0)
+        };
         self.record(slice::from_mut(item));
         outcome
     }

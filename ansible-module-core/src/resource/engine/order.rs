@@ -70,7 +70,7 @@ impl<S: ResourceSet> Engine<'_, S> {
     }
 }
 
-fn wanted_order<K: Clone, P>(items: &[Item<K, P>]) -> Vec<K> {
+pub fn wanted_order<K: Clone, P>(items: &[Item<K, P>]) -> Vec<K> {
     let mut keys = Vec::new();
     for item in items {
         if matches!(item.wanted, Wanted::Present(_)) {
@@ -83,7 +83,7 @@ fn wanted_order<K: Clone, P>(items: &[Item<K, P>]) -> Vec<K> {
 /// The `current` order, with the `wanted` keys in their own order among themselves.
 ///
 /// A key that is out of place moves to just before the one that it has to precede. All others stay where they are.
-fn arranged<K: Key>(current: &[K], wanted: &[K]) -> Vec<K> {
+pub fn arranged<K: Key>(current: &[K], wanted: &[K]) -> Vec<K> {
     let positions: HashMap<&K, usize> = current.iter().zip(0..).collect();
     let mut is_moved = vec![false; current.len()];
     let mut moved_before: Vec<Vec<&K>> = vec![Vec::new(); current.len()];

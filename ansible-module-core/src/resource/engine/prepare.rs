@@ -101,9 +101,8 @@ impl<R: Resource> Engine<'_, R> {
         }
         let stored = self.stored(before)?;
         let wanted = from_options(options.clone())?;
-        let check = self
-            .resource
-            .check_password(item.key_before(), &stored, &wanted)?;
+        let passwords = plan::write_only(Self::DECLARED, options);
+        let check = self.check_password(item.key_before(), &stored, &wanted, &passwords)?;
         if let PasswordCheck::Unknown(reason) = &check {
             self.ctx.warn(format!(
                 "{}: The password counts as a change, since it cannot be checked: {reason}. \
@@ -163,5 +162,6 @@ impl<R: Resource> Engine<'_, R> {
         }
         self.ctx.predicted.note_other_change();
         item.succeed();
+        self.add_prediction(item);
     }
 }

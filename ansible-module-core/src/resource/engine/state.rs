@@ -4,8 +4,10 @@ use std::time::Duration;
 
 use super::item::{self, Item, Readings};
 use super::plan::{self, Wanted};
+use super::recall::Recalled;
 use crate::declaration::StructDecl;
 use crate::mask::{self, Secrets};
+use crate::resource::data::forms::answer_name;
 use crate::resource::data::reading::Reading;
 use crate::resource::properties::to_options;
 use crate::resource::references::References;
@@ -16,7 +18,7 @@ use crate::task::Context;
 use crate::task::turn::Turn;
 use crate::types::ModuleArgs;
 use crate::validate::survey::collect_secrets;
-use crate::{Dict, ErrorContext, Result};
+use crate::{Dict, ErrorContext, Result, Value};
 
 /// How long a change has to show, unless the policy waits.
 const DEFAULT_PATIENCE: Duration = Duration::from_secs(3);
@@ -34,6 +36,7 @@ pub struct Engine<'a, R: Resource> {
     pub(super) has_written: bool,
     /// Whether an object has been deleted, which may have taken others along.
     pub(super) may_have_cascaded: bool,
+    pub(super) recalled: Recalled<R::Key>,
     spec: Spec,
 }
 
@@ -56,6 +59,7 @@ impl<'a, R: Resource> Engine<'a, R> {
             workers: Vec::new(),
             has_written: false,
             may_have_cascaded: false,
+            recalled: Recalled::default(),
             spec: Spec::from(Self::DECLARED),
         }
     }
@@ -105,7 +109,17 @@ impl<'a, R: Resource> Engine<'a, R> {
 
     /// Reads one object by its key.
     pub fn read(&mut self, key: &R::Key) -> Result<Option<Reading>> {
-        let stored = self.resource.read(key)?;
+        let mut found = Readings::new();
+        found.extend(self.read_on_server(key)?.map(|real| (key.clone(), real)));
+        self.recall(&[key], &mut found)?;
+        self.note_reliance(Some(&[key]));
+        Ok(found.swap_remove(key))
+    }
+
+    /// The same without what a dry run has predicted.
+    pub(super) fn read_on_server(&mut self, key: &R::Key) -> Result<Option<Reading>> {
+        let answer = self.resource.read(key);
+        let stored = self.unless_below_new_parent(Some(key), answer)?;
         Ok(stored.map(|stored| self.reading(stored)))
     }
 
@@ -129,12 +143,27 @@ impl<'a, R: Resource> Engine<'a, R> {
         for name in plan::write_only(Self::DECLARED, &reading.options).keys() {
             reading.options.remove(name);
         }
+        reading.basis = self.basis_of(&reading.options);
         self.references.to_names(&mut reading.options);
         reading
     }
 
+    /// The property `id` as the server has it.
+    pub(super) fn id(&self, reading: &Reading) -> Value {
+        if let Some(stand_in) = &reading.stand_in_id {
+            return stand_in.into();
+        }
+        let field = Self::DECLARED.option("id");
+        match (&reading.object, field) {
+            (Some(object), Some(field)) if object.contains_key(answer_name(field)) => {
+                object[answer_name(field)].clone()
+            }
+            _ => reading.options["id"].clone(),
+        }
+    }
+
     /// A property that is `no_log` need not be a `Secret`, which would do this by itself.
-    fn learn_secrets(&self, options: &Dict) {
+    pub(super) fn learn_secrets(&self, options: &Dict) {
         let mut secrets = Secrets::default();
         collect_secrets(&self.spec, options, &mut secrets);
         mask::learn(secrets);

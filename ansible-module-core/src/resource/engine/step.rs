@@ -55,6 +55,7 @@ pub fn of<P: Properties>(
         }
         Ok(Changes {
             stored_object: is_update.then(|| object.unwrap_or_default()),
+            lacks_id: current.is_some_and(|current| current.stand_in_id.is_some()),
             values: from_options(patch.clone())?,
             before,
             after: from_options(after.clone())?,

@@ -17,16 +17,27 @@ pub use login::{Login, Session};
 use std::hash::Hash;
 
 use super::result_values::mark_whole_values;
+use super::sealed::Shelf;
 use super::{Context, panic};
 use crate::mask::{HIDDEN, Masker};
-use crate::{Result, Value};
+use crate::{Dict, Result, Value};
 use identity::Identity;
-use seal::Seal;
+use seal::SessionSeal;
 
 /// The sessions of one task.
-#[derive(Default)]
 pub struct Sessions {
     open: Vec<LoggedIn>,
+    /// `None` where no launcher keeps sessions.
+    shelf: Option<Shelf>,
+}
+
+impl Sessions {
+    pub fn new(given: Value) -> Self {
+        Self {
+            open: Vec::new(),
+            shelf: Shelf::new(given),
+        }
+    }
 }
 
 impl Context {
@@ -42,40 +53,50 @@ impl Context {
         let mut open = self.sessions.open.iter();
         let logged_in = match open.find(|other| *other.identity() == identity) {
             Some(logged_in) => logged_in.clone(),
-            None => self.open_session(identity, Box::new(login)),
+            None => self.open_session(identity, Box::new(login))?,
         };
         logged_in.token()?;
         Ok(logged_in)
     }
 
-    fn open_session(&mut self, identity: Identity, login: Box<dyn Login>) -> LoggedIn {
+    fn open_session(&mut self, identity: Identity, login: Box<dyn Login>) -> Result<LoggedIn> {
         let mut kept = None;
-        if let Some(seal) = self.seal(&identity)
-            && let Some(sealed) = self.settings.sessions["kept"][seal.slot()].as_str()
-        {
-            kept = seal.open(sealed);
+        if let Some(shelf) = &self.sessions.shelf {
+            let seal = SessionSeal::new(&shelf.key, &identity);
+            if self.can_start_again() {
+                shelf.require(&seal.slot)?;
+            }
+            kept = shelf.sent(&seal.slot).and_then(|sealed| seal.open(sealed));
         }
         let logged_in = LoggedIn::new(identity, login, kept);
         self.sessions.open.push(logged_in.clone());
-        logged_in
+        Ok(logged_in)
     }
 
-    /// `None` where no launcher keeps sessions.
-    fn seal(&self, identity: &Identity) -> Option<Seal> {
-        Seal::new(self.settings.sessions["key"].as_str()?, identity)
+    /// Whether the task has done nothing so far that it must not do twice.
+    fn can_start_again(&self) -> bool {
+        self.check_mode() || !self.changed
     }
 
     /// Seals each session for the launcher, or else logs out. Gives the task's outcome without any token.
     pub(crate) fn end_sessions(&mut self, outcome: Result<Value>) -> Result<Value> {
+        let mut kept = Dict::new();
         for logged_in in std::mem::take(&mut self.sessions.open) {
-            let ended = match self.seal(logged_in.identity()) {
-                Some(seal) => self.keep_session(&seal, &logged_in),
+            let ended = match &self.sessions.shelf {
+                Some(shelf) => keep(shelf, &logged_in, &mut kept),
                 None => panic::catch(|| logged_in.log_out()),
             };
             self.private_secrets.merge(logged_in.secrets());
             if let Err(error) = ended {
                 self.warn(format!("The session may stay open: {error}"));
             }
+        }
+        self.sealed_sessions.insert_some("kept", kept);
+        if let Some(shelf) = &self.sessions.shelf
+            && self.can_start_again()
+        {
+            let wanted: Value = shelf.wanted().iter().collect();
+            self.sealed_sessions.insert_some("wanted", wanted);
         }
         if self.private_secrets.is_empty() {
             return outcome;
@@ -96,12 +117,12 @@ impl Context {
         }
         outcome.map(scrub)
     }
+}
 
-    fn keep_session(&mut self, seal: &Seal, logged_in: &LoggedIn) -> Result<()> {
-        if let Some(session) = logged_in.new_session() {
-            self.sealed_sessions
-                .insert(seal.slot(), seal.close(&session)?);
-        }
-        Ok(())
+fn keep(shelf: &Shelf, logged_in: &LoggedIn, kept: &mut Dict) -> Result<()> {
+    if let Some(session) = logged_in.new_session() {
+        let seal = SessionSeal::new(&shelf.key, logged_in.identity());
+        kept.insert(&seal.slot, seal.close(&session)?);
     }
+    Ok(())
 }

@@ -8,9 +8,11 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::{Duration, UNIX_EPOCH};
 
-use ansible_module_core::files::{self, Directory, File, FileOptions, Link, Outcome, Timestamp};
+use ansible_module_core::files::{
+    self, Directory, File, FileOptions, Link, Outcome, PathInfo, Timestamp,
+};
 use ansible_module_core::prelude::*;
-use ansible_module_core::testing::TaskResult;
+use ansible_module_core::testing::{DryRun, TaskResult};
 use fastrand::Rng;
 
 use super::{entries_of, set_mode};
@@ -172,6 +174,29 @@ impl Generator {
         }
     }
 
+    /// A step, or a look that sees only what earlier tasks have done.
+    fn task(&mut self) -> Step {
+        let kind = self.pick("task", &["", "", "", "", "", "long", "look"]);
+        if kind.is_empty() {
+            return self.step();
+        }
+        let path = self.path("path");
+        let call: Call = if kind == "long" {
+            let file = File::new(path).content(self.pick("lines", &["x\n", "y\n"]).repeat(300));
+            Box::new(move |ctx| file.ensure(ctx).map(describe))
+        } else {
+            Box::new(move |_| {
+                let info = Value::from_serialize(&PathInfo::of(&path).unwrap_or(None))?;
+                let content = files::read(&path).unwrap_or(None);
+                Ok(format!("{content:?} {} {}", info["mode"], info["owner"]))
+            })
+        };
+        Step {
+            description: std::mem::take(&mut self.choices).join(" "),
+            call,
+        }
+    }
+
     fn fill_folder(&mut self) {
         let folder = self.folder.clone();
         fs::create_dir(folder.join("dir")).unwrap();
@@ -275,4 +300,63 @@ fn a_dry_run_tells_what_the_real_run_does() {
         }
     }
     assert!(failures > 20 && warnings > 20, "{failures}, {warnings}");
+}
+
+/// Runs one step as a task of its own: the next of this dry run, or else really.
+fn run_as_task(
+    steps: &Rc<Vec<Step>>,
+    index: usize,
+    dry_run: Option<&mut DryRun>,
+) -> (TaskResult, String) {
+    let said = Rc::new(RefCell::new(String::new()));
+    let (steps, task_said) = (Rc::clone(steps), Rc::clone(&said));
+    let task = scripted(move |ctx| {
+        task_said.replace((steps[index].call)(ctx)?);
+        Ok(())
+    });
+    let result = match dry_run {
+        Some(dry_run) => dry_run.check(&task),
+        None => task.run(),
+    };
+    (result, said.take())
+}
+
+#[test]
+fn a_dry_run_of_a_play_tells_what_each_real_task_does() {
+    let (mut failures, mut reliances) = (0, 0);
+    for seed in 0..SEQUENCES {
+        let folder = tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir());
+        let folder = folder.unwrap();
+        let mut generator = Generator {
+            random: Rng::with_seed(seed),
+            folder: folder.path().to_owned(),
+            is_root: folder.path().metadata().unwrap().uid() == 0,
+            choices: Vec::new(),
+        };
+        generator.fill_folder();
+        let steps: Rc<Vec<Step>> = Rc::new((0..12).map(|_| generator.task()).collect());
+        let descriptions: Vec<&str> = steps.iter().map(|step| &*step.description).collect();
+        let before = snapshot(folder.path());
+
+        // From a task on that counts on some Python module, the dry run is about another play.
+        let mut dry_run = DryRun::new();
+        let dry: Vec<_> = (0..steps.len())
+            .map(|index| run_as_task(&steps, index, Some(&mut dry_run)))
+            .take_while(|(result, _)| result.warnings().is_empty())
+            .collect();
+        assert_eq!(snapshot(folder.path()), before, "seed {seed}");
+
+        for (index, (dry, dry_said)) in dry.iter().enumerate() {
+            let (real, real_said) = run_as_task(&steps, index, None);
+            let play = descriptions[..=index].join("\n");
+            let case = format!("seed {seed}:\n{play}\n{dry}\n{real}");
+            for key in ["changed", "failed", "msg", "diff"] {
+                assert_eq!(dry[key], real[key], "{key}, {case}");
+            }
+            assert_eq!(*dry_said, real_said, "{case}");
+            failures += usize::from(real.failed());
+            reliances += usize::from(dry["based_on_prediction"] == true.into());
+        }
+    }
+    assert!(failures > 100 && reliances > 200, "{failures}, {reliances}");
 }

@@ -65,6 +65,10 @@ impl Module for ConfigLine {
 
         let old = match files::current_content(ctx, &self.path)? {
             CurrentContent::Known(content) => content,
+            CurrentContent::Unknown => {
+                ctx.change("edit a file that only a real run would fetch", |_| Ok(()))?;
+                return Ok(Edit { backup: None });
+            }
             _ if self.state == State::Absent => return Ok(Edit { backup: None }),
             _ if self.create => Vec::new(),
             _ => {

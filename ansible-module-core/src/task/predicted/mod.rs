@@ -2,16 +2,27 @@
 //!
 //! This is only the record. `files` fills it in, and lays it over the disk.
 
+#[cfg(feature = "files")]
+mod notes;
+
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::SystemTime;
 
 use indexmap::IndexSet;
 
+use super::memory::{Parcel, Reliance};
+
 /// The ids of accounts that do not exist yet count down from here, where no real ones are.
 const FIRST_STAND_IN: u32 = u32::MAX - 2;
+
+thread_local! {
+    /// `files::read` has no `Context`, so it finds the record as of the task's start here.
+    static OF_EARLIER_TASKS: RefCell<Weak<PredictedFiles>> = const { RefCell::new(Weak::new()) };
+}
 
 /// A file, a directory or a link, as it is or as a dry run would have left it.
 #[derive(Clone)]
@@ -56,14 +67,26 @@ pub enum Content {
         path: PathBuf,
         size: u64,
     },
+    /// What an earlier task would have written.
+    InParcel {
+        parcel: Parcel,
+        size: u64,
+    },
     /// What only a real run would fetch or make.
     Unknown {
         checksum: Option<String>,
     },
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Alteration {
+    /// Only a directory's time, by a change to what is in it.
+    Touched,
+    Other,
+}
+
 /// A place is an absolute path with no `..`, and no link before its last name.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct PredictedFiles {
     /// The places that were filled, and as `None` those that were emptied.
     places: BTreeMap<PathBuf, Option<Id>>,
@@ -72,9 +95,23 @@ pub struct PredictedFiles {
     new_entries: u64,
     assumed_accounts: IndexSet<String>,
     has_other_changes: bool,
+
+    /// Which of the places and entries come from this task, and which from earlier ones.
+    own_places: BTreeSet<PathBuf>,
+    own_entries: HashMap<Id, Alteration>,
+    earlier_places: BTreeSet<PathBuf>,
+    earlier_entries: HashMap<Id, Alteration>,
+    /// What [`Self::of_earlier_tasks`] gives, for as long as the task lasts.
+    at_start: Option<Arc<Self>>,
+    relied_on: Reliance,
 }
 
 impl PredictedFiles {
+    /// The record as this thread's task found it, if that has anything.
+    pub fn of_earlier_tasks() -> Option<Arc<Self>> {
+        OF_EARLIER_TASKS.with_borrow(Weak::upgrade)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.places.is_empty() && self.entries.is_empty()
     }
@@ -82,15 +119,29 @@ impl PredictedFiles {
     /// Whether the record, and not the disk, says what is at `place`. A new directory hides what the disk has below it.
     pub fn covers(&self, place: &Path) -> bool {
         let mut ancestors = place.ancestors();
-        ancestors.any(|ancestor| self.places.contains_key(ancestor))
+        let Some(known) = ancestors.find(|ancestor| self.places.contains_key(*ancestor)) else {
+            return false;
+        };
+        self.note_use_of(known);
+        true
+    }
+
+    fn note_use_of(&self, place: &Path) {
+        if self.earlier_places.contains(place) {
+            self.relied_on.note();
+        }
     }
 
     pub fn at(&self, place: &Path) -> Option<&Entry> {
+        self.note_use_of(place);
         let id = self.places.get(place)?.as_ref()?;
         self.entries.get(id)
     }
 
     pub fn altered(&self, id: Id) -> Option<&Entry> {
+        if self.earlier_entries.get(&id) == Some(&Alteration::Other) {
+            self.relied_on.note();
+        }
         self.entries.get(&id)
     }
 
@@ -121,6 +172,7 @@ impl PredictedFiles {
             self.places.remove(&place);
         }
 
+        self.own_places.insert(place.clone());
         self.places.insert(place, entry.as_ref().map(|new| new.id));
         if let Some(entry) = entry {
             self.alter(entry);
@@ -128,7 +180,21 @@ impl PredictedFiles {
     }
 
     pub fn alter(&mut self, entry: Entry) {
+        self.own_entries.insert(entry.id, Alteration::Other);
         self.entries.insert(entry.id, entry);
+    }
+
+    /// Notes that something in a directory has changed.
+    pub fn touch(&mut self, directory: Entry) {
+        if directory.modified.is_some() || !self.entries.contains_key(&directory.id) {
+            self.own_entries
+                .entry(directory.id)
+                .or_insert(Alteration::Touched);
+        }
+        self.entries
+            .entry(directory.id)
+            .or_insert(directory)
+            .modified = None;
     }
 
     pub fn new_id(&mut self) -> Id {
