@@ -4,8 +4,8 @@ from pathlib import Path
 
 import building
 import download
-import growth
 import dry_run
+import growth
 import inventories
 import network
 import over_ssh

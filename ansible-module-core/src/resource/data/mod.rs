@@ -10,4 +10,4 @@ mod pairing;
 pub mod patch;
 pub mod reading;
 pub mod rules;
-mod shape;
+pub mod shape;

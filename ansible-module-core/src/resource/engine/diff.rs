@@ -6,6 +6,7 @@ use super::plan::Plan;
 use crate::declaration::StructDecl;
 use crate::resource::Operation;
 use crate::resource::data::forms::convert_blocks;
+use crate::resource::data::shape::is_empty_text;
 use crate::{Dict, Value};
 
 /// The entry for a plan that changes something. A side is `None` where the object does not exist.
@@ -18,7 +19,7 @@ pub fn of(declared: &StructDecl, plan: &Plan, before: Option<&Dict>, after: Opti
         shown_after.insert("state", new);
     }
     if let Some(before) = before {
-        shown_before.extend(hider.block(declared, before));
+        shown_before.extend(hider.block(declared, &without_empty_texts(before, &Dict::new())));
     }
     if let Operation::Update | Operation::Rename = plan.operation {
         for field in declared.flat_fields() {
@@ -28,11 +29,22 @@ pub fn of(declared: &StructDecl, plan: &Plan, before: Option<&Dict>, after: Opti
         }
     }
     if let Some(after) = after {
-        shown_after.extend(hider.block(declared, after));
+        shown_after.extend(hider.block(declared, &without_empty_texts(after, &plan.patch)));
     }
     Dict::new()
         .with("before", shown_before)
         .with("after", shown_after)
+}
+
+/// Many servers fill in an empty text for what they were not sent, which a dry run cannot know of a new object.
+fn without_empty_texts(properties: &Dict, changed: &Dict) -> Dict {
+    let mut shown = Dict::new();
+    for (name, value) in properties {
+        if !is_empty_text(value) || changed.contains_key(name) {
+            shown.insert(name, value.clone());
+        }
+    }
+    shown
 }
 
 /// Shows a renaming. Ansible prints no headers for an entry whose sides are equal.
