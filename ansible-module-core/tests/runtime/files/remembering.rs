@@ -4,7 +4,6 @@ use std::fs;
 use std::path::Path;
 
 use ansible_module_core::files::{self, Directory, File, FileOptions, PathInfo};
-use ansible_module_core::prelude::*;
 use ansible_module_core::testing::{DryRun, TaskResult};
 
 use crate::scripted;
