@@ -3,5 +3,7 @@
 mod seal;
 mod shelf;
 
-pub use seal::{KEY_LENGTH, Seal};
+#[cfg(feature = "session")]
+pub use seal::KEY_LENGTH;
+pub use seal::Seal;
 pub use shelf::{SLOT_BYTES, Shelf, slot_name};
