@@ -33,6 +33,18 @@ impl Vault {
             .log_in_again_on([403]))
     }
 
+    /// A client, and the policies that a purge must spare: the built-in ones, and those of its own token.
+    pub fn client_with_policies(&self, ctx: &mut Context) -> Result<(Client, Vec<String>)> {
+        let client = self.client(ctx)?;
+        let token = client.get("auth/token/lookup-self").send()?.json()?;
+        let mut names = Vec::from(["root", "default", "default-ceiling"].map(String::from));
+        for source in ["policies", "identity_policies"] {
+            let more: Option<Vec<String>> = token["data"][source].deserialize()?;
+            names.extend(more.unwrap_or_default());
+        }
+        Ok((client, names))
+    }
+
     pub fn login_as(&self, user: &str, password: &Secret<String>) -> Result<Userpass> {
         Ok(Userpass {
             client: self.anonymous_client()?,
@@ -111,15 +123,4 @@ impl Login for Userpass {
         request.allow_statuses([403]).read_only().send()?;
         Ok(())
     }
-}
-
-/// The policies that Vault has built in, and those of the client's own token.
-pub fn policies_in_use(client: &Client) -> Result<Vec<String>> {
-    let token = client.get("auth/token/lookup-self").send()?.json()?;
-    let mut names = Vec::from(["root", "default", "default-ceiling"].map(String::from));
-    for source in ["policies", "identity_policies"] {
-        let more: Option<Vec<String>> = token["data"][source].deserialize()?;
-        names.extend(more.unwrap_or_default());
-    }
-    Ok(names)
 }

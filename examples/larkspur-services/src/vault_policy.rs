@@ -6,7 +6,7 @@ use ansible_module_core::http::{Paging, Rest};
 use ansible_module_core::prelude::*;
 use ansible_module_core::resource::{Properties, Server};
 
-use crate::vault::{Vault, policies_in_use};
+use crate::vault::Vault;
 
 /// A Vault ACL policy.
 ///
@@ -26,8 +26,7 @@ impl Declared for VaultPolicy {
     type Resource = Rest<Self>;
 
     fn open(vault: &Vault, ctx: &mut Context) -> Result<Rest<Self>> {
-        let client = vault.client(ctx)?;
-        let in_use = policies_in_use(&client)?;
+        let (client, in_use) = vault.client_with_policies(ctx)?;
         Ok(Rest::new(client, "policy")
             .list("sys/policies/acl?list=true")
             .items_at("data.keys")
