@@ -291,6 +291,16 @@ def test_what_is_the_authors_is_never_overwritten(tmp_path):
     assert ignores == [f"ignore-2.{minor}.txt" for minor in range(18, 23)]
 
 
+def test_going_back_stops_at_an_edited_file_that_would_lose_its_launcher(tmp_path):
+    collection = twins(tmp_path)
+    with open(collection.root / "plugins/action/banner.py", "a") as action:
+        action.write("# Mine.\n")
+    collection.write("src/main.rs", NO_MODULES)
+    collection.commit()
+    assert "have been edited; move them:\n  plugins/action/banner.py" in collection.error("build", "--debug")
+    assert collection.git("status", "--short", "--", ":!rust") == ""
+
+
 def test_a_range_that_the_author_has_raised_stays(tmp_path):
     collection = twins(tmp_path)
     collection.edit("../meta/runtime.yml", '">=2.16.0"', '">=2.19.0"  # cargo-ansible')

@@ -99,6 +99,18 @@ pub fn stale_files(out: &Path, owner: &str, tree: &Tree) -> Result<Vec<PathBuf>>
         .collect())
 }
 
+/// The files of an earlier build that [`install`] would leave behind, as they have changed since.
+pub fn edited_leftovers(out: &Path, owner: &str, tree: &Tree) -> Result<Vec<String>> {
+    let record = Record::read(&Record::path(out, owner))?;
+    let mut leftovers = Vec::new();
+    for path in record.paths() {
+        if !tree.files.contains_key(path) && out.join(path).exists() && !record.owns(out, path) {
+            leftovers.push(path.to_owned());
+        }
+    }
+    Ok(leftovers)
+}
+
 /// Whether this owner has built into `out` before.
 pub fn has_record(out: &Path, owner: &str) -> bool {
     Record::path(out, owner).exists()

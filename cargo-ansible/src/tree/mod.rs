@@ -15,7 +15,7 @@ use std::path::{Component, Path};
 use ansible_module_core::{Error, Result};
 
 pub use file::File;
-pub use install::{Installation, has_record, install, stale_files};
+pub use install::{Installation, edited_leftovers, has_record, install, stale_files};
 pub use record::record_name;
 
 #[derive(Default)]

@@ -88,6 +88,7 @@ pub fn in_place(built: &Built<'_>, existing: &Existing) -> Result<InPlace> {
         output.advice = conventions::advice(&sources, &folder, existing);
         output.sources = sources;
     }
+    obstacles::check_no_leftovers(existing, &output.sources)?;
     output.edits = lines::all(built, existing, &output.sources)?;
     conventions::add_licence_files(&mut output.sources, &output.edits, existing)?;
     Ok(output)

@@ -8,9 +8,11 @@ use ansible_module_core::{Error, Result, Value};
 use glob::Pattern;
 use walkdir::WalkDir;
 
+use super::SOURCES;
 use crate::describe::Plugin;
 use crate::layout::{is_authors_file, is_twin};
 use crate::project::{Existing, GALAXY_FILE, Project};
+use crate::tree::{Tree, edited_leftovers};
 
 /// Ansible's own actions that start a collection's module directly, each with those modules.
 const RUN_BY_ANSIBLE: [(&str, &str, &str); 2] = [
@@ -94,6 +96,20 @@ fn calls_module(path: &Path, full_name: &str, name: &str) -> bool {
         format!("module_name=\"{name}\""),
     ];
     code.contains("_execute_module(") && signs.iter().any(|sign| code.contains(sign))
+}
+
+/// Fails if an edited plugin would stay behind. Ansible would still load it, without the launcher that it imports.
+pub fn check_no_leftovers(existing: &Existing, sources: &Tree) -> Result<()> {
+    let mut paths = edited_leftovers(&existing.root, SOURCES, sources)?;
+    // A restored Python module has the place of a generated file, but not its notice.
+    paths.retain(|path| path.ends_with(".py") && !is_authors_file(&existing.root.join(path)));
+    if paths.is_empty() {
+        return Ok(());
+    }
+    let paths = paths.join("\n  ");
+    Err(Error::msg(format!(
+        "these generated files are no longer needed, but have been edited; move them:\n  {paths}"
+    )))
 }
 
 /// Fails if a pattern of the author's would keep one of these files out of the tarball.
