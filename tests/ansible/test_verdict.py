@@ -62,3 +62,11 @@ def test_a_file_that_only_python_changes_is_a_difference_unless_rust_runs_a_comm
     assert judged({}, {}, files=files, now={"/a": absent}) == ([], [])
     assert judged({}, {}, files=files, now={"/a": directory}) == (["/a"], [])
     assert judged({}, {}, files=files, now={"/a": directory}, has_other_changes=True) == ([], ["/a", "other changes"])
+
+
+def test_a_twin_that_forgets_the_backup_differs():
+    python, rust = {"changed": True, "backup_file": "a.1~"}, {"changed": True}
+    assert judged(python, rust, makes_backup=False) == (["backup_file"], [])
+    assert judged(python, rust, makes_backup=True) == ([], ["backup_file"])
+    assert judged(python, rust, makes_backup=False, has_other_changes=True) == ([], ["backup_file", "other changes"])
+    assert judged({**python, "backup_file": ""}, {**rust, "backup_file": ""}, makes_backup=False) == ([], [])

@@ -94,11 +94,13 @@ fn prediction(ctx: &Context) -> Dict {
 
     let masker = ctx.masker();
     let mut has_other_changes = ctx.predicted.has_other_changes();
+    let mut makes_backup = false;
     let mut files = Dict::new();
     for path in &paths {
         let (before, after) = (snapshot::on_disk(path), snapshot::predicted(ctx, path));
         // A backup is named after the process and the moment, so Python's has another name.
         let is_backup = path.to_string_lossy().ends_with('~') && before["kind"] == "absent".into();
+        makes_backup |= is_backup && before != after;
         // The note is not masked, and holds only text.
         match path.to_str().filter(|text| masker.text(text) == *text) {
             Some(_) if is_backup => {}
@@ -112,6 +114,7 @@ fn prediction(ctx: &Context) -> Dict {
     Dict::new()
         .with("files", files)
         .with("has_other_changes", has_other_changes)
+        .with("makes_backup", makes_backup)
         .with("has_own_diff", ctx.own_diff.is_some())
         .with("has_secrets", !ctx.secrets().is_empty())
 }

@@ -80,7 +80,9 @@ class Comparison:
         for key in sorted(python.keys() | rust.keys()):
             if key in python and key in rust and agree(python[key], rust[key], self._note["has_secrets"]):
                 continue
-            if has_changed_for_real and key in python and rust.get(key) in (None, "", [], {}):
+            if key == "backup_file" and has_changed_for_real and python.get(key) and not self._rust_may_back_up():
+                self._differs(key, "only Python makes a backup")
+            elif has_changed_for_real and key in python and rust.get(key) in (None, "", [], {}):
                 self._leave_out(key, f"{key}, which Rust's dry run leaves empty")
             elif key not in rust:
                 self._differs(key, f"only Python returns {key}")
@@ -92,6 +94,9 @@ class Comparison:
                 self._differs(key, "diff differs")
             else:
                 self._differs(key, f"{key} differs", f"{_text(python[key])} in Python, and {_text(rust[key])} in Rust")
+
+    def _rust_may_back_up(self) -> bool:
+        return bool(self._note.get("makes_backup") or self._note["has_other_changes"])
 
     def _comparable(self, result: Fields) -> Fields:
         kept = {key: value for key, value in result.items() if key not in NOT_COMPARED}
