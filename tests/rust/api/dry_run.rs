@@ -146,6 +146,32 @@ fn below_a_new_parent_there_is_only_what_the_play_puts_there() {
 }
 
 #[test]
+fn a_new_parent_outlives_its_namesake_of_another_kind() {
+    let mut play = Play::new();
+    play.check::<One<Team>>(json!({"name": "ann"}));
+    assert!(play.changes(json!({"team": "old", "name": "ann", "state": "absent"})));
+    assert!(play.changes(json!({"team": "ann", "name": "bob", "email": "b@example.com"})));
+}
+
+#[test]
+fn a_name_in_the_base_address_is_no_parent() {
+    let server = Scripted::start(|request| match &*request.target {
+        "/api/teams" => reply(200, "[]"),
+        _ => reply(404, r#"{"error": "no such team"}"#),
+    });
+    let url = format!("{}/api", server.url);
+    let mut dry_run = DryRun::new();
+    let team = Task::<One<Team>>::new(json!({"url": url, "name": "api"}));
+    assert!(dry_run.check(&team).changed());
+
+    let members_of = |team| Task::<Info<Member>>::new(json!({"url": url, "team": team}));
+    let misspelt = dry_run.check(&members_of("aip"));
+    assert!(misspelt.failed(), "{misspelt}");
+    let empty = dry_run.check(&members_of("api"));
+    assert_eq!(empty["members"], json!([]).into(), "{empty}");
+}
+
+#[test]
 fn a_password_is_compared_with_the_one_that_would_have_been_set() {
     let mut play = Play::new();
     for name in ["ann", "bob"] {

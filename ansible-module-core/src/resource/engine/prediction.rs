@@ -139,35 +139,68 @@ pub fn recall<K: Key>(
     only: Option<&K>,
 ) -> Result<Vec<Event<K>>> {
     let only = only.map(key::text);
-    let events = written_events(memory, |note| {
+    let written = written_events(memory, |note| {
         let is_for_another = only.is_some()
             && note["only"]
                 .as_str()
                 .is_some_and(|other| Some(other) != only.as_deref());
         note["objects"].as_str() == Some(identity) && !is_for_another
     })?;
-    Ok(events.iter().filter_map(Event::from_value).collect())
+    let events = written.iter().flat_map(|(_, events)| events.items());
+    Ok(events.filter_map(Event::from_value).collect())
 }
 
-/// The names of the objects of other kinds that would be new on the same host as `address`.
-pub fn new_neighbours(memory: &mut Memory, identity: &str, address: &str) -> Result<Vec<String>> {
-    let events = written_events(memory, |note| {
+/// An object of another kind that would be new, and so may be a parent.
+pub struct Neighbour {
+    identity: Value,
+    key: Value,
+    address: String,
+}
+
+impl Neighbour {
+    /// Whether `place` has its name, after the segments that `place` shares with the neighbour's own address.
+    pub fn is_above(&self, place: &str) -> bool {
+        let mut rest = place;
+        for segment in self.address.split('/') {
+            match rest.split_once('/') {
+                Some((first, after)) if first == segment => rest = after,
+                _ => break,
+            }
+        }
+        // The last part of a key is the object's own name.
+        let name = key::part_text(self.key.items().last().unwrap_or(&self.key));
+        format!("/{rest}").contains(&format!("/{name}/"))
+    }
+}
+
+/// The objects of other kinds that would be new on the same host as `address`.
+pub fn new_neighbours(
+    memory: &mut Memory,
+    identity: &str,
+    address: &str,
+) -> Result<Vec<Neighbour>> {
+    let written = written_events(memory, |note| {
         let is_near = note["address"]
             .as_str()
             .is_some_and(|other| host_of(other) == host_of(address));
         is_near && note["objects"].as_str() != Some(identity)
     })?;
-    let mut names = Vec::new();
-    for event in &events {
-        // The last part of a key is the object's own name.
-        let name = key::part_text(event["key"].items().last().unwrap_or(&event["key"]));
-        if event.get("stand_in_id").is_some() {
-            names.push(name);
-        } else if event.get("options").is_none() {
-            names.retain(|other| *other != name);
+    let mut neighbours: Vec<Neighbour> = Vec::new();
+    for (note, events) in &written {
+        for event in events.items() {
+            if event.get("stand_in_id").is_some() {
+                neighbours.push(Neighbour {
+                    identity: note["objects"].clone(),
+                    key: event["key"].clone(),
+                    address: note["address"].as_str().unwrap_or_default().to_owned(),
+                });
+            } else if event.get("options").is_none() {
+                neighbours
+                    .retain(|other| other.key != event["key"] || other.identity != note["objects"]);
+            }
         }
     }
-    Ok(names)
+    Ok(neighbours)
 }
 
 fn host_of(address: &str) -> &str {
@@ -175,7 +208,11 @@ fn host_of(address: &str) -> &str {
     rest.split('/').next().unwrap_or(rest)
 }
 
-fn written_events(memory: &mut Memory, is_wanted: impl Fn(&Value) -> bool) -> Result<Vec<Value>> {
+/// Each wanted note, with the list of its events.
+fn written_events(
+    memory: &mut Memory,
+    is_wanted: impl Fn(&Value) -> bool,
+) -> Result<Vec<(Value, Value)>> {
     let notes: Vec<Value> = memory
         .notes()
         .iter()
@@ -184,15 +221,15 @@ fn written_events(memory: &mut Memory, is_wanted: impl Fn(&Value) -> bool) -> Re
         .collect();
     // All at once, so that the launcher hears of every parcel that is lacking.
     let mut lists = Vec::new();
-    for note in notes {
+    for note in &notes {
         lists.push(match note["parcel"].as_str() {
             Some(slot) => memory.unpack(slot),
             None => Ok(note["events"].clone()),
         });
     }
-    let mut events = Vec::new();
-    for list in lists {
-        events.extend_from_slice(list?.items());
+    let mut written = Vec::new();
+    for (note, list) in notes.into_iter().zip(lists) {
+        written.push((note, list?));
     }
-    Ok(events)
+    Ok(written)
 }

@@ -96,11 +96,8 @@ impl<R: Resource> Engine<'_, R> {
                 place += &format!("{}/", key::part_text(parent));
             }
         }
-        let names = prediction::new_neighbours(memory, &self.server.identity(), address)?;
-        if !names
-            .iter()
-            .any(|name| place.contains(&format!("/{name}/")))
-        {
+        let neighbours = prediction::new_neighbours(memory, &self.server.identity(), address)?;
+        if !neighbours.iter().any(|new| new.is_above(&place)) {
             return answer;
         }
         memory.relied_on.note();
