@@ -63,13 +63,12 @@ def with_tofu(folder, server, url, *flags):
     env = {"PATH": os.defpath, "HOME": str(folder), "CHECKPOINT_DISABLE": "1"}
 
     def configure(version):
-        policies = {item["name"]: item["policy"] for item in listed(COUNT, version)}
+        # A block for each, since `for_each` over a long map costs OpenTofu time that is not the network's.
+        policies = {item["name"]: item for item in listed(COUNT, version)}
         configuration = {
             "terraform": {"required_providers": {"vault": {"source": "registry.terraform.io/hashicorp/vault"}}},
             "provider": {"vault": {"address": url, "token": server.token, "skip_child_token": True}},
-            "resource": {
-                "vault_policy": {"all": {"for_each": policies, "name": "${each.key}", "policy": "${each.value}"}}
-            },
+            "resource": {"vault_policy": policies},
         }
         (folder / "main.tf.json").write_text(json.dumps(configuration))
 
