@@ -2,14 +2,10 @@
 
 /// What kind of object a [`Resource`](super::Resource) is, where it lives, and how that server behaves.
 ///
-/// Start from what the server does with an update. A wrong choice would erase data, so there is no default.
-///
-/// | The server | Start from | The body of an update has |
-/// |---|---|---|
-/// | merges at every depth | [`merges`](Self::merges) | what differs, with null for what is removed |
-/// | replaces each top-level key that it is sent | [`replaces_keys`](Self::replaces_keys) | each key that changes, whole |
-/// | replaces the whole object | [`replaces_object`](Self::replaces_object) | the object as it was read, with the changes |
-/// | takes no JSON, but SQL or commands | [`by_hand`](Self::by_hand) | |
+/// Choose the constructor by what the server does with an update: [`merges`](Self::merges),
+/// [`replaces_keys`](Self::replaces_keys), [`replaces_object`](Self::replaces_object) or, if it takes no JSON,
+/// [`by_hand`](Self::by_hand). A wrong choice would erase data, so there is no default. The manual's page
+/// "Awkward servers" shows the body that each one sends.
 ///
 /// `kind` is what messages call one object, such as `user`. `address` tells this server from others, as its URL or
 /// its host and port do, and is never shown. Tasks take turns on objects of the same kind and address.
