@@ -33,17 +33,9 @@
 //! [`Context`] makes changes, with check mode and diffs, and [`Secret`] keeps a value out of every log.
 //! [`resource`] creates, updates and deletes something from one struct of its properties, and [`declared`] makes its
 //! modules from that struct too.
-//! The rest is in modules that each need the Cargo feature of their name:
 //!
-//! | Module | For |
-//! |---|---|
-//! | `command` | running programs |
-//! | `files` | managing files, directories and links |
-//! | `http` | calling an API |
-//! | `connection` | network devices, through a persistent connection |
-//! | `session` | logging in once for all tasks of a run |
-//! | `controller` | filters, tests, lookups, inventories and actions |
-//! | `testing` | testing without Ansible |
+//! The modules `command`, `files`, `http`, `connection`, `session`, `controller` and `testing` each need the Cargo
+//! feature of the same name.
 
 // Some internals serve only one feature.
 #![cfg_attr(
