@@ -14,7 +14,7 @@ from ansible import constants
 from ansible.errors import AnsibleError
 from ansible.utils.display import Display
 
-from . import compat, values
+from . import compat, sealed, values
 from .build import executable_for
 from .interfaces import Arguments, Variables
 
@@ -86,9 +86,28 @@ class Coprocess:
 _idle: dict[int, list[Coprocess]] = {}
 
 
-def call(request: Message, answer: Answerer | None = None, variables: Variables | None = None) -> Any:
+def call(
+    request: Message,
+    answer: Answerer | None = None,
+    variables: Variables | None = None,
+    shelves: list[sealed.Shelf] | None = None,
+) -> Any:
     """The plugin's value. `variables` serve only to recognise vaulted text in an error."""
     sent = [request]
+
+    def with_sealed_values(kept: Arguments) -> Message:
+        return _converse({**request, "kwargs": request["kwargs"] | kept}, answer, sent)
+
+    reply = sealed.run_with(shelves, with_sealed_values) if shelves else _converse(request, answer, sent)
+    if len(reply) > 1:
+        _announce(reply, sent)
+    if "error" in reply:
+        raise PluginError(_masked(reply["error"], values.vaulted_texts(sent, variables)))
+    return reply["ok"]
+
+
+def _converse(request: Message, answer: Answerer | None, sent: list[Message]) -> Message:
+    """Gives the plugin's last reply, and adds the answers to its questions to `sent`."""
     idle = _idle.setdefault(os.getpid(), [])
     process = idle.pop() if idle else Coprocess()
     try:
@@ -100,11 +119,7 @@ def call(request: Message, answer: Answerer | None = None, variables: Variables 
         process.kill()
         raise
     idle.append(process)
-    if len(reply) > 1:
-        _announce(reply, sent)
-    if "error" in reply:
-        raise PluginError(_masked(reply["error"], values.vaulted_texts(sent, variables)))
-    return reply["ok"]
+    return reply
 
 
 def _announce(reply: Message, sent: list[Message]) -> None:

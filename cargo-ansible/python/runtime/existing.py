@@ -32,19 +32,19 @@ class Module(Launcher):
     def mode(self) -> str | None:
         """The module's own variable comes before the one for all."""
         for name in (f"{VARIABLE}_{self.rust_name}", VARIABLE):
-            mode = self.variable(name)
+            mode = self.variables.get(name)
             if mode in MODES:
                 return str(mode)
             if mode not in (None, ""):
                 raise AnsibleActionFail(f"{name} must be python, rust, require or compare, but it is {mode!r}.")
         return None
 
-    def in_rust(self, arguments: Arguments, demands_sandbox: bool = False) -> Result:
+    def in_rust(self, arguments: Arguments, is_trial: bool = False) -> Result:
         if freshness.IS_PUBLISHED_DEBUG_BUILD:
             Display().warning(
                 f"{BUILD['collection']} was packed with the executables of `cargo ansible build --debug`."
             )
-        return self.run_module(self.rust_name, arguments, demands_sandbox)
+        return self.run_module(self.rust_name, arguments, is_trial)
 
     def through_own_action(self, run: Callable[[Arguments, Callable[[], Result]], Result] | None) -> Result:
         """Runs the task as Ansible would. `run` gets each call of the module, and a way to make it in Python."""

@@ -27,18 +27,18 @@ def tell(launcher: Launcher, verdict: Verdict) -> None:
         not_compared = [Finding("", f"something {HIDDEN}")] if not_compared else []
 
     module = f"{BUILD['collection']}.{launcher.rust_name}"
-    heading = f"{module} on {launcher.host_name()}, in the task at {launcher.task.get_path()}"
+    heading = f"{module} on {launcher.variables.host_name}, in the task at {launcher.task.get_path()}"
     for finding in differences:
         values = f": {finding.values}" if finding.values and Display().verbosity > 0 else ""
         _warn(f"{heading}: {finding.text}{values}.")
     for finding in not_compared:
         _warn(f"{heading}: not compared: {finding.text}.")
 
-    report = launcher.variable(REPORT_VARIABLE)
+    report = launcher.variables.get(REPORT_VARIABLE)
     if report:
         entry = {
             "module": module,
-            "host": launcher.host_name(),
+            "host": launcher.variables.host_name,
             "task": launcher.task.get_path(),
             "differences": [finding.text for finding in differences],
             "not_compared": [finding.text for finding in not_compared],
@@ -54,7 +54,7 @@ def _warn(text: str) -> None:
 
 def _ignored(launcher: Launcher) -> set[str]:
     """Each is a key or a path, and may start with the name of the one module that it is meant for."""
-    names = launcher.variable(IGNORE_VARIABLE) or []
+    names = launcher.variables.get(IGNORE_VARIABLE) or []
     if not isinstance(names, list):
         names = str(names).split(",")
     return {str(name).strip().removeprefix(f"{launcher.rust_name}.") for name in names}

@@ -16,7 +16,7 @@ from ansible.utils.display import Display
 
 from . import sealed
 from .build import BUILD
-from .interfaces import Result, Task
+from .interfaces import Task
 
 PURPOSE = "memory"
 ARGUMENT = sealed.argument_name(PURPOSE)
@@ -75,20 +75,13 @@ def applies(task: Task) -> bool:
 
 def shelves(owner: Callable[[], list[object]]) -> list[sealed.Shelf]:
     """Empty if this run keeps no predictions for that host and user."""
-    if not sealed.RUN_KEY:
-        return []
-    memory = Memory(sealed.RUN_KEY, owner())
+    memory = Memory(owner())
     return [] if memory.has_ended() else [memory]
 
 
-def report_loss(result: Result, was_transferred: bool) -> None:
-    """Warns if the task would have changed something, and could not tell later ones."""
-    if not result.get("changed"):
-        return
-    if was_transferred:
-        _say_once("transferred", "a module was sent as a file, and the key for them must not lie on a host's disk")
-    elif not sealed.RUN_KEY:
-        _say_once("redirected", "no task has yet called one of its modules by its own name")
+def warn_of_transfer() -> None:
+    """For a task that would have changed something, and could not tell later ones."""
+    _say_once("transferred", "a module was sent as a file, and the key for them must not lie on a host's disk")
 
 
 def _say_once(occasion: str, reason: str) -> None:

@@ -1,6 +1,6 @@
 """Passes a module's calls on to the task's persistent connection, whose answers only Python can read.
 
-A module connects for each call, sends one line of JSON, and gets one back.
+A module connects once. For each call it sends one line of JSON, and gets one back.
 """
 
 from __future__ import annotations
@@ -21,32 +21,35 @@ ARGUMENT = "_ansible_rust_relay"
 @contextlib.contextmanager
 def serving(connection_socket: str) -> Iterator[str]:
     """Gives the path of the relay's socket, in a folder that is closed to other users."""
-    with tempfile.TemporaryDirectory(prefix="ansible-rust-") as folder, socket.socket(socket.AF_UNIX) as listener:
+    is_over = threading.Event()
+    with tempfile.TemporaryDirectory(prefix="ansible-rust-") as folder:
         path = f"{folder}/relay"
+        listener = socket.socket(socket.AF_UNIX)
         listener.bind(path)
         listener.listen()
         device = connection.Connection(connection_socket)
-        threading.Thread(target=_serve, args=(listener, device), daemon=True).start()
+        # A module goes on after its task's `timeout`, so the worker stays until that module has ended.
+        threading.Thread(target=_serve, args=(listener, device, is_over), daemon=False).start()
         try:
             yield path
         finally:
-            # An empty request ends the thread.
-            with socket.socket(socket.AF_UNIX) as waker:
+            is_over.set()
+            with socket.socket(socket.AF_UNIX) as waker, contextlib.suppress(OSError):
                 waker.connect(path)
 
 
-def _serve(listener: socket.socket, device: Any) -> None:
-    with contextlib.suppress(OSError):  # The task is over.
-        while True:
-            with listener.accept()[0] as module, module.makefile("rb") as lines:
-                request = lines.readline()
-                if not request.endswith(b"\n"):
-                    return
-                module.sendall(_answer(device, json.loads(request)).encode())
+def _serve(listener: socket.socket, device: Any, is_over: threading.Event) -> None:
+    """A task may start its module more than once."""
+    with listener:
+        while not is_over.is_set():
+            with contextlib.suppress(OSError), listener.accept()[0] as module, module.makefile("rb") as lines:
+                for line in lines:
+                    module.sendall(f"{_answer(device, line)}\n".encode())
 
 
-def _answer(device: Any, request: dict[str, Any]) -> str:
+def _answer(device: Any, line: bytes) -> str:
     try:
+        request = json.loads(line)
         result = device.__rpc__(request["method"], *request["args"], **request["kwargs"])
         return json.dumps({"result": result}, default=_plain)
     except connection.ConnectionError as error:

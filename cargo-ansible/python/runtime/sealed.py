@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import contextlib
+import hashlib
 import hmac
 import json
 import multiprocessing
@@ -12,20 +13,23 @@ import re
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from ansible import constants
 
+from .build import BUILD
 from .interfaces import Arguments, Result
+
+Outcome = TypeVar("Outcome", Result, Result | None)
 
 SLOT = re.compile(r"[\w-]{22}", re.ASCII)
 # What a task is sent without asking. So its cost does not grow with the run.
 LATEST_VALUES = 32
 LATEST_BYTES = 64 * 1024
 
-# Ansible's main process loads this file, and its workers inherit the key. It is never written down, so whatever a
-# killed run leaves on the disk cannot be opened. A worker that loads the file itself has nobody to share a key with.
-RUN_KEY = os.urandom(32) if multiprocessing.parent_process() is None else None
+# `multiprocessing` makes a random key in Ansible's main process, which every worker inherits. It is never written
+# down, so whatever a killed run leaves on the disk cannot be opened.
+RUN_KEY = hashlib.blake2b(BUILD["collection"].encode(), key=multiprocessing.current_process().authkey).digest()
 
 
 class Shelf:
@@ -33,11 +37,11 @@ class Shelf:
 
     purpose: str
 
-    def __init__(self, run_key: bytes, owner: list[object]) -> None:
+    def __init__(self, owner: list[object]) -> None:
         name = json.dumps([self.purpose, owner], default=str).encode()
-        self._key = hmac.digest(run_key, b"key " + name, "sha256")
+        self._key = hmac.digest(RUN_KEY, b"key " + name, "sha256")
         # Ansible makes this directory for the run, closes it to other users, and removes it at the end.
-        folder_name = f"rust-{self.purpose}-" + hmac.digest(run_key, b"folder " + name, "sha256").hex()
+        folder_name = f"rust-{self.purpose}-" + hmac.digest(RUN_KEY, b"folder " + name, "sha256").hex()
         self.folder = Path(constants.DEFAULT_LOCAL_TMP, folder_name)
         self.wanted: set[str] = set()
         # Of all the values, as of the last `argument`.
@@ -94,15 +98,15 @@ def result_key(purpose: str) -> str:
     return f"__ansible_rust_{purpose}"
 
 
-def run_with(shelves: list[Shelf], run: Callable[[Arguments], Result | None]) -> Result | None:
-    """Runs a module with these further arguments. If it gives up for want of a value, it is started again.
+def run_with(shelves: list[Shelf], run: Callable[[Arguments], Outcome]) -> Outcome:
+    """Runs a plugin with these further arguments. If it gives up for want of a value, it is started again.
 
     It gets the latest values, then also those that it wants, and at last all of them.
     """
     for sends_all in (False, False, True):
         result = run({argument_name(shelf.purpose): shelf.argument(sends_all) for shelf in shelves})
         if result is None:
-            return None
+            break
         has_given_up = False
         for shelf in shelves:
             answer = result.pop(result_key(shelf.purpose), None)

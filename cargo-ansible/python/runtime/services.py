@@ -7,7 +7,7 @@ from typing import Any
 
 from ansible.errors import AnsibleError
 
-from . import compat, coprocess, values
+from . import compat, coprocess, sessions, values
 from .controller_files import ControllerFiles
 from .interfaces import Arguments, Loader, Templar, Variables
 
@@ -23,7 +23,9 @@ class Services:
     def call(self, kind: str, name: str, args: list[object], kwargs: Arguments) -> Any:
         self._options = values.plain(kwargs)
         request = {"kind": kind, "name": name, "args": values.positional(args), "kwargs": self._options}
-        return coprocess.call(request, self._answer, self._variables)
+        # All that runs on the controller is one user's.
+        shelves = sessions.shelves(lambda: ["controller"])
+        return coprocess.call(request, self._answer, self._variables, shelves)
 
     def _answer(self, service: str, arguments: Arguments) -> coprocess.Message:
         self.last_error = None

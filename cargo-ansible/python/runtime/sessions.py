@@ -1,4 +1,4 @@
-"""Keeps the modules' sessions from one task to the next."""
+"""Keeps the plugins' sessions from one task to the next."""
 
 from __future__ import annotations
 
@@ -29,5 +29,5 @@ class Sessions(sealed.Shelf):
 
 
 def shelves(owner: Callable[[], list[object]]) -> list[sealed.Shelf]:
-    """Empty if this run keeps no sessions."""
-    return [Sessions(sealed.RUN_KEY, owner())] if sealed.RUN_KEY and BUILD["has_sessions"] else []
+    """Empty if the collection has no use for sessions."""
+    return [Sessions(owner())] if BUILD["has_sessions"] else []

@@ -9,8 +9,8 @@ from ansible.utils.display import Display
 
 from . import findings, freshness
 from .build import BUILD, NoExecutable, damage
+from .delivery import CannotStart
 from .existing import VARIABLE, Module
-from .host import CannotStart
 from .interfaces import Arguments, Result
 from .verdict import Comparison, Finding, Verdict
 
@@ -64,7 +64,7 @@ class Twin(Module):
         return in_python()
 
     def _say(self, text: str) -> None:
-        Display().vvv(f"TWIN: {self.full_name()} {text}", host=self.host_name())
+        Display().vvv(f"TWIN: {self.full_name()} {text}", host=self.variables.host_name)
 
     def _try_rust(self, arguments: Arguments, in_python: Callable[[], Result]) -> Result:
         self._has_reached_module = True
@@ -82,7 +82,7 @@ class Twin(Module):
         is_prediction = request == "predict"
         try:
             # In a comparison the Rust module is the one on trial, so the kernel holds it to its word.
-            result = self.in_rust({**arguments, REQUEST: request}, demands_sandbox=is_prediction)
+            result = self.in_rust({**arguments, REQUEST: request}, is_trial=is_prediction)
         except (NoExecutable, CannotStart) as error:
             raise NotInRust(error.message) from error
         note = result.pop(NOTE, {})
