@@ -7,12 +7,14 @@ mod constraints;
 mod differences;
 mod examples;
 mod field;
+mod header;
 mod keys;
 mod lifecycle;
 pub mod main_file;
 mod markdown;
 mod names;
 mod options;
+mod original;
 mod prose;
 mod repair;
 mod returns;
@@ -28,10 +30,9 @@ use ansible_module_core::{Error, ErrorContext, Result, Value};
 
 use crate::project::Project;
 use attributes::Modes;
-use examples::Renaming;
 use options::{Level, ModuleStruct};
+use original::Original;
 use returns::Output;
-use writer::Writer;
 
 pub struct Ported {
     /// The module's name in Ansible.
@@ -50,135 +51,50 @@ pub struct Ported {
 
 /// `captured` has `module` and `spec`, and perhaps the rest of what `capture.py` prints.
 pub fn port(project: &Project, captured: &Value) -> Result<Ported> {
-    let original = captured["module"]
-        .as_str()
-        .context("`module` must be the module's name")?;
-    let short = original.rsplit('.').next().unwrap_or(original);
-    let name = names::module_name(short);
+    let original = Original::new(project, captured)?;
+    let name = &original.new_name;
     let doc = &captured["doc"];
 
     let mut raw = captured["spec"].clone();
     let mut notes = repair::remove_inexpressible(&mut raw, &doc["options"]);
     let mut spec = spec_from_python(&raw)?;
     keys::attach(&mut spec, &doc["options"])?;
-    notes.extend(notes_on_the_whole(captured, short, &name));
-    let collection = project.collection();
-    let is_same_collection = captured["collection"].as_str() == Some(&collection);
-    let is_twin = is_same_collection && project.existing.is_some();
-    notes.extend(surroundings::notes(captured, is_same_collection, is_twin));
+    notes.extend(original.notes());
 
-    let mut writer = Writer::new(&spec, !doc.is_null());
-    // Within its collection, the port takes the original's place, with its history and its fragments.
-    let mut own_doc = doc;
-    if is_same_collection {
-        writer.keeps_versions_of = Some(&collection);
-        if !captured["own_doc"]["extends_documentation_fragment"].is_null() {
-            own_doc = &captured["own_doc"];
-            writer.own_options = Some(&own_doc["options"]);
-        }
-    }
-    let struct_name = writer.types.claim(std::slice::from_ref(&name), "Module");
+    let mut writer = original.writer(&spec);
+    let struct_name = writer.types.claim(std::slice::from_ref(name), "Module");
     let output_name = writer.types.claim(&["Output".into()], "Fields");
     let supports_check_mode = raw["supports_check_mode"] == Value::Bool(true);
-    let modes = Modes::new(&name, supports_check_mode, &doc["attributes"]);
-    let mut header = String::new();
-    for note in notes {
-        header += &writer.finding("", &note);
-    }
-    header += &writer.versions_added(captured);
-    header += &writer.attribute_findings(&modes, doc);
-    let mode_settings = writer.mode_settings(&modes, &mut header);
-    header += &writer.module_doc(original, own_doc);
-
-    let documented_name = match doc["module"].as_str() {
-        Some(documented) if documented != short => documented,
-        _ => original,
-    };
-    let renaming = Renaming {
-        originals: [original, documented_name],
-        collection: &collection,
-        name: &name,
-        groups: surroundings::groups(captured, is_same_collection),
-        root: project.root(),
-    };
-    let examples = writer.examples(captured["examples"].as_str().unwrap_or_default(), &renaming);
-
-    let mut attributes = module_attributes(&name, mode_settings, doc, examples.is_some());
-    attributes += &syntax::attribute("module", writer.version_added(doc).into_iter().collect());
-    attributes += &surroundings::attributes(&renaming.groups, own_doc);
-    attributes += &writer.deprecation(&doc["deprecated"]);
-    attributes += &writer.former_names(&captured["redirects"], is_same_collection);
+    let modes = Modes::new(name, supports_check_mode, &doc["attributes"]);
+    let header = writer.header(&original, &modes, &notes);
     let level = Level {
         spec: &spec,
         raw: &raw["argument_spec"],
         docs: &doc["options"],
         path: Vec::new(),
     };
-    let options = writer.module_struct(&struct_name, &attributes, &level);
-    let output = writer.output(&name, output_name, &captured["returns"]);
+    let options = writer.module_struct(&struct_name, &header.attributes, &level);
+    let output = writer.output(name, output_name, &captured["returns"]);
 
-    let has_foreign_text = !doc.is_null() && !is_same_collection;
     let source = format!(
-        "{origin}\n{imports}\n{header}{options}{output}{implementation}{examples}",
-        origin = origin_comment(captured, original, has_foreign_text),
+        "{origin}\n{imports}\n{comments}{options}{output}{implementation}{examples}",
+        origin = original.credit(),
         imports = writer.use_statements(),
-        implementation = module_impl(&struct_name, &options, &output, is_twin),
+        comments = header.comments,
+        implementation = module_impl(&struct_name, &options, &output, original.is_twin()),
         options = options.source,
         output = output.source,
-        examples = examples.unwrap_or_default(),
+        examples = header.examples.unwrap_or_default(),
     );
     Ok(Ported {
-        file_stem: names::file_stem(&name),
-        name,
+        name: name.clone(),
+        file_stem: names::file_stem(name),
         struct_name,
         source: format(project, &source)?,
         features: writer.features(),
         findings: writer.findings,
-        has_foreign_text,
+        has_foreign_text: original.has_foreign_text(),
     })
-}
-
-fn notes_on_the_whole(captured: &Value, short: &str, name: &str) -> Vec<String> {
-    let mut notes = Vec::new();
-    if name != short {
-        notes.push(format!(
-            "`{short}` is no valid name in a collection, so it is now `{name}`"
-        ));
-    }
-    if let Some(error) = captured["doc_error"].as_str() {
-        notes.push(format!("the documentation could not be read: {error}"));
-    }
-    notes
-}
-
-/// The original's copyright and licence, and its name.
-fn origin_comment(captured: &Value, original: &str, has_foreign_text: bool) -> String {
-    let mut comment = String::new();
-    for line in captured["legal_header"].as_list().unwrap_or_default() {
-        let text = line.as_str().unwrap_or_default();
-        comment += &format!("// {}\n", text.replace(char::is_control, " "));
-    }
-    if !comment.is_empty() {
-        comment += "\n";
-    }
-    comment += &format!("// Ported from {}.", original.escape_debug());
-    if has_foreign_text {
-        comment += " Text that was carried over keeps the original's licence.";
-    }
-    comment + "\n"
-}
-
-fn module_attributes(name: &str, modes: Vec<String>, doc: &Value, has_examples: bool) -> String {
-    let mut settings = vec![format!("name = {name:?}")];
-    settings.extend(modes);
-    if has_examples {
-        settings.push("examples = EXAMPLES".into());
-    }
-    let mut attributes = syntax::attribute("module", settings);
-    for author in prose::texts(&doc["author"]) {
-        attributes += &format!("#[module(author = {author:?})]\n");
-    }
-    attributes
 }
 
 fn module_impl(
