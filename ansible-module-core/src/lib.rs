@@ -72,6 +72,10 @@ mod validate;
 
 mod types;
 
+mod sealed;
+
+mod dry_run;
+
 mod task;
 
 pub mod accounts;

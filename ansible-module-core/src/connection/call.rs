@@ -13,7 +13,7 @@ use crate::{Dict, Result, Value};
 
 /// A method with its arguments. It is passed to the connection once, and never repeated.
 ///
-/// An error that the device or its plugin reports has the field `code`.
+/// An error that the device or its plugin reports has the field `code`, as that plugin sets it.
 #[must_use = "call `query` or `run`"]
 pub struct Call<'a> {
     link: &'a DeviceLink,
@@ -48,7 +48,7 @@ impl<'a> Call<'a> {
     #[track_caller]
     pub fn run(&self, _permit: &Permit) -> Result<Value> {
         self.query().map_err(|error| {
-            // Under `httpapi`, the code is the status.
+            // Most `httpapi` plugins give the status as the code.
             match error.field("code") {
                 Some(&Value::Int(status @ 400..500)) => error.refused_with(status as u16),
                 _ => error,
@@ -61,8 +61,9 @@ impl<'a> Call<'a> {
     pub fn query(&self) -> Result<Value> {
         let started = Instant::now();
         let outcome = match self.link {
-            DeviceLink::Relay(socket) => {
-                relay::call(socket, &self.method, &self.args, &self.kwargs)
+            DeviceLink::Relay(stream) => {
+                let stream = stream.lock().unwrap_or_else(PoisonError::into_inner);
+                relay::call(&stream, &self.method, &self.args, &self.kwargs)
             }
             DeviceLink::StandIn(device) => {
                 let mut answer = device.lock().unwrap_or_else(PoisonError::into_inner);

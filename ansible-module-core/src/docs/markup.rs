@@ -1,4 +1,6 @@
 //! The Markdown within a paragraph, as Ansible's markup.
+//!
+//! This and `blocks.rs` are our own, since `pulldown-cmark` would add 350 kB to every executable: a sixth of a minimal module.
 
 use super::blocks::{self, Section};
 use super::scope::Scope;

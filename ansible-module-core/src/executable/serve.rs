@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use super::registry::Registry;
 use crate::declaration::PluginDecl;
+use crate::declaration::result_keys::SESSIONS_KEY;
 use crate::mask::{Masker, Secrets};
 use crate::plugin::Run;
 use crate::plugin::controller::{Handler, Pipe, PluginCall};
@@ -63,11 +64,13 @@ pub fn serve(registry: &Registry, streams: &mut Diverted) -> Result<()> {
             pipe: &pipe,
         };
         let outcome = panic::catch(|| (plugin.handler)(&mut ctx, call));
-        let reply = if plugin.decl.kind.is_task() {
+        let sessions = std::mem::take(&mut ctx.to_report.sealed_sessions);
+        let mut reply = if plugin.decl.kind.is_task() {
             task_reply(ctx, outcome, streams)
         } else {
             value_reply(ctx, outcome)
         };
+        reply.insert_some(SESSIONS_KEY, sessions);
         pipe.send(&reply)?;
     }
     Ok(())
@@ -104,8 +107,9 @@ fn task_reply(ctx: Context, outcome: Result<Value>, streams: &mut Diverted) -> D
 
 /// A filter's, test's or lookup's value goes back as it is: it is data for a template, not output.
 fn value_reply(ctx: Context, outcome: Result<Value>) -> Dict {
-    let is_quiet =
-        ctx.warnings.is_empty() && ctx.deprecations.is_empty() && ctx.secrets().is_empty();
+    let is_quiet = ctx.to_report.warnings.is_empty()
+        && ctx.to_report.deprecations.is_empty()
+        && ctx.secrets.reportable().is_empty();
     match outcome {
         // Most calls need no masker, which costs more to set up than the call itself.
         Ok(value) if is_quiet => Dict::new().with("ok", value),

@@ -69,8 +69,8 @@ impl Request {
         }
         // Python is about to run the task, and Ansible would add these to that result.
         if !note.is_empty() {
-            ctx.warnings.clear();
-            ctx.deprecations.clear();
+            ctx.to_report.warnings.clear();
+            ctx.to_report.deprecations.clear();
         }
         note
     }
@@ -88,11 +88,11 @@ pub fn inspection(paths: &[PathBuf]) -> Dict {
 
 fn prediction(ctx: &Context) -> Dict {
     let mut paths = ctx.predicted.paths();
-    for (_, value) in ctx.invocation.iter().flatten() {
+    for (_, value) in ctx.to_report.invocation.iter().flatten() {
         add_named_paths(value, &mut paths);
     }
 
-    let masker = ctx.masker();
+    let masker = ctx.secrets.masker();
     let mut has_other_changes = ctx.predicted.has_other_changes();
     let mut makes_backup = false;
     let mut files = Dict::new();
@@ -115,8 +115,8 @@ fn prediction(ctx: &Context) -> Dict {
         .with("files", files)
         .with("has_other_changes", has_other_changes)
         .with("makes_backup", makes_backup)
-        .with("has_own_diff", ctx.own_diff.is_some())
-        .with("has_secrets", !ctx.secrets().is_empty())
+        .with("has_own_diff", ctx.to_report.own_diff.is_some())
+        .with("has_secrets", !ctx.secrets.reportable().is_empty())
 }
 
 /// Adds each path that an option names and that leads somewhere, with the file that a link there leads to.

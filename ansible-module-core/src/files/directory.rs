@@ -2,12 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::entry::{Entry, EntryKind};
-use super::new_directories::NewDirectories;
-use super::outcome::{Fingerprint, Outcome, change};
-use super::request::AttributeRequest;
-use super::times::{Times, Timestamp};
-use super::{FileOptions, diff, dry_run, tree, view};
+use super::disk::entry::{Entry, EntryKind};
+use super::disk::{dry_run, view};
+use super::metadata::options::FileOptions;
+use super::metadata::request::AttributeRequest;
+use super::metadata::times::{Times, Timestamp};
+use super::metadata::tree;
+use super::replacing::new_directories::NewDirectories;
+use super::reporting::diff;
+use super::reporting::outcome::{Fingerprint, Outcome, change};
 use crate::task::Context;
 use crate::{ErrorContext, Result};
 

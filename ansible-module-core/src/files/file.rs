@@ -5,11 +5,14 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::entry::{Content, Entry};
-use super::paths::has_final_slash;
-use super::times::{Times, Timestamp};
-use super::update::Update;
-use super::{Checksum, FileOptions, Outcome, dry_run, view};
+use super::disk::entry::{Content, Entry};
+use super::disk::{dry_run, view};
+use super::formats::checksum::Checksum;
+use super::formats::paths::has_final_slash;
+use super::metadata::options::FileOptions;
+use super::metadata::times::{Times, Timestamp};
+use super::reporting::outcome::Outcome;
+use super::update::{Handling, Update};
 use crate::task::{Context, Permit};
 use crate::{ErrorContext, Result};
 
@@ -27,13 +30,8 @@ pub struct File {
     name_in_directory: Option<OsString>,
     origin: Option<Origin>,
     create: bool,
-    pub(super) options: FileOptions,
-    pub(super) times: Times,
-    pub(super) follow: bool,
-    pub(super) backup: bool,
-    pub(super) validate: Option<String>,
-    pub(super) create_parents: bool,
-    pub(super) diff: bool,
+    options: FileOptions,
+    handling: Handling,
 }
 
 /// Where the content comes from.
@@ -51,12 +49,14 @@ impl File {
             origin: None,
             create: false,
             options: FileOptions::new(),
-            times: Times::default(),
-            follow: true,
-            backup: false,
-            validate: None,
-            create_parents: false,
-            diff: true,
+            handling: Handling {
+                times: Times::default(),
+                follow: true,
+                backup: false,
+                validate: None,
+                create_parents: false,
+                diff: true,
+            },
         }
     }
 
@@ -97,13 +97,13 @@ impl File {
 
     /// Sets the modification time.
     pub fn modified(mut self, time: impl Into<Timestamp>) -> Self {
-        self.times.modified = time.into();
+        self.handling.times.modified = time.into();
         self
     }
 
     /// Sets the access time.
     pub fn accessed(mut self, time: impl Into<Timestamp>) -> Self {
-        self.times.accessed = time.into();
+        self.handling.times.accessed = time.into();
         self
     }
 
@@ -111,14 +111,14 @@ impl File {
     ///
     /// If not, the file takes the link's place. Without content to put there, a link is an error.
     pub fn follow(mut self, follow: bool) -> Self {
-        self.follow = follow;
+        self.handling.follow = follow;
         self
     }
 
     /// Keeps a copy of the old content beside the file, named as Ansible names its backups.
     #[doc(alias = "backup_local")]
     pub fn backup(mut self, backup: bool) -> Self {
-        self.backup = backup;
+        self.handling.backup = backup;
         self
     }
 
@@ -127,7 +127,7 @@ impl File {
     ///
     /// The command is split into words as a shell would, but no shell runs it, and a dry run does not.
     pub fn validate<'a>(mut self, command: impl Into<Option<&'a str>>) -> Self {
-        self.validate = match command.into() {
+        self.handling.validate = match command.into() {
             None | Some("") => None,
             Some(command) => Some(command.to_owned()),
         };
@@ -136,7 +136,7 @@ impl File {
 
     /// Creates the directories above a new file.
     pub fn create_parents(mut self, create_parents: bool) -> Self {
-        self.create_parents = create_parents;
+        self.handling.create_parents = create_parents;
         self
     }
 
@@ -144,7 +144,7 @@ impl File {
     ///
     /// Turn it off for a file that may hold secrets which the module does not know.
     pub fn diff(mut self, diff: bool) -> Self {
-        self.diff = diff;
+        self.handling.diff = diff;
         self
     }
 
@@ -169,7 +169,7 @@ impl File {
         write: impl FnOnce(&Permit, &mut dyn Write) -> Result<()>,
     ) -> Result<Outcome> {
         let path = self.destination(ctx)?;
-        Update::new(ctx, self, &path, &self.options)
+        Update::new(ctx, &self.handling, &path, &self.options)
             .and_then(|update| update.stream_content(ctx, expected, write))
             .with_context(|| format!("cannot update {}", path.display()))
     }
@@ -213,7 +213,7 @@ impl File {
             }
         };
 
-        let mut update = Update::new(ctx, self, path, &options)?;
+        let mut update = Update::new(ctx, &self.handling, path, &options)?;
         update.source_mode = source_mode;
         match content {
             Some(content) => update.set_content(ctx, &content),

@@ -16,48 +16,33 @@
 //! }
 //! ```
 
-mod acl;
-mod attributes;
-mod backup;
-mod checksum;
-mod content;
-mod denial;
-mod diff;
-mod directory;
-mod dry_run;
-mod earlier;
-mod entry;
-mod file;
-mod flags;
-mod label;
-mod link;
-mod mode;
-mod new_directories;
-mod options;
-mod other_writers;
-mod outcome;
-mod path_info;
-mod paths;
-mod pinned;
-mod removal;
-mod replacement;
-mod request;
-pub(crate) mod snapshot;
-mod staged;
-mod times;
-mod tree;
-mod trust;
-mod update;
-mod validator;
-mod view;
+// Each folder uses only those above it.
+mod formats;
 
-pub use checksum::{Algorithm, Checksum, checksum};
-pub use content::{CurrentContent, current_content, read};
+mod disk;
+
+mod reporting;
+
+mod metadata;
+
+mod replacing;
+
+mod directory;
+mod file;
+mod link;
+mod path_info;
+mod reading;
+mod removal;
+mod update;
+
 pub use directory::Directory;
+pub(crate) use disk::snapshot;
 pub use file::File;
+pub use formats::checksum::{Algorithm, Checksum};
 pub use link::Link;
-pub use options::FileOptions;
-pub use outcome::Outcome;
+pub use metadata::options::FileOptions;
+pub use metadata::times::Timestamp;
 pub use path_info::PathInfo;
+pub use reading::{CurrentContent, checksum, current_content, read};
 pub use removal::{remove, remove_tree};
-pub use times::Timestamp;
+pub use reporting::outcome::Outcome;

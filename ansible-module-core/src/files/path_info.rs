@@ -5,12 +5,13 @@ use std::path::Path;
 
 use ansible_module_derive::ModuleOutput;
 
-use super::earlier::{self, Earlier};
-use super::entry::{Entry, EntryKind};
-use super::paths::unless_missing;
-use super::{label, mode};
+use super::disk::earlier::{self, Earlier};
+use super::disk::entry::{Entry, EntryKind};
+use super::formats::mode;
+use super::formats::paths::unless_missing;
+use super::metadata::label;
+use crate::dry_run::files::PredictedFiles;
 use crate::sys::accounts::Database;
-use crate::task::predicted::PredictedFiles;
 use crate::{ErrorContext, Result};
 
 /// The fields that Python adds to a result that has a `path` or a `dest`.

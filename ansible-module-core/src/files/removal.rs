@@ -5,11 +5,13 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-use super::other_writers::Claim;
-use super::outcome::{Outcome, change};
-use super::paths::{parent, without_final_slash};
-use super::pinned::pin;
-use super::{denial, diff, dry_run, view};
+use super::disk::other_writers::Claim;
+use super::disk::pinned::pin;
+use super::disk::{dry_run, view};
+use super::formats::paths::{parent, without_final_slash};
+use super::metadata::denial;
+use super::reporting::diff;
+use super::reporting::outcome::{Outcome, change};
 use crate::task::Context;
 use crate::{ErrorContext, Result};
 

@@ -3,22 +3,38 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::backup::Backup;
-use super::entry::{Content, Entry, EntryKind};
-use super::other_writers::Claim;
-use super::outcome::{Fingerprint, Outcome, change};
-use super::paths::{has_final_slash, parent};
-use super::replacement::{Prepared, Replacement};
-use super::request::{AttributeRequest, Comparison};
-use super::staged::Staged;
-use super::validator::Validator;
-use super::view::{self, Found};
-use super::{Checksum, File, FileOptions, content, diff, dry_run, mode};
+use super::disk::entry::{Content, Entry, EntryKind};
+use super::disk::other_writers::Claim;
+use super::disk::view::{self, Found};
+use super::disk::{content, dry_run};
+use super::formats::checksum::Checksum;
+use super::formats::mode;
+use super::formats::paths::{has_final_slash, parent};
+use super::metadata::options::FileOptions;
+use super::metadata::request::{AttributeRequest, Comparison};
+use super::metadata::times::Times;
+use super::replacing::backup::Backup;
+use super::replacing::replacement::{Prepared, Replacement};
+use super::replacing::staged::Staged;
+use super::replacing::validator::Validator;
+use super::reporting::diff;
+use super::reporting::outcome::{Fingerprint, Outcome, change};
 use crate::task::{Context, Permit};
 use crate::{Dict, Result};
 
+/// What the builder `File` has been told, apart from the content and the options.
+pub struct Handling {
+    pub times: Times,
+    pub follow: bool,
+    pub backup: bool,
+    pub validate: Option<String>,
+    pub create_parents: bool,
+    pub diff: bool,
+}
+
 pub struct Update<'a> {
-    file: &'a File,
+    handling: &'a Handling,
+    unsafe_writes: bool,
     /// What the task calls the file.
     path: &'a Path,
     found: Found,
@@ -40,12 +56,12 @@ struct Plan<'a> {
 impl<'a> Update<'a> {
     pub fn new(
         ctx: &mut Context,
-        file: &'a File,
+        handling: &'a Handling,
         path: &'a Path,
         options: &'a FileOptions,
     ) -> Result<Self> {
-        let claim = Claim::take(ctx, path, file.follow)?;
-        let found = view::find(ctx, path, file.follow)?;
+        let claim = Claim::take(ctx, path, handling.follow)?;
+        let found = view::find(ctx, path, handling.follow)?;
         if let Some(entry) = &found.entry
             && !entry.is_link()
         {
@@ -55,13 +71,14 @@ impl<'a> Update<'a> {
             return Err("the path ends in a slash, so it cannot be a file".into());
         }
 
-        let validator = match &file.validate {
+        let validator = match &handling.validate {
             Some(command) => Some(Validator::parse(command)?),
             None => None,
         };
-        let request = AttributeRequest::new(ctx, options, file.times, found.entry.as_ref())?;
+        let request = AttributeRequest::new(ctx, options, handling.times, found.entry.as_ref())?;
         Ok(Self {
-            file,
+            handling,
+            unsafe_writes: options.unsafe_writes,
             path,
             found,
             request,
@@ -93,7 +110,9 @@ impl<'a> Update<'a> {
                 (assumed, comparison)
             }
         };
-        let diff = comparison.diff(ctx, self.path).filter(|_| self.file.diff);
+        let diff = comparison
+            .diff(ctx, self.path)
+            .filter(|_| self.handling.diff);
         let changed = comparison.converge(ctx, target, &entry, diff)?;
         Ok(Outcome::new(self.path, changed))
     }
@@ -149,7 +168,7 @@ impl<'a> Update<'a> {
         let has_original = self.old_content().is_some();
 
         let mut missing_directories = Vec::new();
-        if self.file.create_parents {
+        if self.handling.create_parents {
             missing_directories = view::missing_directories(ctx, parent(target))?;
         } else {
             dry_run::require_parent(ctx, target)?;
@@ -167,11 +186,11 @@ impl<'a> Update<'a> {
         }
 
         let mut backup = None;
-        if self.file.backup {
+        if self.handling.backup {
             backup = Backup::plan(ctx, self.path)?;
         }
         let mut scratch = None;
-        if self.file.options.unsafe_writes && has_original && !ctx.check_mode() {
+        if self.unsafe_writes && has_original && !ctx.check_mode() {
             scratch = Some(ctx.scratch_dir()?.to_path_buf());
         }
 
@@ -226,14 +245,14 @@ impl<'a> Update<'a> {
             return source_mode | mode::PRIVATE;
         }
         match wanted {
-            Content::Bytes(bytes) if !ctx.secret_finder().find(bytes).is_empty() => mode::PRIVATE,
+            Content::Bytes(bytes) if !ctx.secrets.finder().find(bytes).is_empty() => mode::PRIVATE,
             _ => mode::ALL,
         }
     }
 
     fn diffs(&self, ctx: &Context, wanted: &Content, comparison: &Comparison) -> Result<Vec<Dict>> {
         let mut diffs = Vec::new();
-        if !ctx.diff_mode() || !self.file.diff {
+        if !ctx.diff_mode() || !self.handling.diff {
             return Ok(diffs);
         }
         if self.found.entry.as_ref().is_some_and(Entry::is_link) {

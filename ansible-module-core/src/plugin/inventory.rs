@@ -56,7 +56,7 @@ fn handle<I: Inventory>(ctx: &mut Context, call: PluginCall<'_>) -> Result<Value
     let controller = Controller::new(call.pipe);
     let inventory = run_inventory::<I>(ctx, call.keywords, &process_environment, &controller)?;
     let reply = Dict::new()
-        .with("has_secret", has_secret(&inventory, &ctx.masker()))
+        .with("has_secret", has_secret(&inventory, &ctx.secrets.masker()))
         .with("inventory", inventory);
     Ok(reply.into())
 }
@@ -71,9 +71,11 @@ pub fn run_inventory<I: Inventory>(
     let mut fetch = |kind, name: &str| controller.content(kind, name);
     let kind = PluginKind::Inventory.name();
     let plugin = accept::<I>(ctx, options, kind, env, &mut fetch)?.args;
-    let inventory = plugin.run(&mut LookupContext(ctx), controller)?;
-    inventory.validate_names()?;
-    Ok(inventory.into_value())
+    LookupContext::lend(ctx, |ctx| {
+        let inventory = plugin.run(ctx, controller)?;
+        inventory.validate_names()?;
+        Ok(inventory.into_value())
+    })
 }
 
 /// The shim keeps such an inventory out of Ansible's cache, which is not encrypted.

@@ -7,7 +7,9 @@ use super::{Plugin, Run};
 use crate::declaration::{FieldDecl, PluginKind};
 use crate::spec::{OptionSpec, Spec};
 use crate::task::run::accept;
-use crate::task::{Context, Deprecation};
+#[cfg(feature = "session")]
+use crate::task::session::{LoggedIn, Login};
+use crate::task::{Context, Deprecation, panic};
 use crate::types::codec::codec;
 use crate::types::{ArgType, FileContents, ModuleArgs, OutputType, Secret};
 use crate::validate::{Environment, Mode, Rules, process_environment, validate};
@@ -50,9 +52,20 @@ pub trait Lookup: ModuleArgs {
 }
 
 /// The part of a [`Context`] that a lookup or an inventory has. It gives no permit, since neither can tell a dry run.
-pub struct LookupContext<'a>(pub(super) &'a mut Context);
+pub struct LookupContext<'a>(&'a mut Context);
 
 impl LookupContext<'_> {
+    /// Runs the author's code, and ends its sessions even if it fails.
+    pub(super) fn lend(
+        ctx: &mut Context,
+        run: impl FnOnce(&mut LookupContext<'_>) -> Result<Value>,
+    ) -> Result<Value> {
+        let outcome = panic::catch(|| run(&mut LookupContext(ctx)));
+        #[cfg(feature = "session")]
+        let outcome = ctx.end_sessions(outcome);
+        outcome
+    }
+
     /// As [`Context::warn`].
     pub fn warn(&mut self, text: impl Display) {
         self.0.warn(text);
@@ -76,6 +89,13 @@ impl LookupContext<'_> {
     /// Masks a value in the plugin's own errors and warnings, and from ansible-core 2.22 on in all output.
     pub fn secret<T: ArgType>(&mut self, value: T) -> Secret<T> {
         self.0.secret(value)
+    }
+
+    /// As [`Context::session`]. The collection's lookups, inventories and actions share their sessions.
+    #[cfg(feature = "session")]
+    #[track_caller]
+    pub fn session(&mut self, login: impl Login + std::hash::Hash) -> Result<LoggedIn> {
+        self.0.session(login)
     }
 }
 
@@ -103,8 +123,9 @@ pub fn run_lookup<L: Lookup>(
     let kind = PluginKind::Lookup.name();
     let lookup = accept::<L>(ctx, options, kind, env, &mut fetch)?.args;
     let terms = convert_terms::<L::Term>(ctx, terms, env)?;
-    let found = lookup.run(terms, &mut LookupContext(ctx), controller)?;
-    Ok(found.to_output())
+    LookupContext::lend(ctx, |ctx| {
+        Ok(lookup.run(terms, ctx, controller)?.to_output())
+    })
 }
 
 /// Validates the positional arguments as if they were one option, a list called `_terms`.

@@ -227,7 +227,7 @@ impl Context {
     ) -> Result<Vec<Outcome<K, P>>> {
         let has_failed = has_failed || items.iter().any(|item| item.error.is_some());
         // A return value may reach `register` as it is, and an error never does.
-        let masker = LazyCell::new(|| self.masker());
+        let masker = LazyCell::new(|| self.secrets.masker());
         let mut outcomes = Vec::new();
         for item in items {
             let msg = item

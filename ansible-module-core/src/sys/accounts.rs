@@ -79,13 +79,11 @@ pub fn own_home() -> Option<Vec<u8>> {
 }
 
 pub fn own_uid() -> u32 {
-    // SAFETY: `geteuid` takes nothing and cannot fail.
-    unsafe { libc::geteuid() }
+    rustix::process::geteuid().as_raw()
 }
 
 pub fn own_gid() -> u32 {
-    // SAFETY: `getegid` takes nothing and cannot fail.
-    unsafe { libc::getegid() }
+    rustix::process::getegid().as_raw()
 }
 
 /// One line of a table. It stays in bytes, since a home's path need not be UTF-8.

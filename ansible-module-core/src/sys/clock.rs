@@ -7,7 +7,7 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use super::check;
+use rustix::fs::{AtFlags, CWD, Nsecs, Timespec, Timestamps, UTIME_NOW, UTIME_OMIT, utimensat};
 
 /// What becomes of one of a file's times.
 #[derive(Clone, Copy)]
@@ -19,7 +19,7 @@ pub enum NewTime {
 
 /// A local time, as `2030-01-31@23:59:59`.
 pub fn format(time: SystemTime) -> String {
-    let seconds = timespec(time).tv_sec;
+    let seconds = timespec(time).tv_sec as _;
     // SAFETY: `tm` is plain data, and both pointers are valid for the call.
     let local = unsafe {
         let mut local: libc::tm = std::mem::zeroed();
@@ -71,16 +71,16 @@ pub fn parse(text: &str, format: &str) -> Option<SystemTime> {
 
 /// Sets the times of `path` itself, which may be a link.
 pub fn set_file_times(path: &Path, accessed: NewTime, modified: NewTime) -> io::Result<()> {
-    let path = CString::new(path.as_os_str().as_encoded_bytes())?;
-    let times = [accessed, modified].map(|time| match time {
-        NewTime::Unchanged => special(libc::UTIME_OMIT),
-        NewTime::Now => special(libc::UTIME_NOW),
+    let [last_access, last_modification] = [accessed, modified].map(|time| match time {
+        NewTime::Unchanged => special(UTIME_OMIT),
+        NewTime::Now => special(UTIME_NOW),
         NewTime::At(time) => timespec(time),
     });
-    let flags = libc::AT_SYMLINK_NOFOLLOW;
-    // SAFETY: the path ends in NUL, and there are two times.
-    check(unsafe { libc::utimensat(libc::AT_FDCWD, path.as_ptr(), times.as_ptr(), flags) })?;
-    Ok(())
+    let times = Timestamps {
+        last_access,
+        last_modification,
+    };
+    Ok(utimensat(CWD, path, &times, AtFlags::SYMLINK_NOFOLLOW)?)
 }
 
 /// Opens a file, but no link, for reading. Where the system allows it, its access time stays as it is.
@@ -97,22 +97,22 @@ pub fn open_keeping_access_time(path: &Path) -> io::Result<File> {
     open(0)
 }
 
-fn special(marker: libc::c_long) -> libc::timespec {
-    let mut time = timespec(UNIX_EPOCH);
-    time.tv_nsec = marker;
-    time
+fn special(marker: Nsecs) -> Timespec {
+    Timespec {
+        tv_sec: 0,
+        tv_nsec: marker,
+    }
 }
 
-fn timespec(time: SystemTime) -> libc::timespec {
+fn timespec(time: SystemTime) -> Timespec {
     const NANOSECONDS: i128 = 1_000_000_000;
 
     let since_epoch = match time.duration_since(UNIX_EPOCH) {
         Ok(after) => after.as_nanos() as i128,
         Err(before) => -(before.duration().as_nanos() as i128),
     };
-    // SAFETY: `timespec` is plain data. Some systems give it private padding.
-    let mut converted: libc::timespec = unsafe { std::mem::zeroed() };
-    converted.tv_sec = since_epoch.div_euclid(NANOSECONDS) as _;
-    converted.tv_nsec = since_epoch.rem_euclid(NANOSECONDS) as _;
-    converted
+    Timespec {
+        tv_sec: since_epoch.div_euclid(NANOSECONDS) as _,
+        tv_nsec: since_epoch.rem_euclid(NANOSECONDS) as _,
+    }
 }

@@ -5,28 +5,20 @@ use std::io;
 
 #[cfg(target_os = "linux")]
 pub fn get(file: &File) -> io::Result<u32> {
-    use std::os::fd::AsRawFd;
+    use rustix::io::Errno;
 
-    let mut flags: libc::c_uint = 0;
-    // SAFETY: the file is open, and the kernel writes one `int`.
-    let answer = unsafe { libc::ioctl(file.as_raw_fd(), libc::FS_IOC_GETFLAGS, &mut flags) };
-    match super::check(answer) {
-        Ok(_) => Ok(flags),
-        Err(error) => match error.raw_os_error() {
-            // The ways in which a file system says that it has no flags.
-            Some(libc::ENOTTY | libc::ENOTSUP | libc::EINVAL | libc::ENOSYS) => Ok(0),
-            _ => Err(error),
-        },
+    match rustix::fs::ioctl_getflags(file) {
+        Ok(flags) => Ok(flags.bits()),
+        // The ways in which a file system says that it has no flags.
+        Err(Errno::NOTTY | Errno::NOTSUP | Errno::INVAL | Errno::NOSYS) => Ok(0),
+        Err(error) => Err(error.into()),
     }
 }
 
 #[cfg(target_os = "linux")]
 pub fn set(file: &File, flags: u32) -> io::Result<()> {
-    use std::os::fd::AsRawFd;
-
-    // SAFETY: the file is open, and the kernel reads one `int`.
-    super::check(unsafe { libc::ioctl(file.as_raw_fd(), libc::FS_IOC_SETFLAGS, &flags) })?;
-    Ok(())
+    let flags = rustix::fs::IFlags::from_bits_retain(flags);
+    Ok(rustix::fs::ioctl_setflags(file, flags)?)
 }
 
 #[cfg(not(target_os = "linux"))]

@@ -38,7 +38,7 @@ fn check<T: PartialOrd + From<i8>>(returned: T) -> io::Result<T> {
 
 /// An unguessable part for a temporary file's name.
 pub fn random_suffix() -> String {
-    // The standard library seeds its hashers from the system, so this needs no crate.
+    // The standard library seeds its hashers from the system.
     let number = RandomState::new().hash_one(std::process::id());
     format!("{number:016x}")
 }

@@ -4,11 +4,12 @@
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::process::{Child, ExitStatus};
 use std::time::{Duration, Instant};
 
-use super::check;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Pid, Signal, kill_process_group};
 
 const FIRST_PAUSE: Duration = Duration::from_micros(50);
 /// The longest wait between looks at a child whose pipes are quiet.
@@ -85,10 +86,10 @@ pub fn communicate(mut child: Child, input: &[u8], limits: Limits) -> io::Result
             std::thread::sleep(pause);
             pause = LONGEST_PAUSE.min(pause * 2);
         } else {
-            wait_for(&mut [
-                event(stdin.pipe.as_ref(), libc::POLLOUT),
-                event(stdout.pipe.as_ref(), libc::POLLIN),
-                event(stderr.pipe.as_ref(), libc::POLLIN),
+            wait_for([
+                (&stdin.pipe, PollFlags::OUT),
+                (&stdout.pipe, PollFlags::IN),
+                (&stderr.pipe, PollFlags::IN),
             ]);
         }
     }
@@ -172,41 +173,30 @@ impl Collector {
 
 fn kill(child: &mut Child, limits: Limits) {
     if limits.time.is_some() {
-        // SAFETY: the child has not been reaped, so its id still names its own group.
-        unsafe { libc::killpg(child.id() as libc::pid_t, libc::SIGKILL) };
+        // The child has not been reaped, so its id still names its own group.
+        let _ = kill_process_group(Pid::from_child(child), Signal::KILL);
     }
     // It may have left that group.
     let _ = child.kill();
 }
 
 fn non_blocking(pipe: Option<impl Into<OwnedFd>>) -> io::Result<Option<File>> {
-    let Some(pipe) = pipe.map(Into::into) else {
+    let Some(pipe): Option<OwnedFd> = pipe.map(Into::into) else {
         return Ok(None);
     };
-    // SAFETY: the descriptor is open.
-    check(unsafe { libc::fcntl(pipe.as_raw_fd(), libc::F_SETFL, libc::O_NONBLOCK) })?;
+    rustix::fs::fcntl_setfl(&pipe, rustix::fs::OFlags::NONBLOCK)?;
     Ok(Some(pipe.into()))
 }
 
-fn event(pipe: Option<&File>, events: libc::c_short) -> libc::pollfd {
-    // `poll` ignores a negative descriptor.
-    let fd = pipe.map_or(-1, File::as_raw_fd);
-    libc::pollfd {
-        fd,
-        events,
-        revents: 0,
+/// Sleeps until one of the open pipes is ready, or for the longest pause.
+fn wait_for(pipes: [(&Option<File>, PollFlags); 3]) {
+    let mut watched = Vec::new();
+    for (pipe, event) in pipes {
+        if let Some(pipe) = pipe {
+            watched.push(PollFd::new(pipe, event));
+        }
     }
-}
-
-/// Sleeps until one of the events happens, or for the longest pause.
-fn wait_for(events: &mut [libc::pollfd]) {
-    let milliseconds = LONGEST_PAUSE.as_millis() as libc::c_int;
-    // SAFETY: the pointer and the count describe `events`. An error only ends the wait early.
-    unsafe {
-        libc::poll(
-            events.as_mut_ptr(),
-            events.len() as libc::nfds_t,
-            milliseconds,
-        )
-    };
+    let pause = Timespec::try_from(LONGEST_PAUSE).unwrap_or_default();
+    // An error only ends the wait early.
+    let _ = poll(&mut watched, Some(&pause));
 }

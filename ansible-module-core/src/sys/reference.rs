@@ -5,17 +5,13 @@ use std::io;
 use std::path::Path;
 
 /// Opens `path` itself, which may be a link.
-// By hand, since under musl the standard library drops `O_PATH` from the flags.
+// Under musl the standard library would drop `O_PATH` from the flags.
 #[cfg(target_os = "linux")]
 pub fn open(path: &Path) -> io::Result<File> {
-    use std::os::fd::FromRawFd;
+    use rustix::fs::{Mode, OFlags};
 
-    let path = std::ffi::CString::new(path.as_os_str().as_encoded_bytes())?;
-    let flags = libc::O_PATH | libc::O_NOFOLLOW | libc::O_CLOEXEC;
-    // SAFETY: the path ends in NUL.
-    let descriptor = super::check(unsafe { libc::open(path.as_ptr(), flags) })?;
-    // SAFETY: the descriptor is open, and nothing else owns it.
-    Ok(unsafe { File::from_raw_fd(descriptor) })
+    let flags = OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+    Ok(rustix::fs::open(path, flags, Mode::empty())?.into())
 }
 
 #[cfg(not(target_os = "linux"))]

@@ -2,10 +2,11 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::os::fd::{AsFd, AsRawFd, RawFd};
-use std::os::unix::fs::{FileExt, OpenOptionsExt};
+use std::os::fd::AsFd;
+use std::os::unix::fs::FileExt;
 
-use super::{check, random_suffix};
+use rustix::fs::{OFlags, fcntl_setfl};
+use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
 /// The original streams. Descriptors 1 and 2 now lead to files, which unlike pipes never fill up.
 pub struct Diverted {
@@ -22,9 +23,9 @@ impl Diverted {
         let stdout = Capture::new()?;
         let stderr = Capture::new()?;
 
-        redirect(libc::STDIN_FILENO, &File::open("/dev/null")?)?;
-        redirect(libc::STDOUT_FILENO, &stdout.file)?;
-        redirect(libc::STDERR_FILENO, &stderr.file)?;
+        dup2_stdin(File::open("/dev/null")?)?;
+        dup2_stdout(&stdout.file)?;
+        dup2_stderr(&stderr.file)?;
         Ok(Self {
             input,
             output,
@@ -40,12 +41,6 @@ impl Diverted {
     }
 }
 
-fn redirect(standard: RawFd, file: &File) -> io::Result<()> {
-    // SAFETY: `file` is open, and the standard descriptor stays valid.
-    check(unsafe { libc::dup2(file.as_raw_fd(), standard) })?;
-    Ok(())
-}
-
 /// A file that collects one stream.
 struct Capture {
     file: File,
@@ -56,7 +51,8 @@ struct Capture {
 impl Capture {
     fn new() -> io::Result<Self> {
         // In memory where the system can, so that no secret reaches the disk.
-        let file = memory_file().or_else(|_| unlinked_file())?;
+        let file = memory_file().or_else(|_| tempfile::tempfile())?;
+        fcntl_setfl(&file, OFlags::APPEND)?;
         Ok(Self { file, seen: 0 })
     }
 
@@ -76,20 +72,8 @@ impl Capture {
 
 #[cfg(target_os = "linux")]
 fn memory_file() -> io::Result<File> {
-    use std::os::fd::FromRawFd;
-
-    // A raw system call, because glibc has a function for it only from 2.27 on.
-    // SAFETY: the name ends in NUL, and nothing else owns the new descriptor.
-    unsafe {
-        let created = libc::syscall(
-            libc::SYS_memfd_create,
-            c"output".as_ptr(),
-            libc::MFD_CLOEXEC,
-        );
-        let descriptor = check(created)? as RawFd;
-        libc::fcntl(descriptor, libc::F_SETFL, libc::O_APPEND);
-        Ok(File::from_raw_fd(descriptor))
-    }
+    let flags = rustix::fs::MemfdFlags::CLOEXEC;
+    Ok(rustix::fs::memfd_create(c"output", flags)?.into())
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -97,32 +81,18 @@ fn memory_file() -> io::Result<File> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
-/// A temporary file whose name is removed at once.
-fn unlinked_file() -> io::Result<File> {
-    let path = std::env::temp_dir().join(format!("ansible-output-{}", random_suffix()));
-    let file = File::options()
-        .read(true)
-        .append(true)
-        .create_new(true)
-        .mode(0o600)
-        .open(&path)?;
-    std::fs::remove_file(path)?;
-    Ok(file)
-}
-
 /// Watches for input without sleeping, for a moment. Under `map` the next call is microseconds away, and
 /// waking a process on another core costs several times as much as the call.
 #[cfg(feature = "controller")]
 pub fn expect_input(input: &File) {
     use std::time::{Duration, Instant};
+
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
     let deadline = Instant::now() + Duration::from_micros(200);
-    let mut polled = libc::pollfd {
-        fd: input.as_raw_fd(),
-        events: libc::POLLIN,
-        revents: 0,
-    };
-    // SAFETY: the pointer and the count describe `polled`.
-    while unsafe { libc::poll(&mut polled, 1, 0) } == 0 && Instant::now() < deadline {
+    let mut watched = [PollFd::new(input, PollFlags::IN)];
+    let no_wait = Timespec::default();
+    while poll(&mut watched, Some(&no_wait)) == Ok(0) && Instant::now() < deadline {
         std::thread::yield_now();
     }
 }

@@ -1,5 +1,7 @@
 //! The permissions that this process withholds from new files.
 
+use rustix::fs::Mode;
+
 pub fn current() -> u32 {
     // The system call can only read it by changing it, which other threads would notice.
     from_proc().unwrap_or_else(from_system_call)
@@ -14,11 +16,8 @@ fn from_proc() -> Option<u32> {
 }
 
 fn from_system_call() -> u32 {
-    // SAFETY: `umask` cannot fail, and the old value is put back.
-    unsafe {
-        let old = libc::umask(0o077);
-        libc::umask(old);
-        // `mode_t` has 16 bits on some systems.
-        old as _
-    }
+    let old = rustix::process::umask(Mode::RWXG | Mode::RWXO);
+    rustix::process::umask(old);
+    // It has 16 bits on some systems.
+    old.bits() as _
 }

@@ -2,20 +2,19 @@
 
 use std::path::Path;
 
-use indexmap::IndexSet;
 use serde_core::Serialize;
 
 use super::claims::Claims;
 use super::hiding::mask_given;
-use super::memory::Memory;
-use super::predicted::PredictedFiles;
+use super::known_secrets::KnownSecrets;
 use super::scratch::Scratch;
 use super::settings::Settings;
+use super::to_report::ToReport;
 use super::trace::Trace;
 use super::{Change, Deprecation, Permit, diff, dropped, old_secrets, permit, stored_secrets};
+use crate::dry_run::files::PredictedFiles;
+use crate::dry_run::memory::Memory;
 use crate::error::located;
-use crate::mask::{Learnt, Masker, Secrets};
-use crate::spec::Removal;
 use crate::types::{ArgType, ModuleOutput, OutputType, Secret};
 use crate::validate::Validated;
 use crate::value::IntoValue;
@@ -24,28 +23,10 @@ use crate::{Dict, Error, Result, Value};
 /// One run of a module: how Ansible called it, and what it has to report.
 pub struct Context {
     pub(crate) settings: Settings,
-    pub(crate) changed: bool,
-    pub(crate) diffs: Vec<Dict>,
-    /// What the author has given in place of `diffs`.
-    pub(crate) own_diff: Option<Value>,
-    pub(crate) warnings: IndexSet<String>,
-    pub(crate) deprecations: Vec<(String, Removal)>,
-    pub(crate) facts: Dict,
-    /// What the task returns if it fails.
-    pub(crate) kept_output: Dict,
-    pub(crate) invocation: Option<Dict>,
-    /// The secrets in the task's options. [`Self::secrets`] has the others too.
-    pub(crate) option_secrets: Secrets,
-    /// Every `Secret` that the task makes or uses.
-    pub(crate) learnt: Learnt,
-    /// The secrets that not even the controller is told of.
-    pub(crate) private_secrets: Secrets,
+    pub(crate) to_report: ToReport,
+    pub(crate) secrets: KnownSecrets,
     #[cfg(feature = "session")]
     pub(super) sessions: super::session::Sessions,
-    /// For the launcher: the sessions to be `kept`, by their slots, and the slots that are `wanted`.
-    pub(crate) sealed_sessions: Dict,
-    /// Result keys that come from the source code, which masking leaves alone.
-    pub(crate) public_keys: IndexSet<String>,
     pub(crate) predicted: PredictedFiles,
     /// What the earlier tasks would have done. A real run has none.
     pub(crate) memory: Option<Memory>,
@@ -64,20 +45,9 @@ impl Context {
             #[cfg(feature = "session")]
             sessions: super::session::Sessions::new(std::mem::take(&mut settings.sessions)),
             trace: Trace::new(settings.wants_debug_lines()),
+            secrets: KnownSecrets::new(std::mem::take(&mut settings.controller_secrets)),
             settings,
-            changed: false,
-            diffs: Vec::new(),
-            own_diff: None,
-            warnings: IndexSet::new(),
-            deprecations: Vec::new(),
-            facts: Dict::new(),
-            kept_output: Dict::new(),
-            invocation: None,
-            option_secrets: Secrets::default(),
-            learnt: Learnt::new(),
-            private_secrets: Secrets::default(),
-            sealed_sessions: Dict::new(),
-            public_keys: IndexSet::new(),
+            to_report: ToReport::default(),
             predicted: PredictedFiles::default(),
             claims: Claims::default(),
             read_only_module: None,
@@ -87,16 +57,16 @@ impl Context {
 
     /// Takes over what validation found, and gives the arguments if they are valid.
     pub(crate) fn absorb(&mut self, validated: Validated) -> Result<Dict> {
-        self.option_secrets.merge(validated.secrets);
-        self.warnings.extend(validated.warnings);
-        self.warnings.extend(validated.advice);
-        self.deprecations.extend(validated.deprecations);
+        self.secrets.of_options.merge(validated.secrets);
+        self.to_report.warnings.extend(validated.warnings);
+        self.to_report.warnings.extend(validated.advice);
+        self.to_report.deprecations.extend(validated.deprecations);
         if let Some(message) = validated.error {
             return Err(message.into());
         }
-        if self.option_secrets.has_mask() {
+        if self.secrets.of_options.has_mask() {
             for (name, value) in &validated.params {
-                if self.option_secrets.has_mask_in(value) {
+                if self.secrets.of_options.has_mask_in(value) {
                     return Err(mask_given(format!("the option {name}")));
                 }
             }
@@ -104,36 +74,13 @@ impl Context {
         Ok(validated.params)
     }
 
-    /// The secrets that are known so far, but for the private ones.
-    pub(crate) fn secrets(&self) -> Secrets {
-        let mut secrets = self.learnt.so_far();
-        secrets.remove(&self.private_secrets);
-        secrets.merge(self.option_secrets.clone());
-        secrets
-    }
-
-    /// For all secrets that are known so far.
-    pub(crate) fn masker(&self) -> Masker {
-        let mut all = self.secrets();
-        all.merge(self.private_secrets.clone());
-        Masker::new(&all)
-    }
-
-    /// The same with the secrets that only the controller masks, to tell whether content holds any.
-    pub(crate) fn secret_finder(&self) -> Masker {
-        let mut all = self.secrets();
-        all.merge(self.private_secrets.clone());
-        all.add(&self.settings.controller_secrets);
-        Masker::new(&all)
-    }
-
     /// Hides in the diffs the secrets that nobody has declared. It comes last, when all secrets are known.
     pub(super) fn hide_old_secrets(&mut self) {
-        if self.diffs.is_empty() {
+        if self.to_report.diffs.is_empty() {
             return;
         }
-        let finder = self.secret_finder();
-        for diff in &mut self.diffs {
+        let finder = self.secrets.finder();
+        for diff in &mut self.to_report.diffs {
             old_secrets::hide_in(diff, &finder);
             stored_secrets::hide_in(diff, &finder);
         }
@@ -172,7 +119,7 @@ impl Context {
 
     /// Whether a change has been recorded so far.
     pub fn changed(&self) -> bool {
-        self.changed
+        self.to_report.changed
     }
 
     /// Brings something from its `current` state to the `desired` one.
@@ -207,9 +154,9 @@ impl Context {
         if self.diff_mode() {
             let before = Value::from_serialize(current)?;
             let after = Value::from_serialize(desired)?;
-            self.diffs.push(diff::between(before, after));
+            self.to_report.diffs.push(diff::between(before, after));
         }
-        self.changed = true;
+        self.to_report.changed = true;
         self.unless_dry_run(apply)
     }
 
@@ -230,14 +177,14 @@ impl Context {
     /// It is for playbooks that read `result.diff` of a Python module that this one replaces. Give a mapping with
     /// `before` and `after`, and perhaps `before_header` and `after_header`, or a list of those. Secrets are masked.
     pub fn set_diff(&mut self, diff: impl IntoValue) {
-        self.own_diff = Some(diff.into());
+        self.to_report.own_diff = Some(diff.into());
     }
 
     /// Marks the task as changed, and keeps the diffs if the user asked for them.
     pub(crate) fn record(&mut self, diffs: impl IntoIterator<Item = Dict>) {
-        self.changed = true;
+        self.to_report.changed = true;
         if self.diff_mode() {
-            self.diffs.extend(diffs);
+            self.to_report.diffs.extend(diffs);
         }
     }
 
@@ -274,7 +221,7 @@ impl Context {
 
     /// Shows a warning, once however often it is repeated.
     pub fn warn(&mut self, text: impl std::fmt::Display) {
-        self.warnings.insert(text.to_string());
+        self.to_report.warnings.insert(text.to_string());
     }
 
     /// Says that something which the task uses goes away in this `version` of the collection.
@@ -289,27 +236,30 @@ impl Context {
 
     /// The same, on behalf of another collection or with advice.
     pub fn deprecate_with(&mut self, deprecation: Deprecation) {
-        self.deprecations
+        self.to_report
+            .deprecations
             .push((deprecation.text, deprecation.removal));
     }
 
     /// Has masking leave these keys of the result alone, since they come from the source code.
     pub(crate) fn make_public(&mut self, keys: Vec<&'static str>) {
-        self.public_keys.extend(keys.into_iter().map(String::from));
+        self.to_report
+            .public_keys
+            .extend(keys.into_iter().map(String::from));
     }
 
     /// Sets a fact about the host.
     #[doc(alias = "ansible_facts")]
     pub fn set_fact<T: OutputType>(&mut self, name: &'static str, value: T) {
         self.make_public(T::RETURN.field_names());
-        self.public_keys.insert(name.to_owned());
-        self.facts.insert(name, value.to_output());
+        self.to_report.public_keys.insert(name.to_owned());
+        self.to_report.facts.insert(name, value.to_output());
     }
 
     /// Has the task return this output if it fails from here on. A later call replaces it.
     pub fn keep_output<O: ModuleOutput>(&mut self, output: &O) {
         self.make_public(O::RETURN.field_names());
-        self.kept_output = match output.to_output() {
+        self.to_report.kept_output = match output.to_output() {
             Value::Dict(fields) => fields,
             _ => Dict::new(),
         };

@@ -10,23 +10,22 @@ mod deprecation;
 mod diff;
 mod dropped;
 pub mod hiding;
-pub mod memory;
+mod known_secrets;
 mod old_secrets;
 pub mod panic;
 pub mod permit;
-pub mod predicted;
 pub mod report;
 mod result_values;
 pub mod run;
 pub mod sandbox;
 mod scratch;
-mod sealed;
 #[cfg(feature = "session")]
 pub mod session;
 pub mod settings;
 mod shorten;
 mod stored_secrets;
 mod syslog;
+mod to_report;
 pub mod trace;
 pub mod turn;
 

@@ -44,7 +44,7 @@ pub struct Report {
 impl Report {
     pub fn new(ctx: Context) -> Self {
         Self {
-            masker: ctx.masker(),
+            masker: ctx.secrets.masker(),
             option_masker: option_masker(&ctx),
             ctx,
             returned_secrets: IndexSet::new(),
@@ -61,19 +61,19 @@ impl Report {
     /// The whole result. `stray` is what the run printed by itself, on stdout and on stderr.
     pub fn finish(mut self, outcome: Result<Value>, stray: [Vec<u8>; 2]) -> Dict {
         let mut result = Dict::new()
-            .with("changed", self.ctx.changed)
+            .with("changed", self.ctx.to_report.changed)
             .with("failed", outcome.is_err());
         let traceback = outcome.as_ref().err().and_then(traceback);
         match outcome {
             Ok(Value::Dict(fields)) => self.add_output(&mut result, fields),
             Ok(_) => {}
             Err(error) => {
-                let kept = std::mem::take(&mut self.ctx.kept_output);
+                let kept = std::mem::take(&mut self.ctx.to_report.kept_output);
                 self.add_output(&mut result, kept);
                 self.add_error(&mut result, error);
             }
         }
-        let facts = std::mem::take(&mut self.ctx.facts);
+        let facts = std::mem::take(&mut self.ctx.to_report.facts);
         result.insert_some(
             "ansible_facts",
             self.returned("ansible_facts", facts.into()),
@@ -99,7 +99,10 @@ impl Report {
 
         result.insert_some("warnings", self.warnings());
         result.insert_some("deprecations", self.deprecations());
-        result.insert_some(SESSIONS_KEY, std::mem::take(&mut self.ctx.sealed_sessions));
+        result.insert_some(
+            SESSIONS_KEY,
+            std::mem::take(&mut self.ctx.to_report.sealed_sessions),
+        );
         if let Some(memory) = self.ctx.memory.take() {
             if memory.relied_on.is_noted() {
                 result.insert(PREDICTION_KEY, true);
@@ -138,14 +141,14 @@ impl Report {
 
     /// The warnings, masked.
     pub fn warnings(&self) -> Value {
-        let warnings = self.ctx.warnings.iter();
+        let warnings = self.ctx.to_report.warnings.iter();
         warnings.map(|text| self.masker.text(text)).collect()
     }
 
     /// The deprecations, masked. One that names no collection is from the task's own.
     pub fn deprecations(&self) -> Value {
         let mut entries = Vec::new();
-        for (text, removal) in &self.ctx.deprecations {
+        for (text, removal) in &self.ctx.to_report.deprecations {
             let mut removal = removal.clone();
             if removal.collection.is_none() {
                 removal.collection = self.ctx.settings.collection.clone();
@@ -158,7 +161,7 @@ impl Report {
 
     /// What a controller that masks should be told to mask.
     pub fn secrets(&self) -> Value {
-        let mut secrets = self.ctx.secrets();
+        let mut secrets = self.ctx.secrets.reportable();
         secrets.merge(self.returned_passwords.clone());
         let mut all = IndexSet::new();
         for secret in secrets.spellings().iter() {
@@ -187,7 +190,7 @@ impl Report {
     fn add_output(&mut self, result: &mut Dict, fields: Dict) {
         let mut free_form = Dict::new();
         for (name, value) in fields {
-            let is_from_source = self.ctx.public_keys.contains(&name)
+            let is_from_source = self.ctx.to_report.public_keys.contains(&name)
                 || reserved_key(&name).is_some()
                 || expected_type(&name).is_some();
             match (name.as_str(), value) {
@@ -196,7 +199,7 @@ impl Report {
                 ("rc", value) => {
                     result.insert(name, value);
                 }
-                ("ansible_facts", Value::Dict(facts)) => self.ctx.facts.extend(facts),
+                ("ansible_facts", Value::Dict(facts)) => self.ctx.to_report.facts.extend(facts),
                 // Ansible prints a failed task's message, even if its result is hidden.
                 ("msg", value) if !self.ctx.settings.controller_masks() => {
                     result.insert(name, self.scrubbed(value));
@@ -259,7 +262,7 @@ impl Report {
     /// The arguments and the debug lines. No module's output can have this key, and only `-vvv` shows it.
     fn invocation(&mut self) -> Dict {
         let mut invocation = Dict::new();
-        if let Some(params) = self.ctx.invocation.take() {
+        if let Some(params) = self.ctx.to_report.invocation.take() {
             invocation.insert("module_args", self.module_args(params));
         }
         let mut lines = Vec::new();
@@ -274,7 +277,7 @@ impl Report {
         if !self.ctx.settings.controller_masks() {
             return self.scrubbed(params.into());
         }
-        let is_public = |key: &str| self.ctx.public_keys.contains(key);
+        let is_public = |key: &str| self.ctx.to_report.public_keys.contains(key);
         self.masker
             .value(params.into(), &is_public, &mut |_| REDACTED.into())
     }
@@ -292,7 +295,7 @@ impl Report {
             return Some(self.scrubbed(value));
         }
         if let Some(masker) = &self.option_masker {
-            let is_public = |key: &str| self.ctx.public_keys.contains(key);
+            let is_public = |key: &str| self.ctx.to_report.public_keys.contains(key);
             value = masker.value(value, &is_public, &mut |_| HIDDEN.into());
         }
         let has_secret = self.note_secrets(&value);
@@ -309,7 +312,7 @@ impl Report {
     /// Masks a copy of the value, only to learn whether it holds secrets, and in which forms.
     fn note_secrets(&mut self, value: &Value) -> bool {
         let mut has_secret = false;
-        let is_public = |key: &str| self.ctx.public_keys.contains(key);
+        let is_public = |key: &str| self.ctx.to_report.public_keys.contains(key);
         let mut note = |secret: &[u8]| {
             // A mask in the place of a URL's password is found as that password.
             if secret != HIDDEN.as_bytes() {
@@ -328,7 +331,7 @@ impl Report {
 
     /// The value with every secret hidden.
     fn scrubbed(&self, value: Value) -> Value {
-        let is_public = |key: &str| self.ctx.public_keys.contains(key);
+        let is_public = |key: &str| self.ctx.to_report.public_keys.contains(key);
         let mut masked = self.masker.value(value, &is_public, &mut |_| HIDDEN.into());
         mark_whole_values(&mut masked);
         masked
@@ -336,13 +339,14 @@ impl Report {
 
     /// Each secret gets a number, so that a changed one differs between the sides.
     fn diff(&mut self) -> Value {
-        let mut diffs = std::mem::take(&mut self.ctx.diffs);
-        let diff = match self.ctx.own_diff.take() {
+        let mut diffs = std::mem::take(&mut self.ctx.to_report.diffs);
+        let diff = match self.ctx.to_report.own_diff.take() {
             Some(own) => own,
             None if diffs.len() == 1 => diffs.remove(0).into(),
             None => diffs.into(),
         };
-        let is_public = |key: &str| DIFF_KEYS.contains(&key) || self.ctx.public_keys.contains(key);
+        let is_public =
+            |key: &str| DIFF_KEYS.contains(&key) || self.ctx.to_report.public_keys.contains(key);
         let mut seen = IndexSet::new();
         let mut numbered = |secret: &[u8]| {
             let (index, _is_new) = seen.insert_full(secret.to_vec());
@@ -360,11 +364,11 @@ fn option_masker(ctx: &Context) -> Option<Masker> {
     ) {
         return None;
     }
-    let secrets = ctx.option_secrets.declared();
+    let secrets = ctx.secrets.of_options.declared();
     if secrets.is_empty() {
         return None;
     }
-    Some(Masker::only(&secrets).sparing_parts_of(ctx.masker()))
+    Some(Masker::only(&secrets).sparing_parts_of(ctx.secrets.masker()))
 }
 
 /// The error's own `exception`, as a panic has, or else its places in the author's source.

@@ -4,6 +4,8 @@ use super::controller_files::{self, Fetch};
 use super::hiding::mask_given;
 use super::{Context, dropped, panic, syslog};
 use crate::declaration::{StructDecl, Support};
+#[cfg(feature = "files")]
+use crate::dry_run::files::PredictedFiles;
 use crate::mask::{HIDDEN, HIDDEN_VALUE, Masker, NOT_LOGGED, REDACTED, holds_mask};
 use crate::spec::{OptionSpec, Spec};
 use crate::types::{ModuleArgs, OutputType};
@@ -45,11 +47,16 @@ pub fn run_task<A: ModuleArgs, O: OutputType>(
         }
         prepare(ctx, A::DECL, name);
         #[cfg(feature = "files")]
-        ctx.recall_files();
+        if let Some(memory) = &mut ctx.memory {
+            ctx.predicted = PredictedFiles::recall(memory);
+        }
         let outcome = run(accepted.args, ctx);
         // A task that fails may have changed something first.
         #[cfg(feature = "files")]
-        ctx.remember_files()?;
+        if let Some(memory) = &mut ctx.memory {
+            let scratch = ctx.scratch.as_ref().map(|scratch| scratch.path());
+            ctx.predicted.remember(memory, scratch)?;
+        }
         let output = outcome?;
         verify(ctx)?;
         Ok(output.to_output())
@@ -77,7 +84,7 @@ fn prepare(ctx: &mut Context, declared: &StructDecl, name: String) {
 
 /// Fails if `run` has succeeded without doing what the task would report.
 fn verify(ctx: &Context) -> Result<()> {
-    if ctx.changed {
+    if ctx.to_report.changed {
         ctx.refuse_if_read_only()?;
     }
     let dropped = dropped::take();
@@ -126,11 +133,12 @@ pub fn accept<A: ModuleArgs>(
     let loggable = redact(&spec, &params, log_marker(ctx), &mut Vec::new());
     if ctx.settings.inject_invocation {
         publish_names(ctx, &spec);
-        ctx.invocation = Some(redact_given(&spec, &params, invocation_marker(ctx)));
+        ctx.to_report.invocation = Some(redact_given(&spec, &params, invocation_marker(ctx)));
     }
 
-    let files = controller_files::fetch_all(&spec, &mut params, fetch, &mut ctx.option_secrets)?;
-    if ctx.option_secrets.has_mask() {
+    let files =
+        controller_files::fetch_all(&spec, &mut params, fetch, &mut ctx.secrets.of_options)?;
+    if ctx.secrets.of_options.has_mask() {
         return Err(mask_given("a secret file or option"));
     }
     let args = A::from_arg(params.into(), &files)?;
@@ -138,7 +146,7 @@ pub fn accept<A: ModuleArgs>(
     if spec.any(OptionSpec::is_secret)
         && let Value::Dict(converted) = args.to_arg()
     {
-        survey::collect_secrets(&spec, &converted, &mut ctx.option_secrets);
+        survey::collect_secrets(&spec, &converted, &mut ctx.secrets.of_options);
     }
     Ok(Accepted { args, loggable })
 }
@@ -164,7 +172,7 @@ fn invocation_marker(ctx: &Context) -> &'static str {
 /// The options' names come from the source code, so masking leaves them alone.
 fn publish_names(ctx: &mut Context, spec: &Spec) {
     for option in &spec.options {
-        ctx.public_keys.extend(option.names().cloned());
+        ctx.to_report.public_keys.extend(option.names().cloned());
         if let Some(suboptions) = &option.suboptions {
             publish_names(ctx, suboptions);
         }
@@ -180,8 +188,8 @@ fn log_invocation(ctx: &Context, name: &str, params: &Dict) {
     if !params.is_empty() {
         line += " with";
     }
-    let mut secrets = ctx.option_secrets.clone();
-    secrets.add(&ctx.settings.controller_secrets);
+    let mut secrets = ctx.secrets.of_options.clone();
+    secrets.add(&ctx.secrets.of_controller);
     let masker = Masker::new(&secrets);
     for (key, value) in params.iter() {
         let masked = masker.value(value.clone(), &|_| false, &mut |_| HIDDEN.into());

@@ -1,14 +1,16 @@
 //! A task's temporary directory.
 
-use std::fs::DirBuilder;
+use std::fs::{DirBuilder, Permissions};
 use std::io;
-use std::os::unix::fs::DirBuilderExt;
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use super::settings::Settings;
 use crate::declaration::Kind;
 use crate::validate::{coerce::coerce, process_environment};
 use crate::{ErrorContext, Result, Value};
+
+const PRIVATE: u32 = 0o700;
 
 /// A private temporary directory, removed on drop unless the user keeps remote files.
 pub struct Scratch {
@@ -72,14 +74,14 @@ fn preferred_parents(settings: &Settings) -> Result<Vec<PathBuf>> {
     Ok(parents.filter(|parent| parent.is_absolute()).collect())
 }
 
-// By hand, since the mode of the parents counts too, and `tempfile` would add to every module's build.
 fn create_in(parent: &Path) -> io::Result<PathBuf> {
-    let path = parent.join(format!("ansible-moduletmp-{}", crate::sys::random_suffix()));
     DirBuilder::new()
-        .mode(0o700)
+        .mode(PRIVATE)
         .recursive(true)
         .create(parent)?;
-    // Not recursive, so that it fails if something is there already.
-    DirBuilder::new().mode(0o700).create(&path)?;
-    Ok(path)
+    let folder = tempfile::Builder::new()
+        .prefix("ansible-moduletmp-")
+        .permissions(Permissions::from_mode(PRIVATE))
+        .tempdir_in(parent)?;
+    Ok(folder.keep())
 }

@@ -1,6 +1,6 @@
 //! The `_ansible_*` keys that Ansible sends beside a task's options.
 
-use std::path::PathBuf;
+use std::os::unix::net::UnixStream;
 use std::sync::{Arc, Mutex};
 
 use super::hiding::Hiding;
@@ -12,9 +12,18 @@ const SANDBOX_VARIABLE: &str = "ANSIBLE_RUST_SANDBOX";
 /// Where the calls for a persistent connection go.
 #[derive(Clone)]
 pub enum DeviceLink {
-    /// The launcher's socket.
-    Relay(PathBuf),
+    /// To the launcher, which serves it until the module ends, even if the task has timed out.
+    Relay(Arc<Mutex<UnixStream>>),
     StandIn(Arc<Mutex<StandIn>>),
+}
+
+impl DeviceLink {
+    fn to_relay(socket: String) -> Result<Self, String> {
+        match UnixStream::connect(socket) {
+            Ok(stream) => Ok(Self::Relay(Arc::new(Mutex::new(stream)))),
+            Err(error) => Err(format!("cannot reach the launcher: {error}")),
+        }
+    }
 }
 
 /// A test's device. It gets the method and its positional and keyword arguments.
@@ -53,7 +62,7 @@ pub struct Settings {
     pub sessions: Value,
     /// Its shelf of predictions, if the whole run is a dry run.
     pub memory: Value,
-    /// The secrets in the arguments that the controller knows of. It masks them everywhere but in the host's log.
+    /// The secrets in the arguments that the controller knows of.
     pub controller_secrets: Value,
     /// The socket of the task's persistent connection, if it has one.
     pub persistent_socket: Option<String>,
@@ -115,7 +124,7 @@ impl Settings {
             memory,
             controller_secrets: internal["rust_secrets"].clone(),
             persistent_socket: text("socket"),
-            link: text("rust_relay").map(|socket| DeviceLink::Relay(socket.into())),
+            link: text("rust_relay").map(DeviceLink::to_relay).transpose()?,
         };
         Ok((settings, params))
     }

@@ -108,8 +108,8 @@ impl<M: Module> Task<'_, M> {
             ))
         } else if let Some(field) = &result.returned_secret {
             Err(format!(
-                "a secret shows in `{field}` of {name}. It is masked on screen, but from ansible-core 2.22 on `register` \
-                 holds the real value. Leave it out, or call `allow_returned_secrets` if that is the point."
+                "a secret shows in `{field}` of {name}. It is hidden on screen, but `register` can \
+                 hold the real value. Leave it out, or call `allow_returned_secrets` if that is the point."
             ))
         } else {
             Ok(Step { result, altered })

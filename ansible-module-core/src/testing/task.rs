@@ -213,7 +213,7 @@ impl<'a, M: Module> Task<'a, M> {
         let env = &self.env;
         let run = || {
             ctx.trace.listen_to_thread();
-            ctx.learnt.claim_thread();
+            ctx.secrets.learnt.claim_thread();
             let surroundings = Surroundings {
                 env: &|name| env.get(name).cloned(),
                 system_log: false,
@@ -227,24 +227,24 @@ impl<'a, M: Module> Task<'a, M> {
         };
 
         if let (Some(kept), Some(Value::Dict(new))) =
-            (&self.sessions, ctx.sealed_sessions.remove("kept"))
+            (&self.sessions, ctx.to_report.sealed_sessions.remove("kept"))
         {
             kept.borrow_mut().extend(new);
         }
 
         let mut unmasked = match &outcome {
             Ok(Value::Dict(output)) => output.clone(),
-            _ => ctx.kept_output.clone(),
+            _ => ctx.to_report.kept_output.clone(),
         };
         let mut real_values = unmasked.clone();
-        if let Some(facts) = all_facts(&unmasked, &ctx.facts) {
+        if let Some(facts) = all_facts(&unmasked, &ctx.to_report.facts) {
             real_values.insert("ansible_facts", facts);
         }
-        unmasked.extend(ctx.facts.clone());
+        unmasked.extend(ctx.to_report.facts.clone());
         let returned_secret = if self.may_return_secrets {
             None
         } else {
-            key_with_secret(&unmasked, &ctx.secrets())
+            key_with_secret(&unmasked, &ctx.secrets.reportable())
         };
 
         let mut fields = Report::new(ctx).finish(outcome, Default::default());

@@ -89,7 +89,7 @@ impl<'a> Host<'a> {
         }
         adopt(ctx, &result);
         if result["failed"] == Value::Bool(true) {
-            return Err(failure(name, result, &ctx.masker()));
+            return Err(failure(name, result, &ctx.secrets.masker()));
         }
         Ok(result)
     }
@@ -108,7 +108,7 @@ fn adopt(ctx: &mut Context, result: &Dict) {
         ctx.warn(python::to_text(warning));
     }
     if let Value::Dict(facts) = &result["ansible_facts"] {
-        ctx.facts.extend(facts.clone());
+        ctx.to_report.facts.extend(facts.clone());
     }
 }
 

@@ -1,8 +1,8 @@
 //! What a dry run would have done to one object, and its form in the memory's notes.
 
+use crate::dry_run::memory::{Memory, PARCEL_FROM};
 use crate::resource::data::reading::Reading;
 use crate::resource::{Key, key};
-use crate::task::memory::{Memory, PARCEL_FROM};
 use crate::{Dict, Result, Value};
 
 /// What was really under a key: the properties that a task can set, and the id. `None` if there was nothing.

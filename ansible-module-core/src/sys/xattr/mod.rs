@@ -1,6 +1,4 @@
 //! Extended attributes, which hold ACLs and SELinux labels too. Links are not followed.
-//!
-//! These are four plain calls, for which the `xattr` crate would also compile `rustix`.
 
 #[cfg(target_os = "linux")]
 mod linux;

@@ -17,9 +17,9 @@ pub use login::{Login, Session};
 use std::hash::Hash;
 
 use super::result_values::mark_whole_values;
-use super::sealed::Shelf;
 use super::{Context, panic};
 use crate::mask::{HIDDEN, Masker};
+use crate::sealed::Shelf;
 use crate::{Dict, Result, Value};
 use identity::Identity;
 use seal::SessionSeal;
@@ -75,7 +75,7 @@ impl Context {
 
     /// Whether the task has done nothing so far that it must not do twice.
     fn can_start_again(&self) -> bool {
-        self.check_mode() || !self.changed
+        self.check_mode() || !self.to_report.changed
     }
 
     /// Seals each session for the launcher, or else logs out. Gives the task's outcome without any token.
@@ -86,31 +86,31 @@ impl Context {
                 Some(shelf) => keep(shelf, &logged_in, &mut kept),
                 None => panic::catch(|| logged_in.log_out()),
             };
-            self.private_secrets.merge(logged_in.secrets());
+            self.secrets.private.merge(logged_in.secrets());
             if let Err(error) = ended {
                 self.warn(format!("The session may stay open: {error}"));
             }
         }
-        self.sealed_sessions.insert_some("kept", kept);
+        self.to_report.sealed_sessions.insert_some("kept", kept);
         if let Some(shelf) = &self.sessions.shelf
             && self.can_start_again()
         {
             let wanted: Value = shelf.wanted().iter().collect();
-            self.sealed_sessions.insert_some("wanted", wanted);
+            self.to_report.sealed_sessions.insert_some("wanted", wanted);
         }
-        if self.private_secrets.is_empty() {
+        if self.secrets.private.is_empty() {
             return outcome;
         }
 
         // A controller that does its own masking is never told of these, so they are taken out here.
-        let masker = Masker::only(&self.private_secrets);
+        let masker = Masker::only(&self.secrets.private);
         let scrub = |value: Value| {
-            let is_public = |key: &str| self.public_keys.contains(key);
+            let is_public = |key: &str| self.to_report.public_keys.contains(key);
             let mut masked = masker.value(value, &is_public, &mut |_| HIDDEN.into());
             mark_whole_values(&mut masked);
             masked
         };
-        for fields in [&mut self.facts, &mut self.kept_output] {
+        for fields in [&mut self.to_report.facts, &mut self.to_report.kept_output] {
             if let Value::Dict(scrubbed) = scrub(std::mem::take(fields).into()) {
                 *fields = scrubbed;
             }

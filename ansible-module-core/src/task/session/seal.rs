@@ -7,7 +7,7 @@ use sha2::Sha256;
 
 use super::identity::Identity;
 use super::login::Session;
-use crate::task::sealed::{KEY_LENGTH, SLOT_BYTES, Seal, slot_name};
+use crate::sealed::{KEY_LENGTH, SLOT_BYTES, Seal, slot_name};
 use crate::{Dict, Result, Value};
 
 /// The key and the place for the session of one identity.

@@ -1,0 +1,6 @@
+//! Paths, modes, ACLs and checksums as plain data.
+
+pub mod acl;
+pub mod checksum;
+pub mod mode;
+pub mod paths;

@@ -1,0 +1,4 @@
+//! Recording a change, with its diff.
+
+pub mod diff;
+pub mod outcome;
