@@ -116,7 +116,8 @@ def test_a_host_with_nothing_but_busybox(tmp_path):
     del ansible.hosts["busybox"]["ansible_rust_cache"]
     task = "larkspur.web.config_line: {path: /root/motd, line: hello, create: true, mode: '0600'}"
     run = ansible.play(f"- {{name: first, {task}}}\n- {{name: second, {task}}}", hosts="busybox")
-    assert run["first"]["changed"] and not run["second"]["changed"]
+    assert run["first"]["changed"]
+    assert not run["second"]["changed"]
     assert (root / "root/motd").read_text() == "hello\n"
 
 

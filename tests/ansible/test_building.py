@@ -142,10 +142,13 @@ def test_a_build_with_nothing_to_do_replaces_no_file(tmp_path, flags):
     assert "Wrote" in crate.tool("build", *flags).stderr
     first = inodes()
     again = crate.tool("build", *flags).stderr
-    assert "Fresh" in again and "Compiling" not in again and inodes() == first
+    assert "Fresh" in again
+    assert "Compiling" not in again
+    assert inodes() == first
 
     (executable,) = crate.output.glob("plugins/plugin_utils/*/bin/*")
     executable.chmod(0o644)
     (crate.output / "galaxy.yml").unlink()
     assert "Wrote" in crate.tool("build", *flags).stderr
-    assert os.access(executable, os.X_OK) and inodes().keys() == first.keys()
+    assert os.access(executable, os.X_OK)
+    assert inodes().keys() == first.keys()

@@ -110,13 +110,15 @@ def test_each_task_starts_as_it_would_without_the_channel(ansible, sshd):
     run.assert_quiet()
     names = ("first", "with", "before", "change", "after", "last")
     assert {session(run[name]) for name in names} == {session(run["first"])} != {session(run["without"])}
-    assert printed(run["with"]) == printed(run["without"]) and "LATE=1" in printed(run["with"])
+    assert printed(run["with"]) == printed(run["without"])
+    assert "LATE=1" in printed(run["with"])
     assert (printed(run["before"]), printed(run["after"])) == ("service", "service bob\n321")
     assert "Missing sudo password" in run["forbidden"]["msg"]
 
     # Five tasks used sudo, and the first for each user took two more commands to fill its cache.
     log = sshd.path("/run/sudo.log").read_text().splitlines()
-    assert len(log) == 5 + 2 * 2 and all("tests.probe.visit" in line for line in log)
+    assert len(log) == 5 + 2 * 2
+    assert all("tests.probe.visit" in line for line in log)
 
     family, users = {session(run["users"])}, set()
     processes = [line.split() for line in printed(run["users"]).splitlines()]
@@ -231,8 +233,10 @@ def test_what_goes_wrong_in_one_task_does_not_reach_the_next(ansible, sshd):
         ansible_ssh_retries=2,
     )
     assert session(run["first"]) != session(run["replaced"])
-    assert run["late"]["failed"] and printed(run["next"]) == "own answer"
-    assert run["lost"]["unreachable"] and "lost during the task" in run["lost"]["msg"]
+    assert run["late"]["failed"]
+    assert printed(run["next"]) == "own answer"
+    assert run["lost"]["unreachable"]
+    assert "lost during the task" in run["lost"]["msg"]
     assert [sshd.path(f"/home/alice/{log}").read_text() for log in ("runs", "losses")] == ["once\n"] * 2
     assert run["last"]["user"] == "alice"
 

@@ -58,7 +58,8 @@ def test_an_error_never_shows_a_vaulted_string(ansible):
 
     for index, expression in enumerate(expressions):
         message = run[str(index)]["msg"]
-        assert "********" in message and TRACE not in message, expression
+        assert "********" in message, expression
+        assert TRACE not in message, expression
     assert TRACE not in run.output
     assert "'a=1'" in run[str(len(expressions))]["msg"]
 

@@ -301,11 +301,13 @@ def test_actions(ansible):
         header="name: \"{{ 'the parent runs filters too' | tests.probe.identity }}\"",
     )
     changes = [{result["changed"] for result in run.by_host(name).values()} for name in ("dry", "real", "again")]
-    assert changes == [{True}, {True}, {False}] and not run["untouched"]["stat"]["exists"]
+    assert changes == [{True}, {True}, {False}]
+    assert not run["untouched"]["stat"]["exists"]
     assert [(ansible.folder / name).read_text() for name in ("kept/two", "two.txt")] == ["old two\n", "new\n"]
     assert {host: result["rendered"] for host, result in run.by_host("nested").items()} == {"one": "one", "two": "two"}
     assert run.by_host("nested")["one"]["found"] == str(ansible.folder / "templates/nested.j2")
-    assert SECRET not in run.output and "relaying ********" in run.output
+    assert SECRET not in run.output
+    assert "relaying ********" in run.output
     assert (run["failing"]["failed"], run["failing"]["rc"], run["failing"]["changed"]) == (True, 4, True)
     assert "no.such.module" in run["unknown"]["msg"]
     assert "unable to convert to int" in run["rejected"]["msg"]
@@ -325,7 +327,8 @@ def test_a_crash_fails_one_task(ansible):
     )
     assert "a soft crash" in run["soft"]["msg"]
     assert "the plugin crashed with signal" in run["hard"]["msg"]
-    assert run["hang"]["failed"] and run["after"]["msg"] == "alive"
+    assert run["hang"]["failed"]
+    assert run["after"]["msg"] == "alive"
     assert ansible.leaves_no_process()
 
 
@@ -340,7 +343,8 @@ def test_every_plugin_is_documented_and_listed(ansible):
     for kind, names in expected.items():
         done = ansible.command("ansible-doc", "--playbook-dir", ".", "-t", kind, "-l", "--json", collection)
         listed = {name.rpartition(".")[2]: summary for name, summary in json.loads(done.stdout).items()}
-        assert done.stderr == "" and all(listed[name] and "UNDOCUMENTED" not in listed[name] for name in names)
+        assert done.stderr == ""
+        assert all(listed[name] and "UNDOCUMENTED" not in listed[name] for name in names)
         assert ansible.layout != "collection" or sorted(listed) == names
 
     def doc(name, kind):

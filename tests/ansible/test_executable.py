@@ -39,7 +39,9 @@ def misbehave(way, script=None, **options):
 def test_with_no_arguments_it_introduces_itself():
     done = sh(echo(), check=False)
     assert done.returncode == 2
-    assert "module echo" in done.stdout and "Return the arguments" in done.stdout and "--module" in done.stdout
+    assert "module echo" in done.stdout
+    assert "Return the arguments" in done.stdout
+    assert "--module" in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -60,7 +62,8 @@ def test_with_no_arguments_it_introduces_itself():
 def test_a_bad_file_is_explained_and_not_quoted(tmp_path, content, cause):
     (tmp_path / "args").write_bytes(content)
     message = failure(tmp_path / "args")
-    assert cause in message and "hunter2" not in message
+    assert cause in message
+    assert "hunter2" not in message
 
 
 @pytest.mark.parametrize(
@@ -127,7 +130,8 @@ def allow_core_files():
 )
 def test_a_fault_gives_one_result_and_no_core_file(tmp_path, way, script):
     result = misbehave(way, script, cwd=tmp_path, preexec_fn=allow_core_files)
-    assert result["failed"] and "stack overflow or an invalid memory access" in result["msg"]
+    assert result["failed"]
+    assert "stack overflow or an invalid memory access" in result["msg"]
     assert list(tmp_path.iterdir()) == []
 
 
@@ -232,7 +236,8 @@ def test_a_common_word_as_a_urls_password_garbles_no_later_task(ansible):
         """,
         "-v",
     )
-    assert "restart postgresql, and $REDACTED$" in run.output and ":postgres@" not in run.output
+    assert "restart postgresql, and $REDACTED$" in run.output
+    assert ":postgres@" not in run.output
 
 
 def test_the_system_log_gets_the_line_that_python_writes(ansible, tmp_path):
@@ -257,6 +262,7 @@ def test_the_system_log_gets_the_line_that_python_writes(ansible, tmp_path):
         """,
     )
     python, rust, with_url = system_log(ansible)
-    assert python.startswith("<158>") and rust.startswith("<158>")
+    assert python.startswith("<158>")
+    assert rust.startswith("<158>")
     assert rust.partition("ansible-echo: ")[2] == python.partition(" ansible-twin: ")[2] != ""
     assert "text=https://me:********@example.com ******** " in with_url

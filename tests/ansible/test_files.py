@@ -88,7 +88,8 @@ def test_an_immutable_file_or_directory_is_named(old, locked):
         sh("chattr", "-i", locked)
     for result in results:
         assert f"{locked} is immutable" in result["msg"]
-        assert "unsafe_writes" not in result["msg"] and not result["changed"]
+        assert "unsafe_writes" not in result["msg"]
+        assert not result["changed"]
 
 
 @pytest.mark.parametrize(("options", "mode"), [({}, 0o660), ({"mode": "u+x"}, 0o760)])
@@ -332,4 +333,5 @@ def test_the_example_modules_under_ansible(ansible):
     ours, theirs = (
         {(file["path"], file["size"], file["checksum"]) for file in run[name]["files"]} for name in ("tree", "find")
     )
-    assert ours == theirs and len(ours) == 3
+    assert ours == theirs
+    assert len(ours) == 3

@@ -58,7 +58,8 @@ def test_a_client_certificate_stays_with_its_server(certificates, tmp_path):
     with serving(certificates) as first, serving(certificates) as second:
         assert fetch(first.url, **trust)["failed"]
         assert not fetch(first.url, **trust, **identity)["failed"]
-        assert fetch(f"{first.url}/redirect/302?{second.url}", **trust, **identity)["failed"] and second.seen == []
+        assert fetch(f"{first.url}/redirect/302?{second.url}", **trust, **identity)["failed"]
+        assert second.seen == []
 
 
 def test_a_name_that_only_the_hosts_name_service_knows(server, tmp_path):
@@ -122,13 +123,15 @@ def test_a_read_waits_as_long_as_it_is_told(server, path, seconds):
 )
 def test_failures_are_bounded_and_explained(server, path, verb, requests, message):
     result = fetch(f"{server.url}/{path}", verb=verb, token=TOKEN, timeout=2 if path == "hang" else 30)
-    assert message in result["msg"] and len(server.seen) == requests
+    assert message in result["msg"]
+    assert len(server.seen) == requests
 
 
 def test_a_write_that_was_not_carried_out_is_sent_again(server):
     assert fetch(f"{server.url}/busy?1", verb="post")["body"] == "POST /busy None"
     first, second = server.seen
-    assert second.time - first.time >= 1 and second.body == b"write"
+    assert second.time - first.time >= 1
+    assert second.body == b"write"
 
 
 def test_a_refusal_after_credentials_stayed_behind_says_so(server):
@@ -139,20 +142,23 @@ def test_a_refusal_after_credentials_stayed_behind_says_so(server):
 
 
 def test_a_dry_run_sends_no_write(server):
-    assert fetch(server.url, verb="post", _ansible_check_mode=True)["changed"] and server.seen == []
+    assert fetch(server.url, verb="post", _ansible_check_mode=True)["changed"]
+    assert server.seen == []
 
 
 def test_the_proxy_variables_are_honoured(server):
     with serving() as proxy:
         env = {"http_proxy": proxy.url}
-        assert fetch(server.url, env)["body"] == "GET / None" and len(proxy.seen) == 1
+        assert fetch(server.url, env)["body"] == "GET / None"
+        assert len(proxy.seen) == 1
         proxy.seen.clear()
         for exempt, options in [
             ({**env, "no_proxy": "x, localhost"}, {}),
             (env, {"use_proxy": False}),
             ({"https_proxy": proxy.url}, {}),
         ]:
-            assert fetch(server.url, exempt, **options)["body"] == "GET / None" and proxy.seen == []
+            assert fetch(server.url, exempt, **options)["body"] == "GET / None"
+            assert proxy.seen == []
 
 
 @pytest.mark.parametrize("secure_proxy", [False, True])
@@ -174,7 +180,8 @@ def test_a_bad_address_is_explained(closed_port):
 def test_a_proxy_that_cannot_be_used_is_not_bypassed(server, closed_port):
     for password in (f"{TOKEN}^#x", f"{closed_port}#{TOKEN}"):
         env = {"http_proxy": f"http://localhost:{password}@127.0.0.1:{closed_port}"}
-        assert "http_proxy is no valid" in fetch(server.url, env)["msg"] and server.seen == []
+        assert "http_proxy is no valid" in fetch(server.url, env)["msg"]
+        assert server.seen == []
     assert fetch(server.url, {**env, "no_proxy": f"localhost:{server.server_port}"})["body"] == "GET / None"
 
 
@@ -330,14 +337,16 @@ def test_a_gzip_encoded_body_is_unpacked(server):
 
     packed = gzip.compress(b"one ") + gzip.compress(b"two")
     result = answer(200, packed)
-    assert result["body"] == "one two" and result["header"] == []
+    assert result["body"] == "one two"
+    assert result["header"] == []
     assert answer(200, packed, verb="head")["header"] == ["gzip"]
     assert answer(200, b"")["body"] == ""
     assert answer(400, packed)["msg"].endswith("400 Bad Request: one two")
     for damaged in (packed[:-4], b"this is not packed"):
         assert "cannot unpack" in answer(200, damaged)["msg"]
     result = answer(200, b"as it came", decompress=False)
-    assert result["body"] == "as it came" and result["header"] == ["gzip"]
+    assert result["body"] == "as it came"
+    assert result["header"] == ["gzip"]
 
 
 def test_there_is_one_authorization_header(server):
@@ -373,7 +382,8 @@ def test_pages_are_followed_and_credentials_stay_with_their_server(server):
 
 def test_a_listing_that_cannot_be_completed_is_an_error(server):
     server.script = [(200, "", {"Link": f"<{target}>; rel=next"}) for target in ("/b", "/a#again")]
-    assert "the pages form a loop" in fetch(f"{server.url}/a", verb="pages")["msg"] and len(server.seen) == 2
+    assert "the pages form a loop" in fetch(f"{server.url}/a", verb="pages")["msg"]
+    assert len(server.seen) == 2
 
     server.script = [(200, "", {"Link": "</b>; rel=next"}), (500, "")]
     assert fetch(server.url, verb="pages")["status"] == 500
@@ -406,7 +416,8 @@ def test_a_certificate_that_is_no_authority_vouches_only_for_itself(tmp_path):
     with serving(make("leaf", "localhost")) as server:
         assert fetch(server.url, **trust)["body"] == "GET / None"
     with serving(make("other", "localhost", "-CA", "leaf.pem", "-CAkey", "leaf.key")) as server:
-        assert "UnknownIssuer" in fetch(server.url, **trust)["msg"] and server.seen == []
+        assert "UnknownIssuer" in fetch(server.url, **trust)["msg"]
+        assert server.seen == []
 
 
 def test_a_body_without_a_length_ends_with_the_connection(certificates, tmp_path):
@@ -421,7 +432,8 @@ def test_retries_end_though_each_is_sent_to_a_new_address(server):
 def test_a_signature_in_a_redirect_is_not_shown(server):
     server.script = [(302, "", {"Location": "/upload?signature=not-for-logs"})]
     message = fetch(server.url, verb="post")["msg"]
-    assert "/upload (302)" in message and "not-for-logs" not in message
+    assert "/upload (302)" in message
+    assert "not-for-logs" not in message
 
 
 def test_header_names_go_out_in_title_case_and_may_come_back_with_a_space(server):
@@ -445,7 +457,8 @@ def test_an_address_that_drops_packets_leaves_time_for_the_next(tmp_path):
 def test_what_tls_cannot_do_is_named_with_a_way_round(certificates, server, tmp_path):
     secure_looking = server.url.replace("http", "https")
     message = fetch(secure_looking, env={"https_proxy": secure_looking})["msg"]
-    assert "through the proxy: the answer is not TLS" in message and "with http://" in message
+    assert "through the proxy: the answer is not TLS" in message
+    assert "with http://" in message
 
     sh("openssl", "x509", "-in", "ca.pem", "-addtrust", "serverAuth", "-out", "trusted.pem", cwd=tmp_path)
     assert "use a plain bundle" in fetch(server.url, ca_path=tmp_path / "trusted.pem")["msg"]
@@ -456,7 +469,8 @@ def test_what_tls_cannot_do_is_named_with_a_way_round(certificates, server, tmp_
         with serving(certificates) as guarded:
             guarded.script = [(403, "")]
             message = fetch(guarded.url, ca_path=tmp_path / "ca.pem", **identity)["msg"]
-        assert "403" in message and ("did not ask for client_cert" in message) == (mode == ssl.CERT_NONE)
+        assert "403" in message
+        assert ("did not ask for client_cert" in message) == (mode == ssl.CERT_NONE)
 
 
 @pytest.mark.parametrize(("curve", "digest"), [("P-256", "-sha512"), ("P-521", "-sha256")])

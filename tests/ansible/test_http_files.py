@@ -34,14 +34,17 @@ def test_a_download_is_skipped_when_the_checksum_matches(server, file):
     content = b"GET /a None"
     wanted = {"checksum": sha256(content), "mode": "0750"}
     assert download(f"{server.url}/a", file, **wanted, _ansible_check_mode=True)["changed"]
-    assert not file.exists() and server.seen == []
+    assert not file.exists()
+    assert server.seen == []
 
     assert download(f"{server.url}/a", file, **wanted)["changed"]
-    assert file.read_bytes() == content and file.stat().st_mode & 0o777 == 0o750
+    assert file.read_bytes() == content
+    assert file.stat().st_mode & 0o777 == 0o750
     assert not download(f"{server.url}/a", file, **wanted)["changed"]
 
     file.chmod(0o600)
-    assert download(f"{server.url}/a", file, **wanted)["changed"] and file.stat().st_mode & 0o777 == 0o750
+    assert download(f"{server.url}/a", file, **wanted)["changed"]
+    assert file.stat().st_mode & 0o777 == 0o750
     assert len(server.seen) == 1
 
 
@@ -66,19 +69,23 @@ def test_without_a_checksum_the_content_decides_in_a_dry_run_too(server, file):
 def test_a_failed_download_leaves_the_old_file(server, file, path, arguments, requests, message):
     file.write_text("old")
     result = download(f"{server.url}/{path}", file, token=TOKEN, **arguments)
-    assert message in result["msg"] and not result["changed"]
-    assert file.read_text() == "old" and len(server.seen) == requests
+    assert message in result["msg"]
+    assert not result["changed"]
+    assert file.read_text() == "old"
+    assert len(server.seen) == requests
 
 
 def test_a_broken_download_starts_afresh(server, file):
     server.script = [(200, "the first half", {"Content-Length": 100}), (200, "whole")]
-    assert download(server.url, file)["changed"] and file.read_text() == "whole"
+    assert download(server.url, file)["changed"]
+    assert file.read_text() == "whole"
 
 
 def test_the_timeout_of_a_download_is_for_silence(server, file):
     url = f"{server.url}/trickle?25"
     assert "timed out after 2 seconds" in fetch(url, timeout=2)["msg"]
-    assert download(url, file, timeout=2)["changed"] and file.read_text() == "." * 25
+    assert download(url, file, timeout=2)["changed"]
+    assert file.read_text() == "." * 25
 
 
 def test_a_download_is_unpacked_unless_told_otherwise(server, file):
@@ -136,7 +143,8 @@ def test_a_failed_upload_names_its_cause(server, file, tmp_path):
 )
 def test_a_response_that_is_too_large_fails_once_and_clearly(server, path, prefix, message):
     result = fetch(f"{server.url}/{path}", prefix=prefix)
-    assert message in result["msg"] and len(server.seen) == 1
+    assert message in result["msg"]
+    assert len(server.seen) == 1
 
 
 @pytest.mark.parametrize(

@@ -107,7 +107,8 @@ def test_a_play_gets_the_same_untemplated_hosts_from_the_database_and_from_the_c
         run.assert_quiet()
 
     check_play()
-    assert "web1" in ansible.cache_text() and database.PASSWORD not in ansible.cache_text()
+    assert "web1" in ansible.cache_text()
+    assert database.PASSWORD not in ansible.cache_text()
 
     database.sql("ALTER TABLE machines RENAME TO away")
     try:
@@ -130,7 +131,8 @@ def test_a_play_gets_the_same_untemplated_hosts_from_the_database_and_from_the_c
     }
     variables = listed["_meta"]["hostvars"]
     assert {name: variables["web1"][name] for name in expected} == expected
-    assert variables["db1"]["address"] is None and "name" not in variables["db1"]
+    assert variables["db1"]["address"] is None
+    assert "name" not in variables["db1"]
 
 
 def test_the_cache_gives_way_to_other_options_and_never_holds_a_secret(ansible, database):
@@ -141,7 +143,8 @@ def test_the_cache_gives_way_to_other_options_and_never_holds_a_secret(ansible, 
         return hosts(ansible.listed("pg_hosts.yml", *flags)[0])
 
     first = found()
-    assert len(first) == 1 and found() == first
+    assert len(first) == 1
+    assert found() == first
 
     ansible.write("refresh.yml", "- {hosts: localhost, gather_facts: false, tasks: [meta: refresh_inventory]}")
     ansible.command("ansible-playbook", "-i", "pg_hosts.yml", "refresh.yml")
@@ -155,8 +158,10 @@ def test_the_cache_gives_way_to_other_options_and_never_holds_a_secret(ansible, 
 
     ansible.write("pg_hosts.yml", source(f"SELECT 'a' AS name, '{ansible.env['PG_DSN']}' AS dsn", **CACHED))
     listed, warnings = ansible.listed("pg_hosts.yml")
-    assert hosts(listed) == {"a"} and "holds a secret, so it is not cached" in warnings
-    assert database.PASSWORD not in ansible.cache_text() and name not in ansible.cache_text()
+    assert hosts(listed) == {"a"}
+    assert "holds a secret, so it is not cached" in warnings
+    assert database.PASSWORD not in ansible.cache_text()
+    assert name not in ansible.cache_text()
 
 
 @pytest.mark.parametrize("version", ["2.22"])
@@ -253,14 +258,16 @@ def test_a_failure_names_the_file_and_the_cause_and_no_secret(ansible, database,
 
     done = ansible.command("ansible-inventory", "-i", "sources", "--list", "-vvv")
     output = done.stdout + done.stderr
-    assert secret not in output and database.PASSWORD not in output
+    assert secret not in output
+    assert database.PASSWORD not in output
 
     # 2.16 wraps its warnings, even inside a path.
     warnings = ["".join(warning.split()).lower() for warning in done.stderr.split("[WARNING]")]
     for name, (_, cause) in cases.items():
         start = f"{PLUGIN}failedfor{ansible.folder}/sources/{name}.pg_hosts.yml:".lower()
         reasons = [warning.partition(start)[2] for warning in warnings if start in warning]
-        assert len(reasons) == 1 and "".join(cause.split()).lower() in reasons[0], (name, reasons)
+        assert len(reasons) == 1, (name, reasons)
+        assert "".join(cause.split()).lower() in reasons[0], (name, reasons)
     assert database.sql("SELECT count(*), (SELECT is_called FROM reads) FROM machines") == "2|f"
 
 
@@ -295,8 +302,10 @@ def test_groups_files_and_sources_of_options(version, tmp_path, layout):
     run.assert_quiet()
 
     listed, _ = ansible.listed("sources/a.listed.yml", "-e", "probe_chain=rack,row")
-    assert listed["rack"] == {"hosts": ["one", "two"]} and listed["row"] == {"children": ["rack"]}
+    assert listed["rack"] == {"hosts": ["one", "two"]}
+    assert listed["row"] == {"children": ["rack"]}
 
     ansible.env["PROBE_PIN"] = "not-a-number-4711"
     _, warnings = ansible.listed("sources/a.listed.yml")
-    assert "argument 'pin'" in warnings and "4711" not in warnings
+    assert "argument 'pin'" in warnings
+    assert "4711" not in warnings

@@ -56,9 +56,11 @@ def test_a_task_costs_at_most_one_command_and_no_python(ansible, sshd, way):
     run.assert_quiet()
     assert sshd.sessions() - sessions == {"channel": 1, "commands": 4}[way]
     commands = [line for line in run.output.splitlines() if "EXEC" in line]
-    assert len(commands) == 4 and all("tests.probe.visit" in line and len(line) < 1000 for line in commands)
+    assert len(commands) == 4
+    assert all("tests.probe.visit" in line and len(line) < 1000 for line in commands)
     assert run["search"]["output"] == "searched"
-    assert "launch-7c1" not in run.output and "the token is" in run.output
+    assert "launch-7c1" not in run.output
+    assert "the token is" in run.output
     assert sshd.path(CACHE).stat().st_mode & 0o777 == 0o700
 
 
@@ -208,14 +210,16 @@ def test_busybox_is_enough_and_a_missing_program_is_named(ansible, sshd):
     for name in set(sh("busybox", "--list").stdout.split()) - {"busybox", "cksum"}:
         (programs / name).symlink_to("busybox")
     sshd.mount(programs, "/usr/bin")
-    assert is_cached(ansible.play(VISIT)["visit"]) and sshd.sessions() == 2
+    assert is_cached(ansible.play(VISIT)["visit"])
+    assert sshd.sessions() == 2
 
     # BusyBox's own shell may find its programs without their files.
     (programs / "sh").unlink()
     shutil.copy(shutil.which("dash"), programs / "sh")
     (programs / "ls").unlink()
     run = ansible.play(VISIT)
-    assert not is_cached(run["visit"]) and "lacks these programs: ls." in " ".join(run.output.split())
+    assert not is_cached(run["visit"])
+    assert "lacks these programs: ls." in " ".join(run.output.split())
     (programs / "sha256sum").unlink()
     assert "needs the program cksum or sha256sum" in ansible.play(VISIT, check=False)["visit"]["msg"]
 
@@ -320,8 +324,10 @@ def test_refusals_name_their_cause(ansible, sshd):
         "password": sshd.host("asked", ansible_become=True),
     }
     messages = {host: result["msg"] for host, result in ansible.play(VISIT, check=False).by_host("visit").items()}
-    assert "noexec" in messages["cache"] and "ansible_rust_cache" in messages["cache"]
-    assert "noexec" in messages["tmp"] and "remote_tmp" in messages["tmp"]
+    assert "noexec" in messages["cache"]
+    assert "ansible_rust_cache" in messages["cache"]
+    assert "noexec" in messages["tmp"]
+    assert "remote_tmp" in messages["tmp"]
     assert "must be false, or start with /" in messages["relative"]
     assert "sudo password" in messages["password"]
 
@@ -355,13 +361,15 @@ def test_nothing_damaged_or_foreign_is_run(ansible, sshd):
 
     cache.chmod(0o777)
     run = ansible.play(VISIT)
-    assert not is_cached(run["visit"]) and "not private" in " ".join(run.output.split())
+    assert not is_cached(run["visit"])
+    assert "not private" in " ".join(run.output.split())
 
 
 def test_parallel_forks_share_one_cache(ansible, sshd):
     ansible.hosts = {f"host{number}": sshd.host("alice") for number in range(6)}
     results = ansible.play(VISIT, "--forks", "6").by_host("visit")
-    assert len(results) == 6 and all(map(is_cached, results.values()))
+    assert len(results) == 6
+    assert all(map(is_cached, results.values()))
     assert len(list(sshd.path(CACHE).iterdir())) == 1
 
 
@@ -383,7 +391,8 @@ def test_retries_cover_connecting_whatever_ssh_says(ansible, tmp_path):
     """
     ansible.write("flaky-ssh", f"#!/bin/sh\n{refuse_once}\n").chmod(0o755)
     run = ansible.play(VISIT, ansible_ssh_retries=1, ansible_ssh_executable=tmp_path / "flaky-ssh")
-    assert is_cached(run["visit"]) and (tmp_path / "refused").exists()
+    assert is_cached(run["visit"])
+    assert (tmp_path / "refused").exists()
 
 
 @one_version
@@ -404,7 +413,8 @@ def test_a_become_user_needs_neither_a_home_nor_acls(ansible, sshd):
         """,
         ansible_system_tmpdirs=[f"{sshd.folder}/shared"],
     )
-    assert run["homeless"]["user"] == "homeless" and "/shared/ansible-rust-61005/" in run["homeless"]["executable"]
+    assert run["homeless"]["user"] == "homeless"
+    assert "/shared/ansible-rust-61005/" in run["homeless"]["executable"]
     assert "sudo: unknown user" in run["nobody"]["module_stderr"]
 
 
@@ -416,7 +426,8 @@ def test_a_release_that_has_moved_what_the_launcher_needs_gives_one_error(ansibl
     source.write_text(source.read_text().replace("_update_module_args", "_moved"))
     ansible.env["PYTHONPATH"] = str(ansible.folder / "later")
     run = ansible.play(VISIT, check=False)
-    assert "rebuild it with a newer `cargo ansible`" in run["visit"]["msg"] and "Traceback" not in run.output
+    assert "rebuild it with a newer `cargo ansible`" in run["visit"]["msg"]
+    assert "Traceback" not in run.output
 
 
 @one_way
@@ -427,7 +438,8 @@ def test_a_fault_of_the_launchers_own_is_not_blamed_on_ansible(ansible, tmp_path
     source.write_text(source.read_text().replace("os.urandom", "os.misspelt"))
     ansible.env["ANSIBLE_COLLECTIONS_PATH"] = str(collections)
     run = ansible.play(VISIT, check=False)
-    assert "misspelt" in run.output and "rebuild it" not in run.output
+    assert "misspelt" in run.output
+    assert "rebuild it" not in run.output
 
 
 def test_the_host_that_runs_the_task_picks_the_executable(ansible, sshd, tmp_path):
@@ -485,5 +497,6 @@ def test_each_side_does_its_own_part(ansible, sshd):
     assert [(ansible.folder / user).read_text() for user in ("alice", "bob")] == ["for host\n", "for other\n"]
     assert sshd.path("/home/bob/site.conf").read_bytes() == (ansible.folder / "as_root").read_bytes() == b"\xff\x00new"
     assert bytes(run.by_host("download")["other"]["downloaded"]) == b"\xff\x00new"
-    assert run["once"]["changed"] and (ansible.folder / "local.conf").read_text() == "for host\n"
+    assert run["once"]["changed"]
+    assert (ansible.folder / "local.conf").read_text() == "for host\n"
     assert list(sshd.path("/home/bob/.ansible/tmp").iterdir()) == []

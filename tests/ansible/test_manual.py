@@ -19,11 +19,9 @@ def test_the_tutorial(tmp_path):
         ANSIBLE_RUST_CACHE=str(tmp_path / "cache"),
     )
     done = sh("bash", "-ec", script, cwd=tmp_path, env=env)
-    assert (
-        re.search(r"\+10\n.*would change: flag", done.stdout, re.S)
-        and "2 passed" in done.stdout
-        and "Share of users who get it." in done.stdout
-    )
+    assert re.search(r"\+10\n.*would change: flag", done.stdout, re.S)
+    assert "2 passed" in done.stdout
+    assert "Share of users who get it." in done.stdout
     no_repository = "Galaxy would refuse this collection: `package.repository` is not set"
     assert set(re.findall("warning: (.*)", done.stderr)) == {no_repository}
     assert (tmp_path / "search").read_text() == "10\n"

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support import installed
+from support import eventually, installed
 from support.frr import network_collections, router
 from support.web import TOKEN, serving
 
@@ -79,7 +79,9 @@ def test_each_state_is_predicted_made_and_then_kept(ansible, frr):
         dry, real, again, gathered, shown = (
             run[f"{name} {number}"] for name in ("dry", "real", "again", "gathered", "shown")
         )
-        assert real["commands"] == commands and real["changed"] and real["diff"]
+        assert real["commands"] == commands
+        assert real["changed"]
+        assert real["diff"]
         assert all(dry[key] == real[key] for key in ("changed", "commands", "before", "after", "diff"))
         assert (again["changed"], again["commands"]) == (False, [])
         assert gathered["gathered"] == real["after"] != real["before"]
@@ -184,7 +186,8 @@ def test_a_router_that_complains_and_values_that_it_must_not_get(ansible, frr):
     assert "at the same distance" in run["mixed"]["msg"]
     assert "the keyword `vrf`" in run["keyword"]["msg"]
     assert run["still"]["gathered"] == []
-    assert "Unknown command" in run["unknown"]["msg"] and TOKEN not in run.output
+    assert "Unknown command" in run["unknown"]["msg"]
+    assert TOKEN not in run.output
     assert frr.routes() == [TAGGED]
 
 
@@ -224,10 +227,14 @@ def test_an_appliance_is_read_and_written_through_httpapi(ansible, appliance):
         + "- {name: unknown, tests.probe.dial: {method: dance}, ignore_errors: true}",
         "-vvv",
     )
-    assert list(run["read"]["answer"].items()) == list(data.items()) and run["bytes"]["answer"] == "ünquoted"
+    assert list(run["read"]["answer"].items()) == list(data.items())
+    assert run["bytes"]["answer"] == "ünquoted"
     assert [arrival.method for arrival in appliance.seen] == ["GET", "GET", "PUT", "PUT"]
-    assert json.loads(appliance.seen[2].body) == sent and run["dry"]["changed"] and run["write"]["changed"]
-    assert run["refused"]["code"] == 409 and run["refused"]["msg"].endswith(" for Zürich")
+    assert json.loads(appliance.seen[2].body) == sent
+    assert run["dry"]["changed"]
+    assert run["write"]["changed"]
+    assert run["refused"]["code"] == 409
+    assert run["refused"]["msg"].endswith(" for Zürich")
     assert 'send_request(null, method=\\"GET\\", path=\\"data\\"): answered in ' in run.output
     assert "was never made" in run.output
     assert (run["unknown"]["msg"], run["unknown"]["code"]) == ("dance failed: Method not found", -32601)
@@ -244,6 +251,53 @@ def test_a_timeout_and_a_dead_connection_are_said_plainly(ansible, appliance):
     assert [arrival.method for arrival in appliance.seen] == ["PUT"]
     assert "the connection to the device has died" in run["dead"]["msg"]
     assert "under `async`" in run["job"]["msg"]
+
+
+@pytest.mark.every_release
+def test_a_module_finishes_its_writes_after_the_task_has_timed_out(ansible, appliance):
+    """As a Python module does. To stop between two writes would leave the device half changed."""
+    run = ansible.play(
+        request("warm", "GET")
+        + request("late", "PUT", "pause?3", "text", how="run", again=True, keywords={"timeout": 2})
+        + request("next", "GET")
+    )
+    assert "timed" in run["late"]["msg"].lower() or "time frame" in run["late"]["msg"]
+    assert eventually(lambda: [arrival.method for arrival in appliance.seen].count("PUT") == 2)
+    assert not run["next"].get("failed"), run.output
+    assert "Traceback" not in run.output
+
+
+@newest
+def test_too_deep_a_request_or_reply_names_the_limit(ansible, appliance):
+    appliance.script += [(200, "[" * 200 + "]" * 200), (200, "[" * 100 + "]" * 100)]
+    run = ansible.play(
+        request("reply", "GET")
+        + request("request", "PUT", nested=1500, keywords={"timeout": 20})
+        + request("allowed", "GET")
+    )
+    assert "the call was made, but its answer cannot be read: nesting deeper than 128 levels" in run["reply"]["msg"]
+    assert "an argument is nested deeper than 128 levels" in run["request"]["msg"]
+    assert json.dumps(run["allowed"]["answer"]) == "[" * 100 + "]" * 100
+    assert [arrival.method for arrival in appliance.seen] == ["GET", "GET"]
+
+
+NXOS_ERROR = {"ins_api": {"outputs": {"output": {"code": "400", "msg": "Input CLI command error", "input": "shw"}}}}
+
+
+@newest
+@pytest.mark.parametrize(
+    ("platform", "answer", "code"),
+    [
+        ("arista.eos.eos", {"error": {"code": 1002, "message": "invalid command"}}, 1002),
+        ("cisco.nxos.nxos", NXOS_ERROR, "400"),
+    ],
+)
+def test_the_code_of_an_error_is_the_platform_plugins_own(ansible, appliance, platform, answer, code):
+    ansible.hosts["local"]["ansible_network_os"] = platform
+    appliance.script += [(200, json.dumps(answer))]
+    call = {"method": "send_request", "positional": ["shw"]}
+    run = play(ansible, {"it": {"tests.probe.dial": call}})
+    assert run["it"]["code"] == code
 
 
 def test_without_a_persistent_connection_the_error_names_the_variable(ansible):

@@ -169,7 +169,8 @@ def test_installed_modules_keep_their_documentation(tmp_path):
     crate = Crate(tmp_path, "acme.named")
     path = {"PATH": f"{venv('2.22') / 'bin'}:{os.environ['PATH']}"}
     report = crate.tool("port", *(f"ansible.builtin.{name}" for name in names), env=path).stderr
-    assert "keeps the original's licence" in report and "can never fail, since" in report
+    assert "keeps the original's licence" in report
+    assert "can never fail, since" in report
     check_source(crate)
     crate.tool("build")
     assert "not ported yet" in crate.tool("run", "apt", "name=x", check=False).stdout
@@ -368,8 +369,10 @@ def test_a_modules_life_results_and_surroundings_are_carried_over_or_reported(tm
         - {name: former, acme.net.link: {radio: {undocumented: 1}}}
         - {name: deprecated, acme.net.wire: {}}
     """)
-    assert run["former"]["ansible_facts"]["link_up"] and run["former"]["eth0"] == 1
-    assert "backup" not in run["former"] and run["former"]["state"] == "directory"
+    assert run["former"]["ansible_facts"]["link_up"]
+    assert run["former"]["eth0"] == 1
+    assert "backup" not in run["former"]
+    assert run["former"]["state"] == "directory"
     assert "acme.net.wire has been deprecated" in run.output
 
     page = json.loads(ansible.command("ansible-doc", "--json", "acme.net.link_facts").stdout)
@@ -386,7 +389,8 @@ def test_a_modules_life_results_and_surroundings_are_carried_over_or_reported(tm
     ]
     assert doc["options"]["speed"]["description"] == ["Fast.", "C(low): Slowly."]
     keys = doc["options"]["radio"]["suboptions"]
-    assert keys.keys() == {"band", "wep-password", "peers"} and keys["band"]["default"] == "a"
+    assert keys.keys() == {"band", "wep-password", "peers"}
+    assert keys["band"]["default"] == "a"
     assert keys["peers"]["suboptions"]["band"]["choices"] == [2, 5]
 
 
@@ -465,4 +469,6 @@ def test_a_playbooks_own_module_is_ported_with_its_utilities(tmp_path):
     )
     crate.tool("port", module, "--python", playbook.venv / "bin/python")
     source = (crate.folder / "src/my_thing.rs").read_text()
-    assert "zone: String" in source and "\n- acme.own.my_thing: {zone: a}" in source and "One of " in source
+    assert "zone: String" in source
+    assert "\n- acme.own.my_thing: {zone: a}" in source
+    assert "One of " in source

@@ -98,16 +98,19 @@ def test_every_way_of_going_wrong_gives_one_masked_result(ansible):
     ]
     run = play(ansible, "\n".join(tasks))
     assert [way for way in ways if not run[way]["failed"]] == ["stray", "leak"]
-    assert run["panic"]["msg"].startswith("panicked at ") and run["panic"]["msg"].endswith('cannot use "********"')
+    assert run["panic"]["msg"].startswith("panicked at ")
+    assert run["panic"]["msg"].endswith('cannot use "********"')
     assert run["thread_panic"]["msg"].endswith("cannot use ********")
     assert "printed ********" in run["stray"]["module_stdout"]
     assert run["stray"]["module_stderr"] == "child ********\n"
-    assert "called exit" in run["exit"]["msg"] and "stack overflow" in run["overflow"]["msg"]
+    assert "called exit" in run["exit"]["msg"]
+    assert "stack overflow" in run["overflow"]["msg"]
     assert run["fail_after_change"]["changed"]
     assert run["fail_after_change"]["msg"] == "cannot read the key: No such file or directory (os error 2)"
     assert not (ansible.folder / run["fail_after_change"]["scratch"]).exists()
     assert "-<secret 1>\n+<secret 2>\n" in run.output
-    assert 'warned "********" ********' in run.output and "deprecated ********" in run.output
+    assert 'warned "********" ********' in run.output
+    assert "deprecated ********" in run.output
     assert (run["command"]["rc"], run["command"]["stderr_lines"]) == (3, ["********"])
 
 
@@ -133,7 +136,8 @@ def test_debug_lines_and_the_place_of_a_failure_are_shown_when_asked_for(ansible
 def test_notices_reach_the_user(ansible):
     run = play(ansible, "- {name: old, echo: {old: 1, words: 1.10, value: {__ansible_type: Nope}}}")
     output = " ".join(run.output.split())
-    assert "Param 'old' is deprecated" in output and "Alias 'words' is deprecated" in output
+    assert "Param 'old' is deprecated" in output
+    assert "Alias 'words' is deprecated" in output
     assert "from collection 'tests.probe' version 9.0.0" in output or "from tests.probe in version 9.0.0" in output
     assert "Put the value in quotes" in output
     assert run["old"]["value"] == {"__ansible_type_": "Nope"}

@@ -68,10 +68,12 @@ def test_galaxy_accepts_the_examples(tmp_path):
 def test_galaxy_accepts_a_new_crate_once_it_has_a_repository(tmp_path):
     crate = Crate(tmp_path, "acme.published")
     tarball, warnings = build(crate)
-    assert warnings == ["`package.repository` is not set"] and galaxy_import(tarball, tmp_path) is None
+    assert warnings == ["`package.repository` is not set"]
+    assert galaxy_import(tarball, tmp_path) is None
     crate.edit("Cargo.toml", "# repository", "repository")
     tarball, warnings = build(crate)
-    assert warnings == [] and galaxy_import(tarball, tmp_path)["metadata"]["name"] == "published"
+    assert warnings == []
+    assert galaxy_import(tarball, tmp_path)["metadata"]["name"] == "published"
 
 
 def test_cargos_way_of_saying_it_becomes_galaxys(tmp_path):
@@ -167,7 +169,8 @@ def test_sanity_passes(version, tmp_path):
     require("shellcheck")
     for name in ("web", "services"):
         report = sanity(Ansible(version, tmp_path, None), example(name, tmp_path))
-        assert 'Running sanity test "import"' in report and "ERROR" not in report
+        assert 'Running sanity test "import"' in report
+        assert "ERROR" not in report
 
 
 def test_the_authors_ignores_are_kept(tmp_path):

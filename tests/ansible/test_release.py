@@ -8,7 +8,7 @@ import pytest
 from support import ROOT, sh
 from support.ansible import Ansible
 from support.crate import PROTOCOL, BareCrate, Crate, contents
-from support.moving import Collection
+from support.existing_collection import Collection
 
 # Made by tests/stored/make.
 ARCHIVES = sorted((ROOT / "tests/stored").glob("*.tar.xz"))

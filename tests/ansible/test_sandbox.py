@@ -324,7 +324,8 @@ def test_emptying_a_file_by_reading_it_is_not_left_to_landlock(host):
 def test_a_failure_says_why_and_how_to_allow_a_path(host):
     result = host.run(script="mkdir made")
     assert "Permission denied. This ran in the sandbox, where a dry run" in result["msg"]
-    assert "sandbox(writable = " in result["msg"] and "ansible_rust_sandbox: false" in result["msg"]
+    assert "sandbox(writable = " in result["msg"]
+    assert "ansible_rust_sandbox: false" in result["msg"]
     assert host.run(script="exit 3")["msg"] == "sh failed with exit code 3"
 
 
@@ -392,7 +393,8 @@ def test_without_landlock_seccomp_does_what_it_can(host):
 def test_without_seccomp_landlock_still_stops_writes(host):
     host.options = {"preexec_fn": without_system_call(SECCOMP)}
     result = host.run("confined_info", script="mkdir made")
-    assert result["failed"] and "seccomp is not available" in result["warnings"][0]
+    assert result["failed"]
+    assert "seccomp is not available" in result["warnings"][0]
     assert host.names() == []
 
 
@@ -418,7 +420,8 @@ def test_the_playbook_has_the_last_word(ansible, tmp_path):
         made=tempfile.mkdtemp(dir=tmp_path, prefix="made"),
     )
     assert sorted(path.name for path in tmp_path.glob("made*/*")) == ["lifted", "not-asked", "real"]
-    assert "may not write" in run["asked"]["msg"] and "may not write" in run["forced"]["msg"]
+    assert "may not write" in run["asked"]["msg"]
+    assert "may not write" in run["forced"]["msg"]
 
 
 @pytest.mark.parametrize("version", ["2.22"])
@@ -452,10 +455,12 @@ def test_over_ssh_with_become(ansible, sshd):
         """,
         header="become: true\nignore_errors: true",
     )
-    assert "may not write" in run["root"]["msg"] and "may not write" in run["service"]["msg"]
+    assert "may not write" in run["root"]["msg"]
+    assert "may not write" in run["service"]["msg"]
     assert [name for name in ("scratch", "absent", "real") if run[name].get("failed")] == []
     assert not sshd.path(run["scratch"]["temp_dir"]).exists()
-    assert sshd.path("/root/made").exists() and not sshd.path("/home/service/made").exists()
+    assert sshd.path("/root/made").exists()
+    assert not sshd.path("/home/service/made").exists()
 
 
 def test_cargo_ansible_run_uses_the_sandbox_and_explains_a_failure(tmp_path):
@@ -463,5 +468,7 @@ def test_cargo_ansible_run_uses_the_sandbox_and_explains_a_failure(tmp_path):
     touch = 'ansible_module_core::command::Command::new("touch").arg("made").query()?;'
     crate.edit("src/greeting.rs", "let greeting =", f"{touch}\nlet greeting =")
     shown = crate.tool("run", "greeting", "path=file", "--check", "-v", check=False).stdout
-    assert "may not write" in shown and not (crate.folder / "made").exists()
-    assert "\ndebug: touch made" in shown and "\n  failed at src/greeting.rs:" in shown
+    assert "may not write" in shown
+    assert not (crate.folder / "made").exists()
+    assert "\ndebug: touch made" in shown
+    assert "\n  failed at src/greeting.rs:" in shown

@@ -38,7 +38,8 @@ def play_thrice(ansible, module, connection, steps, warnings=()):
     for name in steps:
         dry, real, again = (run[f"{name} {kind}"] for kind in ("dry", "real", "again"))
         if name.startswith("refused"):
-            assert real["failed"] and again["failed"], name
+            assert real["failed"], name
+            assert again["failed"], name
         else:
             assert not any(result.get("failed") for result in (dry, real, again)), (name, dry, real, again)
             assert (dry["changed"], real["changed"], again["changed"]) == (True, True, False), name
@@ -95,7 +96,8 @@ def test_a_role_through_its_life(ansible):
     assert '-    "password": "<hidden 1>"\n+    "password": "<hidden 2>"' in output
     assert "CONNECTION LIMIT 5\n" in log
     for secret in ("café", "caf\\u00e9", "second-pass-word", "refused-word", server.PASSWORD):
-        assert secret not in output and secret not in log
+        assert secret not in output
+        assert secret not in log
 
 
 @newest
@@ -186,7 +188,9 @@ def test_a_list_of_roles(ansible):
     assert [entry["after_header"] for entry in results["create"]["diff"]] == [
         f"role {name}" for name in ("readers", HOSTILE_NAME, "gone")
     ]
-    assert "+++ after: role readers\n" in run.output and "café" not in run.output and "caf\\u00e9" not in run.output
+    assert "+++ after: role readers\n" in run.output
+    assert "café" not in run.output
+    assert "caf\\u00e9" not in run.output
     assert account(results["refused name"]) == [
         ("early", "create", "not_tried", False),
         ("x" * 64, None, "failed", False),
@@ -197,7 +201,8 @@ def test_a_list_of_roles(ansible):
         ("third", "create", "not_tried", False),
         (HOSTILE_NAME, "delete", "not_tried", False),
     ]
-    assert results["refused grant"]["changed"] and not run["refused grant again"]["changed"]
+    assert results["refused grant"]["changed"]
+    assert not run["refused grant again"]["changed"]
     assert 'role "nobody" does not exist' in results["refused grant"]["roles"][1]["msg"]
     assert account(results["purge"]) == [
         ("readers", "update", "done", True),
@@ -223,7 +228,8 @@ def test_a_purge_spares_the_role_that_runs_it_and_each_api_has_its_own_defaults(
             - {name: chief, larkspur.services.gitea_user: {username: chief}}
         """
         run = ansible.play(tasks, header=f"module_defaults: {json.dumps(defaults)}")
-    assert account(run["purge"]) == [("old", "delete", "done", True)] and run["chief"]["admin"]
+    assert account(run["purge"]) == [("old", "delete", "done", True)]
+    assert run["chief"]["admin"]
     groups = ansible.doc("larkspur.services.pg_role")["doc"]["attributes"]["action_group"]
     assert groups["membership"] == ["larkspur.services.postgresql"]
 
@@ -363,9 +369,8 @@ def test_a_gitea_user_through_its_life(ansible, forge):
     assert (
         run["refused creation dry"]["msg"] == f"user {name}: missing required arguments for creation: email, password"
     )
-    assert (
-        results["refused address"]["status"] in (400, 422) and "chief@example.com" in results["refused address"]["msg"]
-    )
+    assert results["refused address"]["status"] in (400, 422)
+    assert "chief@example.com" in results["refused address"]["msg"]
     assert run["create dry"]["diff"]["before"] == {"state": "absent"}
     assert results["refused team"]["msg"] == f"user {name}: there is no team Shop/none"
     assert not any(results[f"refused {step}"]["changed"] for step in ("half", "address", "team"))
@@ -392,8 +397,10 @@ def test_only_the_user_who_has_the_name_now_is_touched(ansible, forge):
         - {name: barred, larkspur.services.gitea_user: {username: zbarred, password: first-word}}
     """
     run = ansible.play(tasks, header=f"module_defaults: {json.dumps({'group/larkspur.services.gitea': connection})}")
-    assert not run["former"]["changed"] and not run["organization"]["changed"]
-    assert forge.api("users/renamed")["email"] == "old-name@example.com" and forge.api("orgs/Shop")
+    assert not run["former"]["changed"]
+    assert not run["organization"]["changed"]
+    assert forge.api("users/renamed")["email"] == "old-name@example.com"
+    assert forge.api("orgs/Shop")
     assert "'' cannot be a name" in run["empty"]["msg"]
     warning = "user zbarred: The password counts as a change, since it cannot be checked: the user may not sign in"
     assert warning in " ".join(run.output.split())

@@ -71,8 +71,10 @@ def test_twenty_tasks_make_one_token_that_shows_nowhere(ansible, server, where, 
     run.assert_quiet()
     (token,) = server.issued()
     assert server.api("auth/userpass/users/user14")["data"]["token_ttl"] == 3600
-    assert token not in run.output and "__ansible_rust_sessions" not in json.dumps(run.events)
-    assert len(list(during.glob("**/rust-sessions-*/*"))) == 1 and not list(tmp_path.glob("**/rust-sessions-*"))
+    assert token not in run.output
+    assert "__ansible_rust_sessions" not in json.dumps(run.events)
+    assert len(list(during.glob("**/rust-sessions-*/*"))) == 1
+    assert not list(tmp_path.glob("**/rust-sessions-*"))
     found = sh(
         "grep",
         "--recursive",
@@ -99,7 +101,9 @@ def test_a_revoked_token_is_replaced_and_a_wrong_password_fails(ansible, server)
         look(),
     ]
     run = play(ansible, server, tasks)
-    assert run["wrong"]["failed"] and "cannot log in" in run["wrong"]["msg"] and run["after"]["changed"]
+    assert run["wrong"]["failed"]
+    assert "cannot log in" in run["wrong"]["msg"]
+    assert run["after"]["changed"]
     assert (len(server.issued()), server.attempts(), server.live_tokens()) == (2, 3, 1)
 
 
@@ -119,7 +123,8 @@ def test_a_session_goes_only_to_the_host_and_user_that_got_it(ansible, server, s
 def test_many_forks_may_each_log_in_and_then_share(ansible, server):
     ansible.hosts.update({f"host{number}": {} for number in range(8)})
     run = play(ansible, server, [look(delegate_to="local")] * 3, "--forks=8", hosts="host*")
-    assert len(run.events) == 24 and 1 <= len(server.issued()) <= 8
+    assert len(run.events) == 24
+    assert 1 <= len(server.issued()) <= 8
 
 
 @newest
@@ -175,7 +180,8 @@ def test_it_is_kept_under_mitogen_and_the_free_strategy(ansible, server):
     play(ansible, server, [look(), look()])
     ansible.use_mitogen()
     run = play(ansible, server, [look(), look()], "-vvvv")
-    assert len(server.issued()) == 2 and server.issued()[1] not in run.output
+    assert len(server.issued()) == 2
+    assert server.issued()[1] not in run.output
 
 
 @newest
@@ -196,7 +202,8 @@ def test_a_user_through_its_life(ansible, server):
         assert not run["again"].get("warnings")
         if "password" in step:
             auth = server.api("auth/userpass/login/ann", {"password": step["password"]})["auth"]
-            assert auth["lease_duration"] in (5400, 60) and auth["lease_duration"] == run["real"]["token_ttl"]
+            assert auth["lease_duration"] in (5400, 60)
+            assert auth["lease_duration"] == run["real"]["token_ttl"]
             assert auth["policies"] == ["default", *map(str.lower, step["token_policies"])]
     assert server.api("auth/userpass/users", method="LIST")["data"]["keys"] == ["operator"]
     # One for each run, and the test's own two.

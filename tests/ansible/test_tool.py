@@ -42,7 +42,8 @@ def test_build_replaces_only_what_it_generated(tmp_path):
 
     (collection / "plugins/modules/hello.py").write_text("edited")
     edited = contents(out)
-    assert "plugins/modules/hello.py" in crate.error("build") and contents(out) == edited
+    assert "plugins/modules/hello.py" in crate.error("build")
+    assert contents(out) == edited
     (crate.folder / "library").mkdir()
     (crate.folder / "library/hello").write_text("mine")
     assert "library/hello" in crate.error("build", "--layout", "plain", "--out", ".")
@@ -74,7 +75,8 @@ def test_the_record_of_the_first_release_is_still_read(tmp_path):
         "build", "--manifest-path", ROOT / "tests/probe/Cargo.toml", "--layout", "plain", "--out", tmp_path
     )
     assert not (tmp_path / "library/gone").exists()
-    assert "Ansible has a filter `unique`" in done.stderr and "left out the action relay" in done.stderr
+    assert "Ansible has a filter `unique`" in done.stderr
+    assert "left out the action relay" in done.stderr
 
 
 def test_build_stops_at_what_the_compiler_cannot_see(tmp_path):
@@ -139,7 +141,8 @@ def test_bash_completes(program):
 def test_run_and_doc(tmp_path):
     crate = Crate(tmp_path, "acme.ran")
     dry = crate.tool("run", "greeting", "path=out.txt", "name=a=b", "--check", "--diff").stdout
-    assert "+Hello, a=b!\nwould change: greeting\n" in dry and not (crate.folder / "out.txt").exists()
+    assert "+Hello, a=b!\nwould change: greeting\n" in dry
+    assert not (crate.folder / "out.txt").exists()
     (crate.folder / "args.yml").write_bytes("\ufeff---\r\npath: out.txt\r\nmode: 0640\r\nname: overridden\r\n".encode())
     result = json.loads(crate.tool("run", "acme.ran.greeting", "args.yml", "{name: you}", "--json").stdout)
     assert result == {"changed": True, "failed": False, "greeting": "Hello, you!"}
@@ -187,7 +190,8 @@ def test_galaxy_installs_the_tarball(version, tmp_path):
     run = ansible.play(
         '- {name: line, larkspur.web.config_line: {path: f, create: true, line: "{{ 1024 | larkspur.web.human_bytes }}"}}'
     )
-    assert run["line"]["changed"] and (tmp_path / "f").read_text() == "1.0 KiB\n"
+    assert run["line"]["changed"]
+    assert (tmp_path / "f").read_text() == "1.0 KiB\n"
     listing = ansible.command("ansible-doc", "-l", "larkspur.web")
     assert (len(listing.stdout.splitlines()), listing.stderr) == (6, "")
 
@@ -237,4 +241,5 @@ def test_an_installed_tool_takes_an_empty_folder_to_a_playbook(tmp_path, source)
     assert dependency in (folder / "Cargo.toml").read_text()
     sh(tmp_path / "bin/cargo-ansible", "build", cwd=folder, env=env)
     output = Ansible("2.22", folder, None).command("ansible-playbook", "playbook.yml").stdout
-    assert "Hello, Ansible!" in output and "changed=1" in output
+    assert "Hello, Ansible!" in output
+    assert "changed=1" in output

@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 from support.builds import cargo_ansible
+from support.existing_collection import RUNTIME, SITE, copy_of, play_each_spelling, stages, using, warnings_of, writers
 from support.frr import network_collections, router
-from support.moving import RUNTIME, SITE, copy_of, play_each_spelling, stages, using, warnings_of, writers
 
 
 @pytest.mark.every_release

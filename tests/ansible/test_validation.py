@@ -70,7 +70,8 @@ def test_planted_secrets_are_collected_and_never_quoted():
     assert sum("********" in verdict.get("msg", "") for verdict in verdicts) > 50
     for case, verdict in zip(cases, verdicts, strict=True):
         params, secrets = json.dumps(verdict.pop("params", "")), json.dumps(verdict.pop("no_log_values", ""))
-        assert "PLANTED" not in json.dumps(verdict) and "UNKNOWN" not in json.dumps(verdict), case
+        assert "PLANTED" not in json.dumps(verdict), case
+        assert "UNKNOWN" not in json.dumps(verdict), case
         assert all(f"PLANTED{rest[:4]}" in secrets for rest in params.split("PLANTED")[1:]), case
 
 
@@ -80,4 +81,5 @@ def test_a_secret_block_hides_its_values_at_every_depth():
         option, value = {"type": "dict", "options": {"inner": option}}, {"inner": value}
     spec = {"argument_spec": {"outer": {**option, "no_log": True}}}
     (verdict,) = our_verdicts([{"module": "deep", "spec": spec, "params": {"outer": value}, "env": {}}])
-    assert "unable to convert to int" in verdict["msg"] and "PLANTED" not in verdict["msg"]
+    assert "unable to convert to int" in verdict["msg"]
+    assert "PLANTED" not in verdict["msg"]

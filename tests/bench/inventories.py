@@ -62,7 +62,8 @@ def compare(ansible, count):
 
     taken = medians({side: functools.partial(cpu_seconds, ansible, side) for side in PLUGINS}, ROUNDS[count])
     theirs, ours = (json.loads((ansible.folder / f"{side}.json").read_text()) for side in PLUGINS)
-    assert ours == theirs and len(ours["_meta"]["hostvars"]) == count
+    assert ours == theirs
+    assert len(ours["_meta"]["hostvars"]) == count
     return taken
 
 

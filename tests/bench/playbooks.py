@@ -23,7 +23,8 @@ def tree(folder):
     theirs, ours = (
         {(file["path"], file["checksum"]) for file in event["result"]["files"]} for event in run.events[1:3]
     )
-    assert ours == theirs and len(ours) == 50_000
+    assert ours == theirs
+    assert len(ours) == 50_000
     yield "50,000 files", "Task", "Speed-up"
     yield "ansible.builtin.find", f"{python:.1f} s", "1.0×"
     yield "tree_info", f"{rust:.1f} s", f"{python / rust:.1f}×"

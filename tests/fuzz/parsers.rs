@@ -2,7 +2,7 @@
 
 #![no_main]
 
-#[path = "../../ansible-module-core/tests/runtime/parsers/target.rs"]
+#[path = "../../ansible-module-core/tests/modules/parsers/target.rs"]
 mod target;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| target::exercise(input));

@@ -19,6 +19,8 @@ const CORE: Rows = &[
     &["validate"],
     &["docs"],
     &["types"],
+    &["sealed"],
+    &["dry_run"],
     &["task"],
     &["accounts", "command", "connection"],
     &["files"],
@@ -89,10 +91,35 @@ const HTTP: &[&str] = &[
     "client",
 ];
 
+/// The same for `files/`.
+const FILES: &[&str] = &[
+    "formats",
+    "disk",
+    "reporting",
+    "metadata",
+    "replacing",
+    "reading",
+    "path_info",
+    "removal",
+    "link",
+    "directory",
+    "update",
+    "file",
+];
+
 #[test]
 fn the_files_of_http_depend_one_way() {
-    let folder = root().join("ansible-module-core/src/http");
-    let place = |name: &str| HTTP.iter().position(|other| *other == name);
+    assert_in_order("http", HTTP);
+}
+
+#[test]
+fn the_folders_of_files_depend_one_way() {
+    assert_in_order("files", FILES);
+}
+
+fn assert_in_order(module: &str, order: &[&str]) {
+    let folder = root().join("ansible-module-core/src").join(module);
+    let place = |name: &str| order.iter().position(|other| *other == name);
     for file in rust_files(&folder) {
         let relative = file.strip_prefix(&folder).unwrap().with_extension("");
         let own = relative.iter().next().unwrap().to_str().unwrap();
@@ -103,10 +130,11 @@ fn the_files_of_http_depend_one_way() {
         for item in parse(&file).items {
             let Item::Use(item) = item else { continue };
             for path in paths(&item.tree) {
-                let is_at_top = relative.iter().count() == 1 || relative.ends_with("transport/mod");
+                let is_at_top =
+                    relative.iter().count() == 1 || relative == Path::new(own).join("mod");
                 let used = match &path[..] {
                     [first, used, ..] if first == "super" && is_at_top => used,
-                    [first, http, used, ..] if first == "crate" && http == "http" => used,
+                    [first, second, used, ..] if first == "crate" && second == module => used,
                     _ => continue,
                 };
                 let is_earlier = place(used).is_some() && place(used) < place(own);

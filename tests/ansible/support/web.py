@@ -93,6 +93,13 @@ class Handler(BaseHTTPRequestHandler):
                 self.reply(429, headers={"Retry-After": date})
             case ["down"]:
                 self.reply(503, "x" * 480 + f"{self.headers['Authorization']} " + "y" * 5000)
+            case ["login"]:
+                self.reply(200, f"{TOKEN}-{argument}")
+            case ["whoami"]:
+                self.reply(200, self.headers["Authorization"])
+            case ["pause"]:
+                self.server.stopping.wait(float(argument))
+                self.reply(200, "{}")
             case ["hang"]:
                 self.server.stopping.wait(60)
             case ["cut"]:

@@ -14,6 +14,8 @@ pub struct Dial {
     /// Its keyword arguments.
     #[arg(default)]
     named: Dict,
+    /// The depth of one more argument, of lists within lists.
+    nested: Option<u32>,
     /// How to make the call.
     #[arg(default = How::Query)]
     how: How,
@@ -48,6 +50,13 @@ impl Module for Dial {
         }
         for (name, value) in &self.named {
             call = call.kwarg(name, value.clone());
+        }
+        if let Some(depth) = self.nested {
+            let mut value = Value::Null;
+            for _ in 0..depth {
+                value = Value::List(vec![value]);
+            }
+            call = call.arg(value);
         }
         if self.again {
             call.query()?;

@@ -3,13 +3,14 @@
 mod connection;
 mod controller;
 mod controller_files;
+mod deprecations;
 mod files;
 mod http;
 mod inventory;
-mod life;
 mod protocol;
 mod sandbox;
 mod secrets;
+mod sessions;
 
 ansible_module_core::main!(
     modules: [
@@ -25,15 +26,15 @@ ansible_module_core::main!(
         http::Fetch,
         files::PutFile,
         files::AddLine,
-        life::Survey,
-        life::Retired,
+        deprecations::Survey,
+        deprecations::Retired,
         files::LikeFile,
         files::LikeCopy,
         controller_files::Receive,
     ],
-    actions: [controller::Relay, life::Commission],
-    filters: [controller::identity, controller::crash, controller::unique, life::shout],
+    actions: [controller::Relay, deprecations::Commission, sessions::Browse],
+    filters: [controller::identity, controller::crash, controller::unique, deprecations::shout],
     tests: [controller::halves],
-    lookups: [controller::Variable],
-    inventories: [inventory::Listed],
+    lookups: [controller::Variable, sessions::Page],
+    inventories: [inventory::Listed, sessions::SiteHosts],
 );

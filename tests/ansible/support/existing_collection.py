@@ -107,7 +107,7 @@ class Collection(Crate):
 @functools.cache
 def stages():
     """A folder with the collection paths `python`, `stub`, `twins`, `clone`, `twins-installed`, `rust` and `rust-installed`."""
-    folder = WORK / "moving"
+    folder = WORK / "existing-collection"
 
     def move():
         shutil.rmtree(folder, ignore_errors=True)
@@ -131,7 +131,7 @@ def stages():
         collection.tool("build", "--debug")
         collection.install_into(folder / "rust-installed")
 
-    once("moving", move)
+    once("existing-collection", move)
     return folder
 
 

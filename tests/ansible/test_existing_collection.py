@@ -10,7 +10,17 @@ from support import ROOT, require, require_root, sh, venv
 from support.ansible import Ansible
 from support.builds import QUICK, cargo_ansible, debug_programs
 from support.crate import BareCrate, contents
-from support.moving import RUNTIME, SITE, Collection, copy_of, play_each_spelling, stages, using, warnings_of, writers
+from support.existing_collection import (
+    RUNTIME,
+    SITE,
+    Collection,
+    copy_of,
+    play_each_spelling,
+    stages,
+    using,
+    warnings_of,
+    writers,
+)
 from support.sanity import sanity
 
 NO_MODULES = "ansible_module_core::main!(modules: []);"
@@ -49,7 +59,8 @@ def test_the_tarball_is_the_whole_collection_under_its_own_licence():
     info = json.loads((installed / "MANIFEST.json").read_text())["collection_info"]
     assert (info["version"], info["license"]) == ("2.4.0", ["MIT"])
     files = contents(installed)
-    assert "plugins/modules/stamp.py" in files and any(name.startswith(f"{RUNTIME}/bin/") for name in files)
+    assert "plugins/modules/stamp.py" in files
+    assert any(name.startswith(f"{RUNTIME}/bin/") for name in files)
     assert [name for name in files if "target" in name or ".cargo-ansible" in name] == []
     assert f"{RUNTIME}/.gitignore" not in files
 
@@ -101,12 +112,14 @@ def test_the_specs_are_compared_and_stale_files_are_named(tmp_path):
     collection.git("clean", "-xdf")
     (collection.root / "plugins/action/banner.py").chmod(0o664)
     report = collection.tool("build", "--check").stderr
-    assert "Fresh" in report and "this copy has no executables" in report
+    assert "Fresh" in report
+    assert "this copy has no executables" in report
 
     collection.edit("src/banner.rs", "    text: String", '    #[arg(default = "")]\n    text: String')
     collection.edit("src/banner.rs", "pub struct B", "#[module(mutually_exclusive(path, token))]\npub struct B")
     done = collection.tool("compare", "--accept", "banner", check=False)
-    assert done.returncode == 1 and done.stdout.splitlines() == [
+    assert done.returncode == 1
+    assert done.stdout.splitlines() == [
         'banner: text: `default` is null in Python, and "" in Rust',
         "banner: text: `required` is true in Python, and null in Rust",
         'banner: `mutually_exclusive` ["path", "token"] is only in Rust',
@@ -281,7 +294,8 @@ def test_what_is_the_authors_is_never_overwritten(tmp_path):
     runtime = collection.write("../meta/runtime.yml", flow)
     collection.git("rm", "plugins/modules/banner.py")
     report = collection.tool("build", "--debug").stderr
-    assert "add it yourself" in report and report.count("plugin_routing:") == 1
+    assert "add it yourself" in report
+    assert report.count("plugin_routing:") == 1
     assert re.search("action_plugin: .?acme.site._banner", report)
     assert own.read_text() == "# Mine.\n"
     assert "pylint:unused-import` for a file that is now generated" in report
@@ -326,7 +340,8 @@ def test_sanity_finds_nothing_in_the_generated_files(version, tmp_path):
         f"plugins/{name}.py" for name in ("action/banner", "action/_stamp", "modules/banner", "modules/stamp")
     ]
     report = sanity(Ansible(version, tmp_path, None), collection.root, *generated)
-    assert 'Running sanity test "pylint"' in report and "ERROR" not in report
+    assert 'Running sanity test "pylint"' in report
+    assert "ERROR" not in report
 
 
 def test_init_needs_a_collection_and_a_free_folder(tmp_path):

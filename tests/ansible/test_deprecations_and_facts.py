@@ -44,7 +44,8 @@ def test_former_names_run_and_deprecations_show(ansible):
         ("It does nothing. Use tests.probe.survey.", "4.0.0"),
     ]:
         assert any(advice in text and removal in text for text in shown), run.output
-    assert "poll has been deprecated" in run.output and "census has been deprecated" not in run.output
+    assert "poll has been deprecated" in run.output
+    assert "census has been deprecated" not in run.output
 
 
 @pytest.mark.every_release
@@ -52,7 +53,8 @@ def test_a_deprecated_value_warns_only_where_it_is_used(ansible):
     task = "- {name: retired, tests.probe.retired: {}, register: old}\n"
     unused = deprecations(ansible.play(task + "- {debug: {msg: '{{ old.racks }}'}}"))
     (own,) = [text for text in unused if "Cabinets are going. Buy racks." in text]
-    assert "acme.rooms" in own and "8.0.0" in own
+    assert "acme.rooms" in own
+    assert "8.0.0" in own
     assert not any("return value" in text for text in unused)
 
     run = ansible.play(task + "- {name: used, debug: {msg: '{{ old.cabinets + 1 }} {{ old.room.name }}'}}")
@@ -95,7 +97,8 @@ def test_ansible_doc_shows_a_modules_life(ansible):
     assert list(survey["return"]["ansible_facts"]["contains"]) == ["site_racks"]
 
     page = as_one_line(ansible.command("ansible-doc", *names).stdout)
-    assert "DEPRECATED: Reason: It does nothing." in page and "SEE ALSO" in page
+    assert "DEPRECATED: Reason: It does nothing." in page
+    assert "SEE ALSO" in page
     assert "This option is deprecated, and will be removed in version 2.0.0." in page
     assert "This value is deprecated, and will be removed in version 7.0.0." in page
 
@@ -118,8 +121,10 @@ def test_facts_and_free_form_keys(ansible):
     plain = run["plain"]
     assert (plain["colour"], plain["changed"], plain["returned_changed"]) == ("red", False, True)
     assert run["seen"]["msg"] == "4 True False"
-    assert run["choice"]["update"] == "on_create" and "no_log" not in run.output
-    assert '"for ' in run.output and SECRET not in run.output
+    assert run["choice"]["update"] == "on_create"
+    assert "no_log" not in run.output
+    assert '"for ' in run.output
+    assert SECRET not in run.output
     assert run["job"]["returned_started"] == 1
 
 

@@ -1,4 +1,4 @@
-//! What the documentation says of a module's life, its limits and its free-form options.
+//! What the documentation says of a module's deprecation and former names, its limits and its free-form options.
 
 use std::time::{SystemTime, UNIX_EPOCH};
 

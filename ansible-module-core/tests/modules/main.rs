@@ -1,4 +1,4 @@
-//! The library through its public interface, without Ansible.
+//! Small modules that run in the test kit: their options, context, commands, files and secrets.
 
 mod accounts;
 mod command;
