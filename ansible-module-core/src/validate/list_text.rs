@@ -23,8 +23,26 @@ fn is_yaml(value: &Value) -> bool {
         Some((first, rest)) => {
             first.starts_with('[') && !first.contains(']') && rest.ends_with(']')
         }
-        None => false,
+        None => is_one_name_in_brackets(text.trim()),
     }
+}
+
+/// Such as `[ann]`, but not the address `[::1]` or the pattern `[a-z0-9]`.
+fn is_one_name_in_brackets(text: &str) -> bool {
+    let Some(inner) = text
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'))
+    else {
+        return false;
+    };
+    let is_name = inner
+        .chars()
+        .all(|next| next.is_alphanumeric() || "_-.@/ ".contains(next));
+    let is_ranges = inner
+        .as_bytes()
+        .chunks(3)
+        .all(|range| matches!(range, [_, b'-', _]));
+    is_name && !is_ranges
 }
 
 /// The list that the value spells, if it is text in the syntax of JSON or of Python.

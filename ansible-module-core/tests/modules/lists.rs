@@ -79,6 +79,8 @@ fn a_list_that_arrives_as_text_fails() {
         r#"["ann", null]"#,
         "[1, 2]",
         "[ann, bob]",
+        "[ann]",
+        "[ web-1.example.com ]",
         "[]",
         " ['ann']\n",
     ] {
@@ -113,7 +115,7 @@ fn other_text_is_split_at_commas() {
         (json!("ann,bob"), json!(["ann", "bob"])),
         (json!("[::1]"), json!(["[::1]"])),
         (json!("[a-z]"), json!(["[a-z]"])),
-        (json!("[0-9]"), json!(["[0-9]"])),
+        (json!("[a-z0-9]"), json!(["[a-z0-9]"])),
         (json!("[::1],[::2]"), json!(["[::1]", "[::2]"])),
         (json!("[1],[2]"), json!(["[1]", "[2]"])),
         (json!(["[1, 2]"]), json!(["[1, 2]"])),
