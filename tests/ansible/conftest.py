@@ -8,7 +8,7 @@ from support import sshd as sshd_support
 from support.ansible import Ansible
 
 # These ways to a host and this layout share most of their code with the usual ones.
-LESSER_VARIANTS = [("way", "commands"), ("way", "transfer"), ("ansible", "playbook")]
+LESSER_VARIANTS = [("way", "commands"), ("way", "transfer"), ("way", "mitogen"), ("ansible", "playbook")]
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -19,14 +19,16 @@ def pytest_collection_modifyitems(items):
 
 
 def belongs_in_a_quick_run(item):
-    """It has the newest release, the oldest but for the lesser variants, and the others where releases differ."""
+    """It has the newest release, the oldest where Ansible itself matters, and the others where releases differ."""
     parameters = item.callspec.params if hasattr(item, "callspec") else {}
     version = parameters.get("version")
     if version not in VERSIONS[:-1]:
         return True
     if any(parameters.get(name) == value for name, value in LESSER_VARIANTS):
         return False
-    return version == VERSIONS[0] or item.get_closest_marker("every_release") is not None
+    if item.get_closest_marker("every_release"):
+        return True
+    return version == VERSIONS[0] and not item.get_closest_marker("about_the_server")
 
 
 @pytest.fixture(params=VERSIONS)

@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 from support import require, sh
-from support.builds import QUICK, debug_programs
+from support.builds import debug_programs
 from support.crate import BareCrate, Crate, contents
 
 NEEDS_FLAG = '#[cfg(not(x))]\ncompile_error!("the flag is lost");\n'
@@ -63,7 +63,7 @@ def test_a_debug_build_shows_its_progress_only_on_a_terminal(tmp_path):
     require("script")
     crate = BareCrate(tmp_path)
     doc = shlex.join([str(debug_programs() / "cargo-ansible"), "doc", "absent"])
-    on_terminal = sh("script", "-qc", doc, "/dev/null", cwd=crate.folder, env={**os.environ, **QUICK})
+    on_terminal = sh("script", "-qc", doc, "/dev/null", cwd=crate.folder, env={**os.environ, **crate.env})
     assert "Compiling" in on_terminal.stdout
     crate.edit("src/main.rs", "fn main", "\nfn main")
     assert "Compiling" not in crate.error("doc", "absent")
@@ -109,7 +109,7 @@ def test_what_a_killed_build_left_is_swept_up(tmp_path, layout):
     # The first rename is the record's, and the third that of one of the generated files.
     kill = ["strace", "--output=/dev/null", "--inject=/^rename:signal=KILL:when=3"]
     tool = [debug_programs() / "cargo-ansible", "build", "--layout", layout]
-    sh(*kill, *tool, cwd=crate.folder, env={**os.environ, **QUICK}, check=False)
+    sh(*kill, *tool, cwd=crate.folder, env={**os.environ, **crate.env}, check=False)
     assert contents(out).keys() - clean.keys()
 
     crate.tool("build", "--layout", layout)

@@ -3,7 +3,8 @@
 import os
 import re
 
-from support import ROOT, sh, venv
+import pytest
+from support import ROOT, sh, turn, venv
 from support.ansible import Ansible
 from support.builds import QUICK, debug_programs
 
@@ -12,6 +13,8 @@ def test_the_tutorial(tmp_path):
     blocks = re.findall(r"(?:`([^`\n]+)`:\n\n)?```(\w+)\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.S)
     assert all(path or language == "sh" for path, language, _ in blocks)
     script = "".join(f"cat >{path} <<'END'\n{text}END\n" if path else text for path, _, text in blocks)
+    # The dependencies that are compiled already.
+    script = script.replace("cd flags\n", f"cd flags\ncp {ROOT}/Cargo.lock .\n")
     env = Ansible("2.22", tmp_path, None).env
     env.update(
         QUICK,
@@ -27,9 +30,13 @@ def test_the_tutorial(tmp_path):
     assert (tmp_path / "search").read_text() == "10\n"
 
 
-def test_the_demo():
+@pytest.mark.parametrize("builds_tool", [False, pytest.param(True, marks=pytest.mark.thorough)])
+def test_the_demo(builds_tool):
     venv("latest")
-    steps = sh(ROOT / "examples/demo", env={**os.environ, **QUICK, "ANSIBLE_NOCOLOR": "1"}).stdout.split("\n==== ")[2:]
+    arguments = [] if builds_tool else [debug_programs()]
+    with turn("demo"):
+        done = sh(ROOT / "examples/demo", *arguments, env={**os.environ, **QUICK, "ANSIBLE_NOCOLOR": "1"})
+    steps = done.stdout.split("\n==== ")[2:]
     expected = [
         "+1.10",
         "changed=1",

@@ -60,6 +60,7 @@ STEPS = [
 ]
 
 
+@pytest.mark.about_the_server
 def test_each_state_is_predicted_made_and_then_kept(ansible, frr):
     frr.configure("ip route 192.0.2.0/24 10.0.0.1", TAGGED)
     show = {"command": {"argv": [*frr.vtysh, "--command=show running-config"]}, "delegate_to": "localhost"}
@@ -275,7 +276,8 @@ def test_too_deep_a_request_or_reply_names_the_limit(ansible, appliance):
         + request("request", "PUT", nested=1500, keywords={"timeout": 20})
         + request("allowed", "GET")
     )
-    assert "the call was made, but its answer cannot be read: nesting deeper than 128 levels" in run["reply"]["msg"]
+    assert "the call was made, but its answer cannot be read" in run["reply"]["msg"]
+    assert "nesting deeper than 128 levels" in run["reply"]["msg"]
     assert "an argument is nested deeper than 128 levels" in run["request"]["msg"]
     assert json.dumps(run["allowed"]["answer"]) == "[" * 100 + "]" * 100
     assert [arrival.method for arrival in appliance.seen] == ["GET", "GET"]

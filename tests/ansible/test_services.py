@@ -10,6 +10,7 @@ from support.ansible import Ansible
 from support.relay import Relay
 from support.services import gitea, meilisearch, postgres, services_collection
 
+pytestmark = pytest.mark.about_the_server
 newest = pytest.mark.parametrize("version", ["2.22"])
 
 HOSTILE_NAME = "o'd\"d; DROP ROLE readers; --\\"

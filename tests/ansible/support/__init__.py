@@ -1,5 +1,6 @@
 """What the tests and the benchmarks share."""
 
+import contextlib
 import ctypes
 import fcntl
 import functools
@@ -38,12 +39,19 @@ def eventually(condition):
     return condition()
 
 
-def once(name, work):
-    """Does the work once in a test run, however many processes share the run."""
+@contextlib.contextmanager
+def turn(name):
+    """Keeps the other processes from what has this name. It gives the lock's file."""
     WORK.mkdir(parents=True, exist_ok=True)
-    run = os.environ.get("PYTEST_XDIST_TESTRUNUID", str(os.getpid()))
     with open(WORK / f"{name}.lock", "a+") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
+        yield lock
+
+
+def once(name, work):
+    """Does the work once in a test run, however many processes share the run."""
+    run = os.environ.get("PYTEST_XDIST_TESTRUNUID", str(os.getpid()))
+    with turn(name) as lock:
         lock.seek(0)
         if lock.read() != run:
             work()

@@ -32,7 +32,8 @@ def debug_programs():
 
     def build():
         # With the features of `cargo test`, whose dependencies are compiled already.
-        sh("cargo", "build", "--workspace", "--all-features", "--bins", "--examples", cwd=ROOT)
+        programs = ["--bin=cargo-ansible", "--bin=release-server", "--example=validate"]
+        sh("cargo", "build", "--workspace", "--all-features", *programs, cwd=ROOT)
         shutil.rmtree(WORK / "bin", ignore_errors=True)
         (WORK / "bin").mkdir()
         for program in ("cargo-ansible", "release-server", "examples/validate"):

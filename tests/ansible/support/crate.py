@@ -5,7 +5,7 @@ import re
 import shutil
 
 from . import ROOT
-from .builds import cargo_ansible
+from .builds import QUICK, cargo_ansible
 
 PROTOCOL = 2
 
@@ -43,11 +43,15 @@ class BareCrate(Crate):
     def __init__(self, folder):
         self.folder = folder / "crate"
         self.output = self.folder / "target/ansible/ansible_collections/acme/bare"
+        # It has nothing to share, so it need not wait for Cargo's lock on the checkout's target folder.
+        self.env = {**QUICK, "CARGO_TARGET_DIR": str(folder / "compiled")}
         self.speak(PROTOCOL)
-        # Tests share a target folder, where an executable is known by its name alone.
-        self.package = {"name": re.sub(r"\W", "_", folder.name), "version": "1.0.0", "edition": "2024"}
+        self.package = {"name": "bare-crate", "version": "1.0.0", "edition": "2024"}
         self.metadata = {"namespace": "acme", "name": "bare"}
         self.configure(license="MIT", repository="https://example.com/bare")
+
+    def tool(self, *words, env=None, **options):
+        return super().tool(*words, env={**self.env, **(env or {})}, **options)
 
     def speak(self, protocol):
         description = json.dumps({"protocol": protocol, "plugins": []})

@@ -1,6 +1,5 @@
 """Running `ansible-test sanity` without its download of pip."""
 
-import fcntl
 import os
 import re
 import shutil
@@ -8,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from . import WORK, sh
+from . import WORK, sh, turn
 
 
 def sanity(ansible, collection, *paths):
@@ -24,8 +23,7 @@ def sanity(ansible, collection, *paths):
     python = source.relative_to(ansible.venv).parts[1].removeprefix("python")
     env = {"HOME": str(home), "PATH": f"{ansible.venv / 'bin'}:{os.defpath}", "LC_ALL": "C.UTF-8"}
     # Two runs would set up the same environment at once.
-    with open(home / "lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with turn(home.name):
         done = sh(
             ansible.venv / "bin/ansible-test",
             "sanity",

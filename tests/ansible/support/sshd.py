@@ -9,7 +9,10 @@ import tempfile
 from pathlib import Path
 
 from . import eventually, require, require_private_mounts, sh
+from .builds import IS_OPTIMISED
 
+# Ansible asks for it, and an executable that is not optimised takes a second to compress.
+COMPRESSION = "yes" if IS_OPTIMISED else "no"
 KERNEL_ARCHITECTURE = Path("/proc/sys/kernel/arch")
 PASSWORD = "sudo-pass-1"
 # "asked" must give a password to sudo, and "tty" must have a terminal. "service" is there to be become.
@@ -48,7 +51,7 @@ class Sshd:
         (folder / "sshd_config").write_text(
             f"ListenAddress 127.0.0.1:{self.port}\nHostKey {folder}/host_key\nPidFile none\nLogLevel VERBOSE\n"
             f"AuthorizedKeysFile {folder}/client_key.pub\nStrictModes no\nUsePAM no\nPasswordAuthentication no\n"
-            "Subsystem sftp internal-sftp\nMaxStartups 200\n"
+            f"Subsystem sftp internal-sftp\nMaxStartups 200\nCompression {COMPRESSION}\n"
             "Match User keyless\nPubkeyAuthentication no\nPasswordAuthentication yes\n"
         )
         self.process = subprocess.Popen(["unshare", "--mount", "sh", "-c", NAMESPACE, folder], cwd="/")
