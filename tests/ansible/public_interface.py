@@ -16,7 +16,8 @@ def findings(report):
     found = []
     for failure in re.findall(r"^--- failure .*?^Failed in:\n((?:  [^\n]*\n)+)", report, re.M | re.S):
         found += [line.strip() for line in failure.splitlines()]
-    return found
+    # Only generated code names those, and the macros always come with the library of their own release.
+    return [finding for finding in found if "::__private::" not in finding]
 
 
 def names_in(finding):
@@ -35,7 +36,7 @@ def main():
     done = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True)
     print(done.stdout)
     breaks = findings(done.stdout)
-    if done.returncode != (FOUND_BREAKS if breaks else 0):
+    if done.returncode != (FOUND_BREAKS if "Failed in:" in done.stdout else 0):
         sys.exit(f"cargo-semver-checks exited with {done.returncode}, and listed {len(breaks)} breaks")
 
     spans = re.findall("`+([^`]+)`+", release.changes())

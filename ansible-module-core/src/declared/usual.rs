@@ -57,10 +57,11 @@ struct Wait {
 pub struct Purge {
     /// Whether to delete every object that the task does not list, except those that the module protects.
     ///
-    /// With an empty list, that is an error.
-    #[arg(default = false)]
-    purge: bool,
+    /// With an empty list, that is an error. Without this option or `purge_all`, nothing is purged.
+    purge: Option<bool>,
     /// The same as `purge`, but the list may be empty, and then every object goes.
+    ///
+    /// It has no effect together with `purge=false`.
     #[arg(default = false)]
     purge_all: bool,
 }
@@ -99,7 +100,7 @@ impl Chosen {
             .recreate(self.recreate == Some(true))
             .wait(self.wait)
             .purge(self.purge == Some(true))
-            .purge_all(self.purge_all == Some(true))
+            .purge_all(self.purge_all == Some(true) && self.purge != Some(false))
             .parallelism(self.parallelism.unwrap_or(DEFAULT_PARALLELISM).get())
     }
 }

@@ -21,12 +21,12 @@ pub enum Operation {
     Create,
     /// To be updated.
     Update,
-    /// To be given another name, and perhaps updated.
-    Rename,
     /// To be deleted and created again.
     Replace,
     /// To be deleted.
     Delete,
+    /// To be given another name, and perhaps updated.
+    Rename,
 }
 
 /// How far an item of a set got.

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use indexmap::IndexSet;
 use serde_core::Serialize;
 
 use super::claims::Claims;
@@ -25,6 +26,8 @@ pub struct Context {
     pub(crate) settings: Settings,
     pub(crate) to_report: ToReport,
     pub(crate) secrets: KnownSecrets,
+    /// The values of `str` options that have arrived as numbers or booleans.
+    pub(crate) unquoted: IndexSet<String>,
     #[cfg(feature = "session")]
     pub(super) sessions: super::session::Sessions,
     pub(crate) predicted: PredictedFiles,
@@ -48,6 +51,7 @@ impl Context {
             secrets: KnownSecrets::new(std::mem::take(&mut settings.controller_secrets)),
             settings,
             to_report: ToReport::default(),
+            unquoted: IndexSet::new(),
             predicted: PredictedFiles::default(),
             claims: Claims::default(),
             read_only_module: None,
@@ -58,6 +62,7 @@ impl Context {
     /// Takes over what validation found, and gives the arguments if they are valid.
     pub(crate) fn absorb(&mut self, validated: Validated) -> Result<Dict> {
         self.secrets.of_options.merge(validated.secrets);
+        self.unquoted.extend(validated.unquoted);
         self.to_report.warnings.extend(validated.warnings);
         self.to_report.warnings.extend(validated.advice);
         self.to_report.deprecations.extend(validated.deprecations);

@@ -34,6 +34,12 @@ fn parse_pairs(text: &str) -> Result<Dict, &'static str> {
         let Some((key, value)) = pair.split_once('=') else {
             return Err("unable to evaluate string in the \"key=value\" format as dictionary");
         };
+        // Python keeps the last, and so takes `name=a name=b` for a list of only `b`.
+        if dict.contains_key(key) {
+            return Err(
+                "a key stands twice in the \"key=value\" text. Write several items as a YAML list",
+            );
+        }
         dict.insert(key, value);
     }
     Ok(dict)

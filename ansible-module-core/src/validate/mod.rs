@@ -13,6 +13,7 @@ pub mod redact;
 mod rules;
 pub mod survey;
 mod unknown;
+pub mod unquoted;
 mod validator;
 
 pub use innermost::for_each_innermost;

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::constraints::Level;
 use super::item::{self, Item, Position};
 use super::unknown::UnknownOptions;
-use super::{Mode, Rules, choices, coerce, list_text, survey};
+use super::{Mode, Rules, choices, coerce, list_text, survey, unquoted};
 use crate::declaration::Kind;
 use crate::mask::Secrets;
 use crate::spec::{OptionSpec, Removal, Spec};
@@ -27,6 +27,8 @@ pub struct Validated {
     pub warnings: IndexSet<String>,
     /// Warnings that Python does not give.
     pub advice: IndexSet<String>,
+    /// The values of `str` options that have arrived as numbers or booleans.
+    pub unquoted: IndexSet<String>,
     /// A message for each deprecated option or alias that was used.
     pub deprecations: Vec<(String, Removal)>,
     /// The secrets among the arguments, whether those are valid or not.
@@ -293,7 +295,7 @@ impl<'a> Validator<'a> {
         }
         if mode == Mode::Task
             && kind == Kind::Str
-            && let Some(loss) = loss_as_text(option, value)
+            && let Some(loss) = unquoted::loss_as_text(option, value)
         {
             let prefix = &place.prefix;
             self.found.advice.insert(format!(
@@ -302,6 +304,12 @@ impl<'a> Validator<'a> {
         }
 
         let secret = place.secret || option.holds_secret();
+        let is_unquoted = matches!(value, Value::Bool(_) | Value::Int(_) | Value::Float(_));
+        if kind == Kind::Str && is_unquoted && !secret {
+            self.found
+                .unquoted
+                .insert(python::to_text(value).to_string());
+        }
         let outcome = if kind == Kind::List && list_text::is_one(value) {
             Err(list_text::REASON.to_owned())
         } else {
@@ -398,18 +406,6 @@ fn items_of(value: &mut Value) -> Box<dyn Iterator<Item = (Position, &mut Value)
             Box::new(entries.map(|(key, item)| (Position::Entry(key.to_owned()), item)))
         }
         _ => Box::new(std::iter::empty()),
-    }
-}
-
-/// What YAML has made of an unquoted value, if that has lost how it was written.
-fn loss_as_text(option: &OptionSpec, value: &Value) -> Option<&'static str> {
-    match value {
-        Value::Float(_) => Some("a float, which loses trailing zeros (1.10 becomes 1.1)"),
-        // Among choices, a boolean finds the one that was meant, or fails.
-        Value::Bool(_) if option.choices.is_empty() => {
-            Some("a boolean, which loses its spelling (no becomes False)")
-        }
-        _ => None,
     }
 }
 

@@ -138,6 +138,13 @@ fn a_key_that_was_emptied_is_lost_too() {
 }
 
 #[test]
+fn a_key_that_was_reset_to_false_or_zero_is_lost_too() {
+    given(json!({"archived": true, "seats": 5, "version": 1}));
+    fake::with(|fake| fake.adds = Some(json!({"archived": false, "seats": 0, "version": 2})));
+    assert_eq!(lost(json!({"note": "x"})), "archived, seats");
+}
+
+#[test]
 fn a_loss_is_noticed_among_properties_that_are_read_by_hand() {
     given_to(Update::ReplaceObject, json!({"note": "x"}));
     assert_eq!(

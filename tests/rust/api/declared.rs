@@ -483,6 +483,47 @@ impl Declared for MixedGrant {
 }
 
 #[test]
+fn purge_all_gives_way_to_a_purge_that_is_turned_off() {
+    let server = Server::with(json!([{"name": "a"}, {"name": "b"}]));
+    let mut arguments = json!({"teams": [{"name": "a"}], "purge": false, "purge_all": true});
+    assert!(!server.task::<Many<Team>>(arguments.clone()).run().failed());
+    assert_eq!(server.column("name"), json!(["a", "b"]));
+
+    arguments.as_object_mut().unwrap().remove("purge");
+    assert!(server.task::<Many<Team>>(arguments).run().changed());
+    assert_eq!(server.column("name"), json!(["a"]));
+}
+
+#[test]
+fn a_name_that_yaml_has_altered_purges_nothing() {
+    for (stored, unquoted, altered) in [
+        ("1.10", json!(1.1), "1.1"),
+        ("no", json!(false), "False"),
+        ("010", json!(8), "8"),
+    ] {
+        let server = Server::with(json!([{"name": stored}]));
+        let found = failure::<Many<Team>>(
+            &server,
+            json!({"teams": [{"name": unquoted}], "purge": true}),
+        );
+        assert!(found.contains("Put it in quotes"), "{found}");
+        assert_eq!(server.column("name"), json!([stored]));
+
+        let quoted = json!({"teams": [{"name": altered}], "purge": true});
+        assert!(server.task::<Many<Team>>(quoted).run().changed());
+        assert_eq!(server.column("name"), json!([altered]));
+    }
+}
+
+#[test]
+fn several_items_in_one_string_purge_nothing() {
+    let server = Server::with(json!([{"name": "a"}, {"name": "b"}]));
+    let found = failure::<Many<Team>>(&server, json!({"teams": "name=a name=b", "purge": true}));
+    assert!(found.contains("a key stands twice"), "{found}");
+    assert_eq!(server.column("name"), json!(["a", "b"]));
+}
+
+#[test]
 fn the_parts_of_a_key_in_the_wrong_order_are_refused() {
     const PROBLEM: &str = "`Rest::key` has `name` in the place of the option within";
     let server = Server::with(json!([{"name": "owners"}]));

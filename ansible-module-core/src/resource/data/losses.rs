@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::reading::Reading;
-use super::shape::{entries, is_empty, is_zero};
+use super::shape::{entries, is_zero};
 use super::{bodies, compare, rules};
 use crate::declaration::StructDecl;
 use crate::{Dict, Value};
@@ -16,8 +16,8 @@ pub struct Loss {
     pub value: Value,
 }
 
-/// The keys, declared or not, that had a value before, that `patch` does not touch, and that have none now. They are
-/// named as the server names them.
+/// The keys, declared or not, that had a value before, that `patch` does not touch, and that have none now, or
+/// false or 0, which is what many servers make of a key that was left out. They are named as the server names them.
 pub fn erased(declared: &StructDecl, before: &Reading, patch: &Dict, after: &Reading) -> Vec<Loss> {
     let touched = bodies::merge_patch(declared, before, patch);
     let stored = bodies::stored(declared, before);
@@ -53,7 +53,7 @@ fn find_erased(before: &Dict, touched: &Dict, after: &Dict, prefix: &str, losses
                     losses,
                 );
             }
-            (_, None) if !is_zero(old) && is_empty(&after[key]) => losses.push(Loss {
+            (_, None) if !is_zero(old) && is_zero(&after[key]) => losses.push(Loss {
                 name,
                 value: old.clone(),
             }),

@@ -10,6 +10,7 @@ use super::state::{Engine, ItemOf};
 use super::step::Step;
 use super::verdict::Shortfall;
 use crate::resource::{ItemStatus, Operation, ResourceSet, key};
+use crate::validate::unquoted;
 use crate::{Error, Result};
 
 /// How many objects a task may list in all, to see each object go that it replaces on a server which can only list.
@@ -50,6 +51,7 @@ impl<S: ResourceSet> Engine<'_, S> {
         stored.retain(|key| !gone.contains(key));
         items.retain(|item| !(item.is_purged && item.operation() == Some(Operation::Keep)));
 
+        self.check_quoting(items)?;
         if concerns_all {
             self.check_spellings(items)?;
         }
@@ -112,6 +114,24 @@ impl<S: ResourceSet> Engine<'_, S> {
         for item in unconfirmed {
             item.take_readings(&mut found);
             self.prepare_in_list(item);
+        }
+        Ok(())
+    }
+
+    /// Fails if the purge would delete an object whose name the task seems to have without quotes.
+    fn check_quoting(&self, items: &[ItemOf<S>]) -> Result<()> {
+        for item in items.iter().filter(|item| item.is_purged) {
+            for part in key::parts(&item.key) {
+                if let Some(altered) = part.as_str().and_then(unquoted::altered)
+                    && self.ctx.unquoted.contains(&altered)
+                {
+                    return Err(Error::msg(format!(
+                        "the purge would delete {}. The task has the value {altered}, which is what YAML makes of \
+                         that name. Put it in quotes",
+                        item.name
+                    )));
+                }
+            }
         }
         Ok(())
     }

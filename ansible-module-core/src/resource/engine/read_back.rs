@@ -11,8 +11,8 @@ use crate::resource::{ItemStatus, Operation, Resource, ResourceSet};
 use crate::task::backoff::Backoff;
 use crate::{Error, Result};
 
-const ADVICE_ON_LOSS: &str =
-    "If the server does that on purpose, the module has to name it in `Server::may_lose`.";
+const ADVICE_ON_LOSS: &str = "The server may need the whole object in an update, which the module's author has to declare. \
+     If it changes that field on purpose, the module has to name it in `Server::may_lose`.";
 
 impl<R: Resource> Engine<'_, R> {
     /// Reads back one of the items, by its key.
