@@ -1,6 +1,8 @@
 """The parts of the shipped Python that need no Ansible, over local pipes and sockets."""
 
+import ast
 import contextlib
+import graphlib
 import importlib.util
 import json
 import os
@@ -46,6 +48,28 @@ def test_only_a_module_that_has_certainly_not_run_is_started_again(said, rc, wit
     stdout = "rust-ffffffffffffffff missing\n" + "".join(f"\n{MARK} {status}\n" for status in said)
     heard = answer.Answer({"rc": rc, "stdout": stdout, "stderr": ""}, MARK)
     assert [heard.has_certainly_not_run(uses_become) for uses_become in (False, True)] == [without_become, with_become]
+
+
+def nodes_of(path):
+    return ast.walk(ast.parse(path.read_text()))
+
+
+def test_the_files_import_each_other_one_way():
+    imports = {}
+    for path in RUNTIME.glob("*.py"):
+        imports[path.stem] = set()
+        for node in nodes_of(path):
+            if isinstance(node, ast.ImportFrom) and node.level == 1:
+                imports[path.stem].update([node.module] if node.module else [name.name for name in node.names])
+    # This fails at a circle, and names it.
+    order = list(graphlib.TopologicalSorter(imports).static_order())
+    assert order.index("host") < order.index("launcher") < order.index("twins")
+
+
+def test_no_variable_has_the_name_that_ansible_test_rejects():
+    """Its pylint is too slow for a quick run, and ruff has no such rule."""
+    for path in RUNTIME.glob("*.py"):
+        assert "_" not in {node.id for node in nodes_of(path) if isinstance(node, ast.Name)}, path.name
 
 
 def as_bash_reads_it(script):

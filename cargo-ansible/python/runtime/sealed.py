@@ -53,7 +53,7 @@ class Shelf:
         withheld = []
         self.size = 0
         room = LATEST_BYTES
-        for _, slot, size in sorted(self._slots(), reverse=True):
+        for _time, slot, size in sorted(self._slots(), reverse=True):
             self.size += size
             if len(kept) < LATEST_VALUES and size <= room:
                 room -= size
