@@ -3,6 +3,7 @@
 //! Python splits it at its commas, into `['ann'` and ` 'bob']`. Nobody means that, and a module that
 //! purges what is not listed would delete both.
 
+use super::mapping_text;
 use crate::Value;
 use crate::value::{json_reader, python, python_literal};
 
@@ -14,6 +15,12 @@ pub const REASON: &str = "the list arrived as text. Write it as a YAML list, wit
 /// Whether the value is text that spells a list.
 pub fn is_one(value: &Value) -> bool {
     parse(value).is_some() || is_yaml(value)
+}
+
+/// Whether the value is text such as `name=ann name=bob`, which Python takes for a list of only `bob`.
+pub fn is_run_of_mappings(value: &Value) -> bool {
+    let text = value.as_str().unwrap_or_default();
+    text.split(',').any(mapping_text::repeats_a_key)
 }
 
 /// Such as `[ann, bob]`. In `[::1],[::2]`, the first bracket closes before the first comma.

@@ -1,5 +1,7 @@
 //! A mapping given as text: JSON, a Python literal, or `key=value` pairs.
 
+use std::collections::HashSet;
+
 use crate::value::{json_reader, python, python_literal};
 use crate::{Dict, Value};
 
@@ -34,15 +36,20 @@ fn parse_pairs(text: &str) -> Result<Dict, &'static str> {
         let Some((key, value)) = pair.split_once('=') else {
             return Err("unable to evaluate string in the \"key=value\" format as dictionary");
         };
-        // Python keeps the last, and so takes `name=a name=b` for a list of only `b`.
-        if dict.contains_key(key) {
-            return Err(
-                "a key stands twice in the \"key=value\" text. Write several items as a YAML list",
-            );
-        }
         dict.insert(key, value);
     }
     Ok(dict)
+}
+
+/// Whether `key=value` text has a key twice. Only the last of its values would count.
+pub fn repeats_a_key(text: &str) -> bool {
+    let pairs = split_pairs(text);
+    let mut keys = HashSet::new();
+    !text.starts_with('{')
+        && pairs
+            .iter()
+            .filter_map(|pair| pair.split_once('='))
+            .any(|(key, _)| !keys.insert(key))
 }
 
 /// Splits at commas and spaces that are neither quoted nor escaped.

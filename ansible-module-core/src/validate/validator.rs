@@ -310,7 +310,10 @@ impl<'a> Validator<'a> {
                 .unquoted
                 .insert(python::to_text(value).to_string());
         }
-        let outcome = if kind == Kind::List && list_text::is_one(value) {
+        let takes_mappings = option.kinds.get(depth + 1) == Some(&Kind::Dict);
+        let is_list_as_text = kind == Kind::List
+            && (list_text::is_one(value) || takes_mappings && list_text::is_run_of_mappings(value));
+        let outcome = if is_list_as_text {
             Err(list_text::REASON.to_owned())
         } else {
             coerce::coerce(value, kind, secret, self.rules.env)

@@ -519,7 +519,7 @@ fn a_name_that_yaml_has_altered_purges_nothing() {
 fn several_items_in_one_string_purge_nothing() {
     let server = Server::with(json!([{"name": "a"}, {"name": "b"}]));
     let found = failure::<Many<Team>>(&server, json!({"teams": "name=a name=b", "purge": true}));
-    assert!(found.contains("a key stands twice"), "{found}");
+    assert!(found.contains("the list arrived as text"), "{found}");
     assert_eq!(server.column("name"), json!(["a", "b"]));
 }
 
