@@ -43,13 +43,18 @@ fn parse_pairs(text: &str) -> Result<Dict, &'static str> {
 
 /// Whether `key=value` text has a key twice. Only the last of its values would count.
 pub fn repeats_a_key(text: &str) -> bool {
-    let pairs = split_pairs(text);
+    if text.starts_with('{') {
+        return false;
+    }
     let mut keys = HashSet::new();
-    !text.starts_with('{')
-        && pairs
-            .iter()
-            .filter_map(|pair| pair.split_once('='))
-            .any(|(key, _)| !keys.insert(key))
+    for pair in split_pairs(text) {
+        if let Some((key, _)) = pair.split_once('=')
+            && !keys.insert(key.to_owned())
+        {
+            return true;
+        }
+    }
+    false
 }
 
 /// Splits at commas and spaces that are neither quoted nor escaped.

@@ -252,21 +252,26 @@ fn run(steps: &Rc<Vec<Step>>, range: Range<usize>, is_dry: bool) -> Run {
     }
 }
 
+fn filled_folder(seed: u64) -> (tempfile::TempDir, Generator) {
+    // Memory spares the test a sync for each file.
+    let folder = tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir());
+    let folder = folder.unwrap();
+    let mut generator = Generator {
+        random: Rng::with_seed(seed),
+        folder: folder.path().to_owned(),
+        is_root: folder.path().metadata().unwrap().uid() == 0,
+        choices: Vec::new(),
+    };
+    generator.fill_folder();
+    (folder, generator)
+}
+
 #[test]
 fn a_dry_run_tells_what_the_real_run_does() {
     let mut failures = 0;
     let mut warnings = 0;
     for seed in 0..SEQUENCES {
-        // Memory spares the test a sync for each file.
-        let folder = tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir());
-        let folder = folder.unwrap();
-        let mut generator = Generator {
-            random: Rng::with_seed(seed),
-            folder: folder.path().to_owned(),
-            is_root: folder.path().metadata().unwrap().uid() == 0,
-            choices: Vec::new(),
-        };
-        generator.fill_folder();
+        let (folder, mut generator) = filled_folder(seed);
         let steps: Rc<Vec<Step>> = Rc::new((0..10).map(|_| generator.step()).collect());
         let before = snapshot(folder.path());
 
@@ -325,15 +330,7 @@ fn run_as_task(
 fn a_dry_run_of_a_play_tells_what_each_real_task_does() {
     let (mut failures, mut reliances) = (0, 0);
     for seed in 0..SEQUENCES {
-        let folder = tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir());
-        let folder = folder.unwrap();
-        let mut generator = Generator {
-            random: Rng::with_seed(seed),
-            folder: folder.path().to_owned(),
-            is_root: folder.path().metadata().unwrap().uid() == 0,
-            choices: Vec::new(),
-        };
-        generator.fill_folder();
+        let (folder, mut generator) = filled_folder(seed);
         let steps: Rc<Vec<Step>> = Rc::new((0..12).map(|_| generator.task()).collect());
         let descriptions: Vec<&str> = steps.iter().map(|step| &*step.description).collect();
         let before = snapshot(folder.path());
